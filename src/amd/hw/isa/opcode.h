@@ -1,0 +1,145 @@
+// What is known of each opcode without looking at an instruction. instructions.py is the source.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "amd/hw/isa/opcode_enum.h"
+
+namespace scoria::amd::isa {
+
+constexpr Opcode kNoOpcode{};
+constexpr unsigned kMaxResults = 2;
+constexpr unsigned kMaxOperands = 4;
+constexpr unsigned kGenerationCount = 1;
+
+// The shortest encoding of an opcode. VOP3B is vop3 with a second result.
+enum class Format : uint8_t {
+  none,
+  sop1,
+  sop2,
+  sopc,
+  sopk,
+  sopp,
+  smem,
+  vop1,
+  vop2,
+  vopc,
+  vop3,
+  vop3p,
+  ds,
+  mubuf,
+  flat,
+  global,
+  scratch,
+};
+
+constexpr bool is_salu(Format format) { return format >= Format::sop1 && format <= Format::sopp; }
+constexpr bool is_valu(Format format) { return format >= Format::vop1 && format <= Format::vop3p; }
+constexpr bool is_vmem(Format format) { return format >= Format::mubuf; }
+
+enum class Type : uint8_t {
+  none,
+  b16,
+  f16,
+  f16x2,
+  b32,
+  f32,
+  b64,  // Extends a literal with zeros.
+  i64,  // Extends a literal with its sign.
+  b96,
+  b128,
+  b256,
+  b512,
+  lane_mask,
+};
+
+constexpr bool is_float(Type type) {
+  return type == Type::f16 || type == Type::f16x2 || type == Type::f32;
+}
+
+constexpr unsigned dwords(Type type, unsigned wave_size) {
+  constexpr uint8_t kDwords[] = {0, 1, 1, 1, 1, 1, 2, 2, 3, 4, 8, 16};
+  return type == Type::lane_mask ? wave_size / 32 : kDwords[static_cast<unsigned>(type)];
+}
+
+// What a result or operand may be, in the most general encoding.
+enum class File : uint8_t {
+  any,
+  scalar,  // A scalar register or a constant.
+  sgpr,    // Special registers such as vcc included.
+  vgpr,
+  literal,
+};
+
+struct Slot {
+  Type type = Type::none;
+  File file = File::any;
+
+  constexpr bool used() const { return type != Type::none; }
+};
+
+// What the 16 bits of a SOPK or SOPP instruction mean.
+enum class Immediate : uint8_t { none, number, bits, branch, wait_counts, hardware_register };
+
+enum class Property : uint8_t {
+  // Registers that no slot names.
+  reads_scc,
+  writes_scc,
+  reads_vcc,
+  reads_exec,
+  writes_exec,
+  reads_m0,
+  reads_result,  // The first result is an operand too, or is written only in part.
+
+  // The format says which memory. An atomic does both.
+  reads_memory,
+  writes_memory,
+
+  // The encodings besides its own that a VOP1, VOP2 or VOPC opcode has.
+  vop3,
+  sdwa,
+  dpp,
+
+  // The modifiers that it accepts.
+  float_modifiers,  // Negation and absolute value of float operands; for v_cndmask, of both values.
+  clamp,
+  omod,
+  op_sel,
+
+  mixed_precision,  // op_sel_hi marks the operands that are 16 bits wide; the others have 32.
+  one_scalar,       // Reads at most one scalar register or literal, where others may read two.
+  cross_lane,
+  transcendental,
+  two_offsets,
+};
+
+constexpr uint32_t bit(Property property) { return 1U << static_cast<unsigned>(property); }
+
+struct OpcodeInfo {
+  const char* name;
+  uint32_t properties;
+  // Gives the same with the first two operands swapped: itself, a twin or kNoOpcode.
+  Opcode swapped;
+  uint16_t numbers[kGenerationCount];  // By Generation.
+  Format format;
+  Immediate immediate;
+  Slot results[kMaxResults];
+  Slot operands[kMaxOperands];
+
+  constexpr bool has(Property property) const { return properties & bit(property); }
+  constexpr bool is_atomic() const {
+    return has(Property::reads_memory) && has(Property::writes_memory);
+  }
+};
+
+// The rows below kFirstOpcode are empty.
+extern const OpcodeInfo kOpcodeTable[kOpcodeCount];
+
+inline const OpcodeInfo& info(Opcode opcode) { return kOpcodeTable[static_cast<unsigned>(opcode)]; }
+
+// By mnemonic, in lower case and without a suffix such as _e32.
+std::optional<Opcode> find_opcode(std::string_view name);
+
+}  // namespace scoria::amd::isa
