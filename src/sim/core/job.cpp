@@ -1,0 +1,160 @@
+#include "sim/core/job.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "util/bits.h"
+#include "util/text.h"
+
+namespace scoria::sim {
+namespace {
+
+constexpr size_t kMostWarnings = 10;
+constexpr uint64_t kStepsBetweenWatches = 1 << 14;
+constexpr unsigned kShortestPauseMicroseconds = 20;
+constexpr unsigned kMostPauseDoublings = 7;
+
+constexpr std::string_view kCacheNames[] = {"direct", "L2", "instruction", "scalar", "vector"};
+
+bool is_canonical(uint64_t address) {
+  return address >> kAddressBits == 0 ||
+         static_cast<uint64_t>(sign_extend(address, kAddressBits)) == address;
+}
+
+std::string_view verb(Access access) {
+  if (access == Access::read_write) return "atomic";
+  if (access == Access::execute) return "fetch";
+  return access == Access::write ? "write" : "read";
+}
+
+}  // namespace
+
+Place::Place(Job& job) : owner_(job), outer_(job.place_) { job.place_ = this; }
+
+Place::~Place() { owner_.place_ = outer_; }
+
+Job::Job(const AddressSpace& space, const Options& options, std::string name,
+         const std::atomic<bool>* cancel)
+    : space_(space),
+      options_(options),
+      name_(std::move(name)),
+      cancel_(cancel),
+      generation_(space.generation()) {}
+
+// The size is zero if nothing is mapped there.
+Job::Translation Job::translate(uint64_t address) {
+  if (!is_canonical(address)) return {};
+  const uint64_t low = address & low_mask(kAddressBits);
+  auto pinned = pinned_.upper_bound(low);
+  if (pinned == pinned_.end() || pinned->second.address > low) {
+    std::optional<Mapping> found = space_.find(low);
+    if (!found) return {};
+    // An older mapping that ends at the same place stays pinned, as windows may point into it.
+    pinned = pinned_.emplace(found->address + found->size, std::move(*found));
+  }
+  const Mapping& mapping = pinned->second;
+  const Translation entry = {address - low + mapping.address, mapping.size, mapping.bytes,
+                             mapping.access};
+  if (entry.bytes) translation_for(address) = entry;
+  return entry;
+}
+
+// Null if there is no memory behind the address, or none that may be used so.
+std::byte* Job::checked_bytes(const Translation& entry, Cache cache, uint64_t address, size_t size,
+                              Access access) {
+  if (entry.size != 0 && !entry.bytes) return nullptr;
+  if (permits(entry.access, access)) return entry.bytes + (address - entry.address);
+  const char* cause = !is_canonical(address) ? "not a canonical address"
+                      : entry.size == 0      ? "not mapped"
+                                             : "not mapped for that";
+  report(Check::address, "{} {} of {} bytes at {:#x}, which is {}",
+         kCacheNames[static_cast<size_t>(cache)], verb(access), size, address, cause);
+  return nullptr;
+}
+
+void Job::transfer(Cache cache, uint64_t address, size_t size, Access access, std::byte* to,
+                   const std::byte* from) {
+  for (size_t done = 0; done < size;) {
+    const uint64_t at = address + done;
+    const Translation entry = translate(at);
+    const uint64_t room =
+        entry.size != 0 ? entry.size - (at - entry.address) : kPageSize - at % kPageSize;
+    const size_t length = std::min<uint64_t>(size - done, room);
+    std::byte* bytes = checked_bytes(entry, cache, at, size - done, access);
+    if (to && bytes) std::memcpy(to + done, bytes, length);
+    if (to && !bytes) std::memset(to + done, 0, length);
+    if (from && bytes) std::memcpy(bytes, from + done, length);
+    done += length;
+  }
+}
+
+void* Job::locate_atomic(Cache cache, uint64_t address, size_t size, Access access) {
+  nowhere_ = 0;
+  if (address % size != 0) {
+    report(Check::address, "the address {:#x} is not aligned to {} bytes", address, size);
+    return &nowhere_;
+  }
+  std::byte* bytes = cached(address, size, access);
+  if (!bytes) bytes = checked_bytes(translate(address), cache, address, size, access);
+  return bytes ? static_cast<void*>(bytes) : &nowhere_;
+}
+
+std::span<std::byte> Job::window(Cache /*cache*/, uint64_t address, Access access) {
+  const Translation entry =
+      cached(address, 1, access) ? translation_for(address) : translate(address);
+  if (!entry.bytes || !permits(entry.access, access)) return {};
+  return std::span(entry.bytes, entry.size).subspan(address - entry.address);
+}
+
+void Job::forget_unmapped() {
+  const uint64_t generation = space_.generation();
+  if (generation == generation_) return;
+  generation_ = generation;
+  translations_ = {};
+  pinned_.clear();
+}
+
+std::string Job::with_places(std::string cause) const {
+  for (const Place* place = place_; place; place = place->outer_) {
+    append(cause, "\n  in {}", place->describe());
+  }
+  append(cause, "\n  in {}", name_);
+  return cause;
+}
+
+void Job::vreport(Check check, fmt::string_view format, fmt::format_args arguments) {
+  const Severity severity = options_.severity(check);
+  if (severity == Severity::off) return;
+  if (severity == Severity::warn && warnings_.size() == kMostWarnings) return;
+  const std::string text = with_places(fmt::format(
+      "{} check: {}", kCheckNames[static_cast<size_t>(check)], fmt::vformat(format, arguments)));
+  if (severity == Severity::stop) throw Fault(text);
+  warnings_.push_back(text);
+  std::fprintf(stderr, "scoria-sim: warning: %s\n%s", text.c_str(),
+               warnings_.size() == kMostWarnings ? "  (no more warnings for this one)\n" : "");
+}
+
+void Job::vstop(fmt::string_view format, fmt::format_args arguments) {
+  throw Fault(with_places(fmt::vformat(format, arguments)));
+}
+
+void Job::watch() {
+  if (cancel_ && *cancel_) throw Cancelled();
+  if (steps_ > options_.budget && !over_budget_) {
+    over_budget_ = true;
+    report(Check::watchdog,
+           "still running after {} instructions and packets; SCORIA_SIM=budget=N allows more",
+           options_.budget);
+  }
+  next_watch_ = steps_ + kStepsBetweenWatches;
+  if (!over_budget_) next_watch_ = std::min(next_watch_, options_.budget);
+}
+
+void Job::pause(unsigned attempt) {
+  if (cancel_ && *cancel_) throw Cancelled();
+  usleep(kShortestPauseMicroseconds << std::min(attempt, kMostPauseDoublings));
+}
+
+}  // namespace scoria::sim
