@@ -1,0 +1,111 @@
+// What is known about each op. ops.py declares them, and says what they compute.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <initializer_list>
+#include <string_view>
+
+namespace scoria::nir {
+
+enum class Op : uint16_t {
+#include "compiler/nir/op_enumerators.inc"
+  count
+};
+
+constexpr unsigned kOpCount = static_cast<unsigned>(Op::count);
+
+// What an op may read or write besides its sources and result.
+using StateMask = uint8_t;
+constexpr StateMask kStateBuffer = 1 << 0;
+constexpr StateMask kStateShared = 1 << 1;
+constexpr StateMask kStatePrivate = 1 << 2;
+constexpr StateMask kStateLanes = 1 << 3;  // Which lanes are active.
+constexpr unsigned kStateCount = 4;
+
+using Traits = uint16_t;
+constexpr Traits kTraitAlu = 1 << 0;           // evaluate() computes it.
+constexpr Traits kTraitCommutative = 1 << 1;   // In its first two sources.
+constexpr Traits kTraitFloating = 1 << 2;      // May be exact.
+constexpr Traits kTraitLogical = 1 << 3;       // Its size N may be one bit.
+constexpr Traits kTraitSpeculatable = 1 << 4;  // Harmless where the program would not run it.
+constexpr Traits kTraitPlaceless = 1 << 5;     // Its index says nothing of where it runs.
+constexpr Traits kTraitPhi = 1 << 6;
+constexpr Traits kTraitMarker = 1 << 7;
+constexpr Traits kTraitLoad = 1 << 8;       // The offset is the last source.
+constexpr Traits kTraitStore = 1 << 9;      // The offset and the data are the last sources.
+constexpr Traits kTraitSubgroup = 1 << 10;  // Lets the shader observe the size of a subgroup.
+
+// The letters of a signature in ops.py.
+enum class Size : uint8_t { none, bit, word, double_word, same, chosen, any };
+enum class Immediate : uint8_t { none, number, access, barrier, construct };
+enum class Divergence : uint8_t { like_sources, uniform, divergent };
+
+constexpr uint8_t kVariadic = 0xff;
+constexpr unsigned kMaxFixedSources = 4;
+
+struct OpInfo {
+  std::string_view name;
+  uint8_t source_count;
+  std::array<Size, kMaxFixedSources> sources;
+  Size result;
+  Immediate immediate;
+  Divergence divergence;
+  StateMask reads;
+  StateMask writes;
+  uint8_t cost;
+  Traits traits;
+
+  bool is(Traits any_of) const { return (traits & any_of) != 0; }
+};
+
+extern const OpInfo kOpInfo[kOpCount];
+
+inline const OpInfo& info(Op op) { return kOpInfo[static_cast<unsigned>(op)]; }
+
+class OpSet {
+ public:
+  constexpr OpSet() = default;
+  constexpr OpSet(std::initializer_list<Op> ops) {
+    for (const Op op : ops) insert(op);
+  }
+
+  constexpr void insert(Op op) { words_[number(op) / 64] |= uint64_t{1} << number(op) % 64; }
+  constexpr bool contains(Op op) const { return words_[number(op) / 64] >> number(op) % 64 & 1; }
+  bool has_any_with(Traits traits) const;
+
+ private:
+  static constexpr unsigned number(Op op) { return static_cast<unsigned>(op); }
+
+  std::array<uint64_t, (kOpCount + 63) / 64> words_ = {};
+};
+
+enum class Atomic : uint8_t { none, add, imin, imax, umin, umax, iand, ior, ixor, exchange };
+
+// The immediate of a memory op.
+struct Access {
+  uint16_t object = 0;             // Indexes Shader::private_arrays; 0 in other memory.
+  Atomic atomic = Atomic::none;    // Of atomic_buffer and atomic_shared.
+  uint8_t alignment_log2 : 3 = 2;  // The offset is a multiple of this.
+  bool coherent : 1 = false;       // Must reach, or come from, memory that the whole device sees.
+  bool is_volatile : 1 = false;    // Is never merged, moved or removed.
+  bool read_only : 1 = false;      // Nothing writes the location while the shader runs.
+  bool nontemporal : 1 = false;
+  bool unused : 1 = false;  // Leaves no padding, so that equal accesses have equal bits.
+};
+
+enum class Scope : uint8_t { none, subgroup, workgroup, device };
+
+// The immediate of a barrier.
+struct Barrier {
+  Scope execution = Scope::none;
+  Scope memory = Scope::none;
+  StateMask storage = 0;  // kStateBuffer and kStateShared.
+  bool acquire : 1 = false;
+  bool release : 1 = false;
+  uint8_t unused : 6 = 0;
+};
+
+static_assert(sizeof(Access) == sizeof(uint32_t) && sizeof(Barrier) == sizeof(uint32_t));
+
+}  // namespace scoria::nir
