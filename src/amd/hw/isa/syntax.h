@@ -1,0 +1,112 @@
+// What the printer and the assembler agree on.
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <vector>
+
+#include "amd/hw/isa/instruction.h"
+
+namespace scoria::amd::isa::syntax {
+
+struct NamedCode {
+  std::string_view name;
+  Code code;
+  unsigned dwords;  // 0 for any size.
+};
+
+constexpr NamedCode kNamedCodes[] = {
+    {"vcc", kVcc, 2},
+    {"vcc_lo", kVcc, 1},
+    {"vcc_hi", kVccHi, 1},
+    {"exec", kExec, 2},
+    {"exec_lo", kExec, 1},
+    {"exec_hi", kExecHi, 1},
+    {"m0", kM0, 1},
+    {"null", kNull, 0},
+    {"src_scc", kScc, 0},
+    {"src_vccz", kVccZero, 0},
+    {"src_execz", kExecZero, 0},
+    {"off", kOff, 0},
+};
+
+struct NamedNumber {
+  std::string_view name;
+  uint32_t number;
+};
+
+constexpr NamedNumber kHardwareRegisters[] = {
+    {"HW_REG_MODE", HardwareRegister::kMode},
+    {"HW_REG_FLAT_SCR_LO", HardwareRegister::kFlatScratchLo},
+    {"HW_REG_FLAT_SCR_HI", HardwareRegister::kFlatScratchHi},
+};
+
+// The DPP16 controls that take an amount.
+constexpr NamedNumber kDppRowControls[] = {
+    {"row_shl", kDppRowShiftLeft}, {"row_shr", kDppRowShiftRight}, {"row_ror", kDppRowRotateRight},
+    {"row_share", kDppRowShare},   {"row_xmask", kDppRowXorMask},
+};
+
+// By the value of the enumeration.
+constexpr std::array<std::string_view, 5> kEncodingSuffixes = {"_e32", "_e64", "_sdwa", "_dpp",
+                                                               "_dpp"};
+constexpr std::array<std::string_view, 4> kOutputModifiers = {"mul:1", "mul:2", "mul:4", "div:2"};
+constexpr std::array<std::string_view, 7> kSdwaSelects = {"BYTE_0", "BYTE_1", "BYTE_2", "BYTE_3",
+                                                          "WORD_0", "WORD_1", "DWORD"};
+constexpr std::array<std::string_view, 3> kSdwaUnused = {"UNUSED_PAD", "UNUSED_SEXT",
+                                                         "UNUSED_PRESERVE"};
+
+// One of the items that follow the mnemonic, separated by commas.
+struct Item {
+  enum Kind { result, operand, immediate } kind;
+  unsigned slot = 0;
+};
+
+// `returns` tells whether a flat or global atomic has a result.
+inline std::vector<Item> items(const OpcodeInfo& opcode, bool returns) {
+  if (opcode.format == Format::mubuf && opcode.operands[kScalarBase].used()) {
+    return {opcode.operands[kData].used() ? Item{Item::operand, kData} : Item{Item::result},
+            {Item::operand, kAddress},
+            {Item::operand, kScalarBase},
+            {Item::operand, kScalarOffset}};
+  }
+  std::vector<Item> list;
+  const bool silent = is_vmem(opcode.format) && opcode.is_atomic() && !returns;
+  for (unsigned slot = 0; slot < kMaxResults && !silent; ++slot) {
+    if (opcode.results[slot].used()) list.push_back({Item::result, slot});
+  }
+  if (opcode.immediate == Immediate::hardware_register) list.push_back({Item::immediate});
+  for (unsigned slot = 0; slot < kMaxOperands; ++slot) {
+    if (opcode.operands[slot].used()) list.push_back({Item::operand, slot});
+  }
+  if (opcode.immediate != Immediate::none && opcode.immediate != Immediate::hardware_register) {
+    list.push_back({Item::immediate});
+  }
+  return list;
+}
+
+inline unsigned operand_count(const OpcodeInfo& opcode) {
+  unsigned count = 0;
+  while (count < kMaxOperands && opcode.operands[count].used()) ++count;
+  return count;
+}
+
+// Packed operations list their negations after the operands.
+inline bool is_packed(const OpcodeInfo& opcode) {
+  return opcode.format == Format::vop3p && !opcode.has(Property::mixed_precision);
+}
+
+inline uint8_t default_op_sel_hi(const OpcodeInfo& opcode) {
+  return is_packed(opcode) ? (1U << operand_count(opcode)) - 1 : 0;
+}
+
+// The bits of op_sel in the order of the text. A permlane keeps two flags there.
+inline std::vector<unsigned> op_sel_bits(const OpcodeInfo& opcode) {
+  if (opcode.has(Property::cross_lane)) return {0, 1};
+  std::vector<unsigned> bits = {0, 1, 2};
+  bits.resize(operand_count(opcode));
+  if (opcode.format != Format::vop3p) bits.push_back(3);
+  return bits;
+}
+
+}  // namespace scoria::amd::isa::syntax
