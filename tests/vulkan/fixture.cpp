@@ -1,0 +1,38 @@
+#include "vulkan/fixture.h"
+
+#include <algorithm>
+
+#include "util/random.h"
+#include "util/text.h"
+
+namespace scoria::test {
+
+StrictLog::~StrictLog() {
+  for (const std::string& message : take()) FAIL_CHECK(message);
+}
+
+Words shader(const std::string& name) { return read_spirv(SCORIA_SHADER_DIR "/" + name + ".spv"); }
+
+Words random_words(size_t count, uint64_t seed) {
+  Random random(seed);
+  Words words(count);
+  for (uint32_t& word : words) word = static_cast<uint32_t>(random.next());
+  return words;
+}
+
+void check_words(const Words& actual, const Words& expected) {
+  REQUIRE(actual.size() == expected.size());
+  const auto difference = std::mismatch(actual.begin(), actual.end(), expected.begin());
+  if (difference.first == actual.end()) return;
+  FAIL_CHECK(fmt::format("word {} is {:#x}, expected {:#x}", difference.first - actual.begin(),
+                         *difference.first, *difference.second));
+}
+
+Program scale_program(const Device& device, VkBuffer data, uint32_t factor, uint32_t addend) {
+  return {device,
+          {.code = shader("scale"),
+           .bindings = storage_bindings({data}),
+           .push_constants = {factor, addend}}};
+}
+
+}  // namespace scoria::test

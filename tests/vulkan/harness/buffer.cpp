@@ -1,0 +1,44 @@
+#include "vulkan/harness/buffer.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace scoria::test {
+namespace {
+
+uint32_t coherent_memory_type(const Device& device, uint32_t allowed_types) {
+  constexpr VkMemoryPropertyFlags kWanted =
+      VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+  VkPhysicalDeviceMemoryProperties memory{};
+  vkGetPhysicalDeviceMemoryProperties(device.physical(), &memory);
+  for (uint32_t type = 0; type < memory.memoryTypeCount; type++) {
+    const bool coherent = (memory.memoryTypes[type].propertyFlags & kWanted) == kWanted;
+    if (coherent && (allowed_types >> type & 1)) return type;
+  }
+  throw std::runtime_error("the device has no coherent memory for a buffer");
+}
+
+}  // namespace
+
+Buffer::Buffer(const Device& device, const Words& contents) {
+  buffer_ = device.create(
+      vkCreateBuffer, vkDestroyBuffer,
+      {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+       .size = contents.size() * sizeof(uint32_t),
+       .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT});
+  VkMemoryRequirements needs{};
+  vkGetBufferMemoryRequirements(device, buffer_, &needs);
+  memory_ = device.create(vkAllocateMemory, vkFreeMemory,
+                          {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                           .allocationSize = needs.size,
+                           .memoryTypeIndex = coherent_memory_type(device, needs.memoryTypeBits)});
+  check(vkBindBufferMemory(device, buffer_, memory_, 0), "vkBindBufferMemory");
+  void* mapping = nullptr;
+  check(vkMapMemory(device, memory_, 0, VK_WHOLE_SIZE, 0, &mapping), "vkMapMemory");
+  words_ = {static_cast<uint32_t*>(mapping), contents.size()};
+  std::copy(contents.begin(), contents.end(), words_.begin());
+}
+
+}  // namespace scoria::test

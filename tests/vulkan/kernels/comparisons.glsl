@@ -1,0 +1,30 @@
+void comparisons(uint a, uint b, uint c) {
+  int x = int(a), y = int(b);
+  emit(a == b);
+  emit(a != b);
+  emit(a < b);
+  emit(a <= b);
+  emit(a > b);
+  emit(a >= b);
+  emit(x < y);
+  emit(x <= y);
+  emit(x > y);
+  emit(x >= y);
+  bool p = a < 33u, q = y < 0, r = (c & 1u) != 0u;
+  emit(!p);
+  emit(p && q);
+  emit(p || q);
+  emit(p == q);
+  emit(p != q);
+  emit(p ? q : r);
+  emit((p && !q) || (r && b > c));
+  emit(p ? b : c);
+  emit(q ? 0x12345u : 0x6789au);
+  emit(uint(p) + uint(q) - uint(r));
+  emit(float(p));
+  uvec3 v = uvec3(a, b, c), w = uvec3(b, c, 31u);
+  emit(any(lessThan(v, w)));
+  emit(all(greaterThanEqual(v, w)));
+  emit(v == w);
+  emit(mix(vec3(1.0f, 2.0f, 3.0f), vec3(4.0f, 5.0f, 6.0f), notEqual(v, w)), 0.0f);
+}

@@ -1,0 +1,34 @@
+void integer_alu(uint a, uint b, uint c) {
+  int x = int(a), y = int(b), z = int(c);
+  emit(a + b);
+  emit(a - b);
+  emit(a * b);
+  emit(-x);
+  emit(~a);
+  emit(a & b);
+  emit(a | b);
+  emit(a ^ b);
+  emit(a << (b & 31u));
+  emit(a >> (b & 31u));
+  emit(x >> (y & 31));
+  emit(abs(x));
+  emit(sign(x));
+  emit(min(a, b));
+  emit(max(a, b));
+  emit(min(x, y));
+  emit(max(x, y));
+  emit(clamp(a, min(b, c), max(b, c)));
+  emit(clamp(x, min(y, z), max(y, z)));
+  uint high, low;
+  emit(uaddCarry(a, b, high));
+  emit(high);
+  emit(usubBorrow(a, b, high));
+  emit(high);
+  umulExtended(a, b, high, low);
+  emit(high);
+  emit(low);
+  int signed_high, signed_low;
+  imulExtended(x, y, signed_high, signed_low);
+  emit(signed_high);
+  emit(signed_low);
+}
