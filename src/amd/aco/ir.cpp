@@ -1,0 +1,26 @@
+#include "amd/aco/ir.h"
+
+namespace scoria::aco {
+namespace {
+
+constexpr unsigned kLargestSgprAlignment = 4;
+
+constexpr backend::RegisterRules kRules = {
+    .max_alignment = {.vector = position_of(1), .scalar = position_of(kLargestSgprAlignment)},
+    .half_alignment = position_of(1)};
+
+}  // namespace
+
+Program::Program(Arena& arena, const amd::Gpu& gpu, uint32_t wave_size)
+    : backend::Program(arena, kRules), gpu(&gpu), wave_size(wave_size) {}
+
+bool has_side_effects(const Instr& instr) {
+  using isa::Property;
+  const isa::OpcodeInfo& opcode = info(instr);
+  if (opcode.has(Property::writes_memory) || opcode.has(Property::writes_exec)) return true;
+  if (opcode.has(Property::reads_memory)) return instr.fields<MemoryFields>().is_volatile;
+  if (instr.definition_count == 0) return !opcode.has(Property::writes_scc);
+  return instr.definition().is_special() && instr.definition().data != isa::kNull;
+}
+
+}  // namespace scoria::aco

@@ -1,0 +1,165 @@
+// aco's IR: the shared machine IR with the opcodes of hw/isa and three pseudo-instructions.
+//
+// Definitions and operands stand in the slots of isa::Instruction, up to the last one that the
+// opcode has. A slot that stays empty holds off().
+//
+//   ALU                 as in the assembly text, with carries and masks named even where the short
+//                       encoding implies vcc. Fields: AluFields for VALU, ImmediateFields for SOPK
+//                       and SOPP. The encoding is chosen late, so VOP3's rules apply.
+//   SMEM                result <- base, offset register or off()
+//   DS                  result <- address, data, second data
+//   MUBUF               result <- address or off(), data or off(), descriptor, scalar offset
+//   GLOBAL, SCRATCH     result <- address or off(), data or off(), scalar base or off()
+//
+// An opcode that reads its result (v_fmac, v_writelane) has the old value as one more operand. An
+// atomic has a definition only if it returns a value; that of MUBUF has the class of the data. An
+// opcode that reads vcc unasked (v_div_fmas) has the mask as one more operand. A constant operand
+// becomes an inline constant or the literal.
+//
+// scc, exec and m0 are never temps. What the opcode table says of them is not repeated in operands.
+// scc does not live from one block into another. Only insert_exec_masks writes exec.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "amd/hw/gpu.h"
+#include "amd/hw/isa/instruction.h"
+#include "compiler/backend/ir.h"
+
+namespace scoria::aco {
+
+namespace isa = amd::isa;
+using backend::Block;
+using backend::Definition;
+using backend::File;
+using backend::Instr;
+using backend::Operand;
+using backend::RegClass;
+using backend::scalar_class;
+using backend::Temp;
+using backend::vector_class;
+using isa::Opcode;
+
+// The terminator of every branch until insert_exec_masks, with BranchFields. Its operand is scc()
+// if the branch is uniform, and a lane mask if it is divergent; that of an else has none.
+constexpr auto kBranch = static_cast<Opcode>(isa::kOpcodeCount);
+// With BarrierFields.
+constexpr auto kBarrier = static_cast<Opcode>(isa::kOpcodeCount + 1);
+// Defines the 64-bit address of Program::constant_data in two SGPRs. Overwrites scc.
+constexpr auto kConstantAddress = static_cast<Opcode>(isa::kOpcodeCount + 2);
+
+constexpr uint16_t number_of(Opcode opcode) { return static_cast<uint16_t>(opcode); }
+inline Opcode opcode_of(const Instr& instr) { return static_cast<Opcode>(instr.opcode); }
+
+// A pseudo-instruction has no format and no properties.
+inline const isa::OpcodeInfo& info(const Instr& instr) {
+  return isa::kOpcodeTable[instr.opcode < isa::kOpcodeCount ? instr.opcode : 0];
+}
+
+// Special registers are numbered by isa::Code.
+constexpr Operand off() { return Operand::special(isa::kOff); }
+constexpr Operand scc() { return Operand::special(isa::kScc); }
+constexpr Operand m0() { return Operand::special(isa::kM0); }
+constexpr bool is_special(Operand operand, isa::Code code) {
+  return operand.is_special() && operand.data == code;
+}
+
+// The position of a register, as in Definition(temp).fixed_at(position_of(3)) for s3 or v3.
+constexpr unsigned position_of(unsigned index) { return index * backend::kHalvesPerWord; }
+
+// The bits of Operand::modifiers, for VALU. isa::Modifiers says what they mean in VOP3P.
+constexpr uint8_t kNeg = 1;
+constexpr uint8_t kAbs = 2;
+constexpr uint8_t kOpSel = 4;  // On a definition too.
+constexpr uint8_t kOpSelHi = 8;
+constexpr uint8_t kSignExtend = 16;  // SDWA.
+
+struct AluFields {
+  bool clamp = false;
+  isa::OutputModifier omod = isa::OutputModifier::none;
+  // Reads only `selects` of the first two operands. There is no literal then.
+  bool sdwa = false;
+  std::array<isa::SdwaSelect, 2> selects = {};
+};
+
+struct ImmediateFields {
+  uint16_t value = 0;
+};
+
+// The format says which memory an instruction touches, and so what it stays in order with.
+struct MemoryFields {
+  int32_t offset = 0;  // These are as in isa::MemoryFields, but an atomic needs no glc to return.
+  uint8_t offset1 = 0;
+  bool glc : 1 = false;
+  bool slc : 1 = false;
+  bool dlc : 1 = false;
+  bool offen : 1 = false;
+  bool idxen : 1 = false;
+
+  bool read_only : 1 = false;     // Nothing writes there, so the load may pass stores and barriers.
+  bool is_volatile : 1 = false;   // Is never removed, and keeps its order even with loads.
+  bool speculatable : 1 = false;  // A scalar load that cannot fault where no lane is active.
+};
+
+struct BranchFields {
+  bool inverted = false;  // The then arm runs, or the loop is left, where the operand is false.
+  // The selection is Flatten, or it is divergent and always taken. Give it to an else too.
+  bool remove_if_possible = false;
+  bool never_remove = false;  // The selection is DontFlatten.
+};
+
+enum class Scope : uint8_t { invocation, subgroup, workgroup, device };
+
+struct BarrierFields {
+  Scope execution = Scope::invocation;  // Who waits for each other.
+  Scope memory = Scope::invocation;
+  bool buffers = false;  // The memory that it orders.
+  bool shared = false;
+  bool acquire = false;
+  bool release = false;
+};
+
+inline bool reads_scc(const Instr& instr) {
+  if (opcode_of(instr) == kBranch) {
+    return instr.operand_count != 0 && is_special(instr.operand(0), isa::kScc);
+  }
+  return info(instr).has(isa::Property::reads_scc);
+}
+
+inline bool writes_scc(const Instr& instr) {
+  return info(instr).has(isa::Property::writes_scc) || opcode_of(instr) == kConstantAddress;
+}
+
+// Whether it does anything but write its definitions and scc.
+bool has_side_effects(const Instr& instr);
+
+// How many operand slots a hardware opcode has, without the extra ones described above.
+constexpr unsigned slot_count(const isa::OpcodeInfo& opcode) {
+  unsigned count = isa::kMaxOperands;
+  while (count != 0 && !opcode.operands[count - 1].used()) --count;
+  return count;
+}
+
+class Program : public backend::Program {
+ public:
+  Program(Arena& arena, const amd::Gpu& gpu, uint32_t wave_size);
+
+  RegClass lane_mask() const { return scalar_class(wave_size / 32); }
+  Operand exec() const { return Operand::special(isa::kExec, lane_mask()); }
+  // The one of two opcodes that works on lane masks.
+  Opcode for_lanes(Opcode b32, Opcode b64) const { return wave_size == 64 ? b64 : b32; }
+
+  const amd::Gpu* gpu;
+  uint32_t wave_size;
+  uint32_t workgroup_invocations = 1;
+  uint32_t lds_bytes = 0;
+  uint32_t private_bytes = 0;  // Of scratch for each lane, from offset 0. Spills follow them.
+  std::span<const uint32_t> constant_data;
+  // The address of scratch memory always arrives in s[0:1], and the wave's offset into it in this
+  // SGPR. Neither is an argument of `entry`: if scratch is used, a prologue consumes them.
+  uint32_t scratch_offset_sgpr = 2;
+};
+
+}  // namespace scoria::aco
