@@ -37,27 +37,20 @@ Place::~Place() { owner_.place_ = outer_; }
 
 Job::Job(const AddressSpace& space, const Options& options, std::string name,
          const std::atomic<bool>* cancel)
-    : space_(space),
-      options_(options),
-      name_(std::move(name)),
-      cancel_(cancel),
-      generation_(space.generation()) {}
+    : view_(space), options_(options), name_(std::move(name)), cancel_(cancel) {}
 
 // The size is zero if nothing is mapped there.
 Job::Translation Job::translate(uint64_t address) {
   if (!is_canonical(address)) return {};
   const uint64_t low = address & low_mask(kAddressBits);
-  auto pinned = pinned_.upper_bound(low);
-  if (pinned == pinned_.end() || pinned->second.address > low) {
-    std::optional<Mapping> found = space_.find(low);
-    if (!found) return {};
-    // An older mapping that ends at the same place stays pinned, as windows may point into it.
-    pinned = pinned_.emplace(found->address + found->size, std::move(*found));
-  }
-  const Mapping& mapping = pinned->second;
-  const Translation entry = {address - low + mapping.address, mapping.size, mapping.bytes,
-                             mapping.access};
-  if (entry.bytes) translation_for(address) = entry;
+  const std::optional<Mapping> mapping = view_.find(low);
+  if (!mapping) return {};
+  const bool resident =
+      mapping->always_resident || !checks(Check::residency) ||
+      std::binary_search(resident_.begin(), resident_.end(), mapping->owner.get());
+  const Translation entry = {address - low + mapping->address, mapping->size, mapping->bytes,
+                             mapping->access, resident};
+  if (entry.bytes && resident) translation_for(address) = entry;
   return entry;
 }
 
@@ -65,6 +58,9 @@ Job::Translation Job::translate(uint64_t address) {
 std::byte* Job::checked_bytes(const Translation& entry, Cache cache, uint64_t address, size_t size,
                               Access access) {
   if (entry.size != 0 && !entry.bytes) return nullptr;
+  if (!entry.resident) {
+    report(Check::residency, "the buffer at {:#x} is not in the submission's list", address);
+  }
   if (permits(entry.access, access)) return entry.bytes + (address - entry.address);
   const char* cause = !is_canonical(address) ? "not a canonical address"
                       : entry.size == 0      ? "not mapped"
@@ -104,16 +100,13 @@ void* Job::locate_atomic(Cache cache, uint64_t address, size_t size, Access acce
 std::span<std::byte> Job::window(Cache /*cache*/, uint64_t address, Access access) {
   const Translation entry =
       cached(address, 1, access) ? translation_for(address) : translate(address);
-  if (!entry.bytes || !permits(entry.access, access)) return {};
+  if (!entry.bytes || !entry.resident || !permits(entry.access, access)) return {};
   return std::span(entry.bytes, entry.size).subspan(address - entry.address);
 }
 
-void Job::forget_unmapped() {
-  const uint64_t generation = space_.generation();
-  if (generation == generation_) return;
-  generation_ = generation;
-  translations_ = {};
-  pinned_.clear();
+void Job::set_resident(std::vector<const void*> owners) {
+  resident_ = std::move(owners);
+  std::sort(resident_.begin(), resident_.end());
 }
 
 std::string Job::with_places(std::string cause) const {

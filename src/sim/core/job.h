@@ -101,12 +101,12 @@ class Job {
     return std::atomic_ref<T>(*static_cast<T*>(locate_atomic(cache, address, sizeof(T), access)));
   }
 
-  // The bytes from `address` to the end of its mapping, valid until forget_unmapped(). It reports
+  // The bytes from `address` to the end of its mapping, valid while the job lives. It reports
   // nothing: where read() or write() have more to do than to copy, the result is empty.
   std::span<std::byte> window(Cache cache, uint64_t address, Access access);
 
-  // Until this is called, the job may go on using memory that has been unmapped.
-  void forget_unmapped();
+  // The owners of mappings that the submission asked to have resident.
+  void set_resident(std::vector<const void*> owners);
 
   // Checks.
 
@@ -149,6 +149,7 @@ class Job {
     uint64_t size = 0;
     std::byte* bytes = nullptr;
     Access access = Access::none;
+    bool resident = true;
   };
   static constexpr size_t kTranslations = 256;
 
@@ -175,15 +176,14 @@ class Job {
   std::string with_places(std::string cause) const;
   void watch();
 
-  const AddressSpace& space_;
+  AddressSpace::View view_;
   Options options_;
   std::string name_;
   const std::atomic<bool>* cancel_;
 
   std::array<Translation, kTranslations> translations_ = {};
-  std::multimap<uint64_t, Mapping> pinned_;  // By their end. They keep translated memory alive.
-  uint64_t generation_;
-  uint64_t nowhere_ = 0;  // What an atomic without memory works on.
+  std::vector<const void*> resident_;  // Sorted.
+  uint64_t nowhere_ = 0;               // What an atomic without memory works on.
 
   const Place* place_ = nullptr;
   std::vector<std::string> warnings_;

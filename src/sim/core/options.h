@@ -9,6 +9,7 @@
 // The enumerator, the name that users type, and what the check catches.
 #define SCORIA_SIM_CHECKS(X)                                                                   \
   X(packet, "packet", "a packet that is unknown, malformed or on the wrong ring")              \
+  X(residency, "residency", "an access to a buffer that the submission does not list")         \
   X(reg, "register", "a state register that is unknown, wrongly set, or needed but never set") \
   X(address, "address", "an access that is unmapped, not permitted or misaligned")             \
   X(opcode, "opcode", "an instruction that is unknown or has an illegal operand or modifier")  \

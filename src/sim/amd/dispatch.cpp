@@ -1,0 +1,170 @@
+// The dispatch packets. They decode the COMPUTE_* registers and hand them to the shader core.
+#include "sim/amd/packets.h"
+
+namespace scoria::sim::amd {
+namespace {
+
+using Dimensions = std::array<uint32_t, 3>;
+using Initiator = pm4::ComputeDispatchInitiator;
+
+constexpr uint32_t kLargestWorkgroup = 1024;
+constexpr uint32_t kMostVgprs = 256;
+
+void reject_mode(const RingState& state, bool is_set, std::string_view name) {
+  if (is_set) state.job.report(Check::reg, "{} is set, which is not simulated", name);
+}
+
+// Returns no more than `limit`, in case the job goes on.
+uint32_t at_most(const RingState& state, uint32_t value, uint32_t limit, std::string_view what) {
+  if (value <= limit) return value;
+  state.job.report(Check::reg, "it asks for {} {}, and the most is {}", value, what, limit);
+  return limit;
+}
+
+void check_launch(const RingState& state, const Initiator& initiator) {
+  if (!initiator.compute_shader_en) state.job.report(Check::packet, "compute_shader_en is not set");
+  reject_mode(state, initiator.ordered_append_enbl, "ordered_append_enbl");
+  reject_mode(state, initiator.restore, "restore");
+
+  const Registers& registers = state.registers;
+  registers.read(pm4::ComputeResourceLimits::kAddress);  // Any limits will do, once they are set.
+  uint32_t enabled_units = 0;
+  for (const uint32_t address :
+       {pm4::ComputeStaticThreadMgmtSe0::kAddress, pm4::ComputeStaticThreadMgmtSe1::kAddress,
+        pm4::ComputeStaticThreadMgmtSe2::kAddress, pm4::ComputeStaticThreadMgmtSe3::kAddress}) {
+    enabled_units |= registers.read(address);
+  }
+  if (enabled_units == 0) {
+    state.job.report(Check::reg, "COMPUTE_STATIC_THREAD_MGMT_SE* enable no compute unit");
+  }
+}
+
+void decode_program(const RingState& state, Dispatch& dispatch) {
+  const Registers& registers = state.registers;
+  const uint64_t high = registers.get<pm4::ComputePgmHi>().value;
+  dispatch.program_address =
+      (high << 32 | registers.get<pm4::ComputePgmLo>().value) * pm4::kProgramAlignment;
+
+  const auto rsrc1 = registers.get<pm4::ComputePgmRsrc1>();
+  reject_mode(state, rsrc1.priv, "COMPUTE_PGM_RSRC1.priv");
+  reject_mode(state, rsrc1.fp16_ovfl, "COMPUTE_PGM_RSRC1.fp16_ovfl");
+  dispatch.vgprs = at_most(state, (rsrc1.vgprs + 1) * pm4::vgpr_granule(dispatch.wave_size),
+                           kMostVgprs, "VGPRs");
+  dispatch.float_mode = static_cast<uint8_t>(rsrc1.float_mode);
+  dispatch.ieee_mode = rsrc1.ieee_mode;
+  dispatch.dx10_clamp = rsrc1.dx10_clamp;
+  dispatch.wgp_mode = rsrc1.wgp_mode;
+  dispatch.memory_ordered = rsrc1.mem_ordered;
+  reject_mode(state, registers.get<pm4::ComputePgmRsrc3>().shared_vgpr_cnt != 0,
+              "COMPUTE_PGM_RSRC3.shared_vgpr_cnt");
+}
+
+void decode_scratch(const RingState& state, Dispatch& dispatch) {
+  const auto ring = state.registers.get<pm4::ComputeTmpringSize>();
+  if (ring.waves == 0 || ring.wavesize == 0) {
+    state.job.report(Check::reg, "scratch is enabled, but COMPUTE_TMPRING_SIZE has no room");
+  }
+  dispatch.scratch_enabled = true;
+  dispatch.scratch_waves = ring.waves;
+  dispatch.scratch_bytes_per_wave = ring.wavesize * pm4::kScratchGranuleBytes;
+}
+
+void decode_wave_inputs(const RingState& state, Dispatch& dispatch) {
+  const auto rsrc2 = state.registers.get<pm4::ComputePgmRsrc2>();
+  reject_mode(state, rsrc2.trap_present, "COMPUTE_PGM_RSRC2.trap_present");
+  reject_mode(state, rsrc2.excp_en != 0 || rsrc2.excp_en_msb != 0, "COMPUTE_PGM_RSRC2.excp_en");
+  dispatch.lds_bytes = at_most(state, rsrc2.lds_size * pm4::kLdsGranuleBytes,
+                               state.hardware.gpu.lds_bytes_per_workgroup, "bytes of LDS");
+  dispatch.workgroup_id_enabled = {rsrc2.tgid_x_en, rsrc2.tgid_y_en, rsrc2.tgid_z_en};
+  dispatch.workgroup_info_enabled = rsrc2.tg_size_en;
+  dispatch.local_id_dimensions = at_most(state, rsrc2.tidig_comp_cnt + 1, 3, "local ids");
+  dispatch.user_sgpr_count =
+      at_most(state, rsrc2.user_sgpr, pm4::ComputeUserData::kCount, "user SGPRs");
+  for (uint32_t i = 0; i < dispatch.user_sgpr_count; ++i) {
+    if (const auto value = state.registers.find(pm4::ComputeUserData::kAddress + 4 * i)) {
+      dispatch.user_data[i] = *value;
+      dispatch.user_data_written |= 1U << i;
+    }
+  }
+  if (rsrc2.scratch_en) decode_scratch(state, dispatch);
+}
+
+// Returns the number of invocations.
+uint64_t decode_grid(const RingState& state, const Initiator& initiator, const Dimensions& end,
+                     Dispatch& dispatch) {
+  uint64_t group_size = 1;
+  uint64_t invocations = 1;
+  for (uint32_t axis = 0; axis < 3; ++axis) {
+    const auto threads = state.registers.get<pm4::ComputeNumThread>(axis);
+    const uint32_t full = threads.full;
+    uint32_t last = initiator.partial_tg_en ? threads.partial : full;
+    if (last == 0 || last > full) {
+      state.job.report(Check::reg,
+                       "COMPUTE_NUM_THREAD[{}] gives {} threads, and {} in the last group", axis,
+                       full, last);
+      return 0;
+    }
+    uint32_t groups = end[axis];
+    if (initiator.use_thread_dimensions) {
+      groups = low_word(div_round_up<uint64_t>(end[axis], full));
+      last = (end[axis] - 1) % full + 1;
+    }
+    const uint32_t first =
+        initiator.force_start_at_000 ? 0 : state.registers.get<pm4::ComputeStart>(axis).value;
+    dispatch.workgroup_size[axis] = full;
+    dispatch.last_workgroup_size[axis] = last;
+    dispatch.first_workgroup[axis] = first;
+    dispatch.end_workgroup[axis] = groups;
+    group_size *= full;
+    invocations *= groups > first ? uint64_t{groups - first - 1} * full + last : 0;
+  }
+  if (group_size <= kLargestWorkgroup) return invocations;
+  state.job.report(Check::reg, "it asks for {} threads in a workgroup, and the most is {}",
+                   group_size, kLargestWorkgroup);
+  return 0;
+}
+
+void launch(RingState& state, const Initiator& initiator, const Dimensions& end) {
+  check_launch(state, initiator);
+  Dispatch dispatch;
+  dispatch.wave_size = initiator.cs_w32_en ? 32 : 64;
+  decode_program(state, dispatch);
+  decode_wave_inputs(state, dispatch);
+  const uint64_t invocations = decode_grid(state, initiator, end, dispatch);
+
+  RingHardware& hardware = state.hardware;
+  ++hardware.statistics.dispatches;
+  if (invocations == 0) return;
+  hardware.compute_unit.run(dispatch, state.job);
+  if (hardware.counts_invocations) hardware.compute_invocations += invocations;
+}
+
+void launch_indirect(RingState& state, const Initiator& initiator, uint64_t address) {
+  state.check_alignment(address, 4);
+  launch(state, initiator, state.job.load<Dimensions>(Cache::l2, address));
+}
+
+}  // namespace
+
+void execute(RingState& state, const pm4::SetBase& packet) { state.indirect_base = packet.address; }
+
+void execute(RingState& state, const pm4::DispatchDirect& packet) {
+  launch(state, packet.initiator, {packet.x, packet.y, packet.z});
+}
+
+void execute(RingState& state, const pm4::DispatchIndirect& packet) {
+  if (!state.is_graphics()) {
+    return state.job.report(Check::packet, "a compute ring takes an address, not an offset");
+  }
+  if (!state.indirect_base) return state.job.report(Check::packet, "no SET_BASE came before it");
+  launch_indirect(state, packet.initiator, *state.indirect_base + packet.offset);
+}
+
+void execute(RingState& state, const pm4::DispatchIndirectMec& packet) {
+  if (state.is_graphics()) {
+    return state.job.report(Check::packet, "the graphics ring takes an offset, not an address");
+  }
+  launch_indirect(state, packet.initiator, packet.address);
+}
+
+}  // namespace scoria::sim::amd

@@ -1,0 +1,51 @@
+// What each packet does, apart from those that steer the stream. Their fields have been checked.
+#pragma once
+
+#include "amd/hw/pm4/pm4.h"
+#include "sim/amd/command_processor.h"
+#include "sim/amd/registers.h"
+
+namespace scoria::sim::amd {
+
+namespace pm4 = scoria::amd::pm4;
+
+// The state of a ring during one submission.
+struct RingState {
+  RingHardware& hardware;
+  Job& job;
+  Registers registers;
+  std::optional<uint64_t> indirect_base;
+
+  bool is_graphics() const { return hardware.ring == Ring::graphics; }
+
+  // For a dword or two that the command processor reads or writes.
+  void check_alignment(uint64_t address, uint32_t alignment) const {
+    if (address % alignment == 0) return;
+    job.report(Check::address, "the address {:#x} is not aligned to {} bytes", address, alignment);
+  }
+};
+
+// registers.cpp
+void write_register(RingState& state, uint64_t address, uint32_t value);
+void set_registers(RingState& state, const pm4::RegisterSpace& space, uint32_t offset,
+                   std::span<const uint32_t> values);
+void execute(RingState& state, const pm4::LoadShRegIndex& packet);
+
+// transfer.cpp
+void execute(RingState& state, const pm4::WriteData& packet, std::span<const uint32_t> data);
+void execute(RingState& state, const pm4::CopyData& packet);
+void execute(RingState& state, const pm4::DmaData& packet);
+
+// events.cpp
+void execute(RingState& state, const pm4::EventWrite& packet);
+void execute(RingState& state, const pm4::EventWriteSample& packet);
+void execute(RingState& state, const pm4::ReleaseMem& packet);
+void execute(RingState& state, const pm4::WaitRegMem& packet);
+
+// dispatch.cpp
+void execute(RingState& state, const pm4::SetBase& packet);
+void execute(RingState& state, const pm4::DispatchDirect& packet);
+void execute(RingState& state, const pm4::DispatchIndirect& packet);
+void execute(RingState& state, const pm4::DispatchIndirectMec& packet);
+
+}  // namespace scoria::sim::amd
