@@ -101,6 +101,8 @@ class Builder {
     bool open;
   };
 
+  Value emit_alu(const Operation& operation);
+  Value lower_or_keep(const Operation& operation);
   Value fold(const Operation& operation);
   Value rewrite(const Operation& operation);
   Value find_or_append(const Operation& operation);
@@ -111,6 +113,8 @@ class Builder {
   void note_writes(StateMask states, Value value);
   void open_region(ConstructId construct, bool is_else);
   ConstructId close_region();
+  Value simplify_phi(ConstructId construct, Value from_then, Value from_else);
+  Value only_exit_value(ConstructId loop, std::span<const Value> sources);
   Value escape_regions(Value value);
   Value escape_one_region(Value value);
 

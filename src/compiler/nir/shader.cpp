@@ -37,6 +37,11 @@ StateMask Shader::writes(Value value) const {
   return op_info.writes;
 }
 
+Value Shader::position(Value value) const {
+  if (!info(op(value)).is(kTraitPhi)) return value;
+  return op(value) == Op::loop_phi ? construct_of(value).begin : construct_of(value).end;
+}
+
 ConstructId Shader::add_construct(Control control) {
   constructs_.push_back(Construct(*arena_)).control = control;
   return ConstructId{constructs_.size() - 1};

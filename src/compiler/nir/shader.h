@@ -136,6 +136,7 @@ class Shader {
   Arena& arena() const { return *arena_; }
   // One more than the highest value: the size of a side array.
   uint32_t size() const { return instrs_.size(); }
+  uint32_t capacity() const { return instrs_.capacity(); }
   // Which ops occur, so that a pass with nothing to do can tell.
   const OpSet& ops() const { return ops_; }
 
@@ -165,6 +166,9 @@ class Shader {
   const Construct& construct_of(Value marker_or_phi) const {
     return constructs_[construct_id(marker_or_phi)];
   }
+
+  // Where it is defined in program order: itself, or the marker that a phi belongs to.
+  Value position(Value value) const;
 
   // For Builder and the parser. These neither fold nor check. Markers and phis enter their
   // construct.

@@ -16,40 +16,39 @@ class Variables {
 
   // It holds `initial`, or undef. It must not be used after the region around this call ends.
   Variable declare(Type type, Value initial = kNoValue);
-  // It will not be used again, so merges may skip it.
+  // Nothing will read it again, not even in a later trip of a loop, so merges may skip it.
   void release(Variable variable) { states_[variable].released = true; }
   Value read(Variable variable);
   void write(Variable variable, Value value);
 
-  void begin_if(Value condition, Control control = Control::none);
+  ConstructId begin_if(Value condition, Control control = Control::none);
   void begin_else();
-  void end_if();
-  void begin_loop(Control control = Control::none);
+  ConstructId end_if();
+  ConstructId begin_loop(Control control = Control::none);
   void break_if(Value condition);
-  void end_loop();
+  ConstructId end_loop();
 
  private:
+  // Arms of ifs are numbered from 1. Directly in a loop, or outside everything, the arm is 0.
   struct State {
     Value value;
-    uint32_t depth;       // How many constructs were open when it was declared.
-    uint32_t loops;       // It has a loop_phi in, or was declared in, this many open loops.
-    uint32_t logged_in;   // The arm that has logged its first write.
-    uint32_t change = 0;  // Its place in changes_ while an if ends.
+    uint32_t loops;      // It has a loop_phi in, or was declared in, this many open loops.
+    uint32_t logged_in;  // The arm that has logged its first write.
+    uint32_t merged_in = 0;
     bool released = false;
   };
 
-  // The first write to a variable in an arm of an if.
+  // The first write to a variable in an arm.
   struct Change {
     Variable variable;
     Value before;
-    Value from_then;
     uint32_t logged_before;
+    Value from_then;
   };
 
   struct Carried {
     Variable variable;
     Value phi;
-    uint32_t logged_before;
   };
 
   struct Loop {
@@ -61,14 +60,11 @@ class Variables {
   struct Frame {
     uint32_t outer_arm;
     uint32_t first_change;
-    uint32_t first_else_change = 0;
     bool in_else = false;
   };
 
   void enter_loops(Variable variable);
-  void open_frame(bool logs_changes);
-  Frame close_frame();
-  bool outlives_construct(Variable variable) const;
+  Value exit_value(const Loop& loop, uint32_t index);
 
   Builder& builder_;
   Vec<State> states_;
@@ -76,7 +72,8 @@ class Variables {
   Vec<Change> merging_;
   Vec<Frame> frames_;
   Vec<Loop> loops_;
-  uint32_t arm_ = 0;  // Names the innermost region if it is an arm of an if; otherwise 0.
+  Vec<Value> exit_sources_;
+  uint32_t arm_ = 0;
   uint32_t arm_count_ = 0;
 };
 

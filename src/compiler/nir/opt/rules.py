@@ -1,0 +1,265 @@
+"""Algebraic rules. The builder applies the first that matches.
+
+A rule is a pattern, its replacement and perhaps a condition, each a tree of the ops of ops.py:
+
+    a           any value; the same one wherever the letter stands
+    #a          a constant
+    1, -1, 0.5  a constant of whatever size its place has; also true, false, sign (the top bit)
+                and size (the rule's size in bits)
+    undef       in a pattern
+
+A condition holds constants, and (max a) and (zeros a) of analysis/bounds.h. Each rule states the
+sizes N of its first op that it holds for. An exact rule keeps every bit of the result, NaN payloads
+apart. An inexact one matches only where no op of the pattern is exact.
+
+Sources are final when a rule sees them, and a commutative op is tried both ways. Use counts are not
+known, so a rule must pay even if the inner values stay alive. Constants move outwards, where they
+meet each other or end in the offset field of an access.
+"""
+
+from dataclasses import dataclass
+
+BOOL = (1,)
+WORD = (32,)
+INT = (8, 16, 32, 64)
+BITS = BOOL + INT
+FLOAT = (16, 32, 64)
+
+
+@dataclass(frozen=True)
+class Rule:
+    sizes: tuple[int, ...]
+    pattern: str
+    replacement: str
+    condition: str
+    exact: bool
+
+
+RULES: list[Rule] = []
+
+
+def exact(sizes: tuple[int, ...], pattern: str, replacement: str, when: str = "") -> None:
+    RULES.append(Rule(sizes, pattern, replacement, when, True))
+
+
+def inexact(sizes: tuple[int, ...], pattern: str, replacement: str, when: str = "") -> None:
+    RULES.append(Rule(sizes, pattern, replacement, when, False))
+
+
+def is_power_of_two(name: str) -> str:
+    return f"(ieq (bit_count {name}) 1)"
+
+
+def is_not_negative(name: str) -> str:
+    return f"(ige (max {name}) 0)"
+
+
+def never_sets(name: str, mask: str) -> str:
+    return f"(ieq (iand (inot (zeros {name})) {mask}) 0)"
+
+
+def both(first: str, second: str) -> str:
+    return f"(iand {first} {second})"
+
+
+def is_count(name: str) -> str:
+    return f"(ult {name} size)"
+
+
+COUNTS = both(is_count("b"), is_count("c"))
+# a + b stays below 2^32.
+NO_CARRY = "(uge (inot (max a)) b)"
+
+# Sums and products
+exact(INT, "(iadd a 0)", "a")
+exact(INT, "(iadd (iadd a #b) #c)", "(iadd a (iadd b c))")
+exact(INT, "(iadd (isub #a b) #c)", "(isub (iadd a c) b)")
+exact(INT, "(iadd (isub a b) b)", "a")
+exact(INT, "(iadd (isub 0 a) b)", "(isub b a)")
+exact(INT, "(iadd (iadd a #b) (iadd c #d))", "(iadd (iadd a c) (iadd b d))")
+exact(INT, "(iadd (iadd a #b) c)", "(iadd (iadd a c) b)")
+exact(INT, "(isub a a)", "0")
+exact(INT, "(isub a #b)", "(iadd a (isub 0 b))")
+exact(INT, "(isub a (isub 0 b))", "(iadd a b)")
+exact(INT, "(isub (iadd a b) a)", "b")
+exact(INT, "(isub a (isub a b))", "b")
+exact(INT, "(isub #a (iadd b #c))", "(isub (isub a c) b)")
+exact(INT, "(isub a (imul (udiv a #b) b))", "(umod a b)", when="(ine b 0)")
+exact(WORD, "(isub a (iand a #b))", "(iand a (inot b))")
+exact(INT, "(imul a 0)", "0")
+exact(INT, "(imul a -1)", "(isub 0 a)")
+exact(INT, "(imul a #b)", "(ishl a (find_lsb b))", when=is_power_of_two("b"))
+exact(INT, "(imul (imul a #b) #c)", "(imul a (imul b c))")
+exact(INT, "(imul (ishl a #b) #c)", "(imul a (ishl c b))")
+exact(INT, "(imul (iadd a #b) #c)", "(iadd (imul a c) (imul b c))")
+exact(INT, "(iabs (iabs a))", "(iabs a)")
+exact(INT, "(iabs (isub 0 a))", "(iabs a)")
+exact(WORD, "(iabs a)", "a", when=is_not_negative("a"))
+
+# Division
+exact(INT, "(udiv a #b)", "(ushr a (find_lsb b))", when=is_power_of_two("b"))
+exact(INT, "(umod a #b)", "(iand a (iadd b -1))", when=is_power_of_two("b"))
+exact(WORD, "(umod a #b)", "a", when="(ult (max a) b)")
+exact(INT, "(idiv a 1)", "a")
+exact(INT, "(imod a #b)", "(iand a (iadd b -1))", when=both(is_power_of_two("b"), "(ilt 0 b)"))
+for signed, unsigned in (
+    ("idiv", "udiv"),
+    ("irem", "umod"),
+    ("imod", "umod"),
+    ("imin", "umin"),
+    ("imax", "umax"),
+    ("ilt", "ult"),
+    ("ige", "uge"),
+):
+    exact(
+        WORD,
+        f"({signed} a b)",
+        f"({unsigned} a b)",
+        when=both(is_not_negative("a"), is_not_negative("b")),
+    )
+
+# Minimum and maximum
+for op in ("imin", "imax", "umin", "umax"):
+    exact(INT, f"({op} a a)", "a")
+    exact(INT, f"({op} ({op} a #b) #c)", f"({op} a ({op} b c))")
+exact(INT, "(umax a 0)", "a")
+exact(WORD, "(umin a #b)", "a", when="(uge b (max a))")
+
+# Shifts
+for op in ("ishl", "ushr", "ishr"):
+    exact(INT, f"({op} a 0)", "a")
+    exact(INT, f"({op} 0 a)", "0")
+    exact(WORD, f"({op} a (iand b 31))", f"({op} a b)")
+    exact(
+        INT,
+        f"({op} ({op} a #b) #c)",
+        f"({op} a (iadd b c))",
+        when=both(COUNTS, is_count("(iadd b c)")),
+    )
+exact(INT, "(ishl (iadd a #b) #c)", "(iadd (ishl a c) (ishl b c))")
+exact(INT, "(ishl (imul a #b) #c)", "(imul a (ishl b c))")
+exact(INT, "(ishl (ushr a #b) b)", "(iand a (ishl -1 b))")
+exact(INT, "(ushr (ishl a #b) b)", "(iand a (ushr -1 b))")
+exact(
+    WORD,
+    "(ushr (iadd a #b) #c)",
+    "(iadd (ushr a c) (ushr b c))",
+    when=both(NO_CARRY, "(ieq (ishl (ushr b c) c) b)"),
+)
+exact(WORD, "(ishr a b)", "(ushr a b)", when=is_not_negative("a"))
+exact(WORD, "(ubfe a 0 #b)", "(iand a (inot (ishl -1 b)))")
+
+# Bits, and logic on booleans
+exact(BITS, "(iand a a)", "a")
+exact(BITS, "(iand a 0)", "0")
+exact(BITS, "(iand a -1)", "a")
+exact(BITS, "(iand a (inot a))", "0")
+exact(BITS, "(iand a (iand a b))", "(iand a b)")
+exact(BITS, "(iand a (ior a b))", "a")
+exact(BITS, "(iand (inot a) (inot b))", "(inot (ior a b))")
+exact(WORD, "(iand a #b)", "a", when=never_sets("a", "(inot b)"))
+# What is added above all the bits of a mask never reaches them.
+exact(
+    WORD,
+    "(iand (iadd a b) #c)",
+    "(iand a c)",
+    when=never_sets("b", "(ushr -1 (isub 31 (ufind_msb c)))"),
+)
+exact(BITS, "(ior a a)", "a")
+exact(BITS, "(ior a 0)", "a")
+exact(BITS, "(ior a -1)", "-1")
+exact(BITS, "(ior a (inot a))", "-1")
+exact(BITS, "(ior a (ior a b))", "(ior a b)")
+exact(BITS, "(ior a (iand a b))", "a")
+exact(BITS, "(ior a (iand (inot a) b))", "(ior a b)")
+exact(BITS, "(ior (inot a) (inot b))", "(inot (iand a b))")
+exact(WORD, "(ior a #b)", "(iadd a b)", when=never_sets("a", "b"))
+exact(BITS, "(ixor a a)", "0")
+exact(BITS, "(ixor a 0)", "a")
+exact(BITS, "(ixor a -1)", "(inot a)")
+exact(BITS, "(ixor a (ixor a b))", "b")
+for op in ("iand", "ior", "ixor"):
+    exact(INT, f"({op} ({op} a #b) #c)", f"({op} a ({op} b c))")
+exact(BITS, "(inot (inot a))", "a")
+
+# Comparisons
+for op, opposite in (("ieq", "ine"), ("ilt", "ige"), ("ult", "uge"), ("feq", "fneu")):
+    exact(BOOL, f"(inot ({op} a b))", f"({opposite} a b)")
+    exact(BOOL, f"(inot ({opposite} a b))", f"({op} a b)")
+for op in ("ieq", "ige", "uge"):
+    exact(INT, f"({op} a a)", "true")
+for op in ("ine", "ilt", "ult"):
+    exact(INT, f"({op} a a)", "false")
+for op in ("ieq", "ine"):
+    exact(INT, f"({op} (iadd a #b) #c)", f"({op} a (isub c b))")
+    exact(INT, f"({op} (isub a b) 0)", f"({op} a b)")
+for op in ("ieq", "ine", "ilt", "ige", "ult", "uge"):
+    exact(INT, f"({op} (select a #b #c) #d)", f"(select a ({op} b d) ({op} c d))")
+exact(INT, "(ieq (iand a sign) 0)", "(ige a 0)")
+exact(INT, "(ine (iand a sign) 0)", "(ilt a 0)")
+exact(INT, "(ult 0 a)", "(ine a 0)")
+exact(INT, "(uge 0 a)", "(ieq a 0)")
+for op, below, above in (("ult", "true", "false"), ("uge", "false", "true")):
+    exact(INT, f"({op} a 0)", above)
+    exact(WORD, f"({op} a #b)", below, when="(ult (max a) b)")
+    exact(WORD, f"({op} #b a)", above, when="(uge b (max a))")
+    exact(WORD, f"({op} (iadd a #b) #c)", above, when=both(NO_CARRY, "(uge b c)"))
+exact(WORD, "(ieq a #b)", "false", when="(ult (max a) b)")
+exact(WORD, "(ine a #b)", "true", when="(ult (max a) b)")
+
+# Selections
+exact(BITS, "(select true a b)", "a")
+exact(BITS, "(select false a b)", "b")
+exact(BITS, "(select a b b)", "b")
+exact(BITS, "(select a b undef)", "b")
+exact(BITS, "(select a undef b)", "b")
+exact(BITS, "(select (inot a) b c)", "(select a c b)")
+exact(BITS, "(select a (select a b c) d)", "(select a b d)")
+exact(BITS, "(select a b (select a c d))", "(select a b d)")
+exact(BOOL, "(select a true b)", "(ior a b)")
+exact(BOOL, "(select a false b)", "(iand (inot a) b)")
+exact(BOOL, "(select a b true)", "(ior (inot a) b)")
+exact(BOOL, "(select a b false)", "(iand a b)")
+exact(BOOL, "(select a a b)", "(ior a b)")
+exact(BOOL, "(select a b a)", "(iand a b)")
+for less, greater_equal, kind in (("ilt", "ige", "i"), ("ult", "uge", "u")):
+    exact(INT, f"(select ({less} a b) a b)", f"({kind}min a b)")
+    exact(INT, f"(select ({less} a b) b a)", f"({kind}max a b)")
+    exact(INT, f"(select ({greater_equal} a b) a b)", f"({kind}max a b)")
+    exact(INT, f"(select ({greater_equal} a b) b a)", f"({kind}min a b)")
+inexact(FLOAT, "(select (flt a b) a b)", "(fmin a b)")
+inexact(FLOAT, "(select (flt a b) b a)", "(fmax a b)")
+
+# Floats
+exact(FLOAT, "(fneg (fneg a))", "a")
+exact(FLOAT, "(fabs (fneg a))", "(fabs a)")
+exact(FLOAT, "(fabs (fabs a))", "(fabs a)")
+exact(FLOAT, "(fmul (fneg a) (fneg b))", "(fmul a b)")
+exact(FLOAT, "(fmul (fneg a) #b)", "(fmul a (fneg b))")
+exact(FLOAT, "(fsat (fsat a))", "(fsat a)")
+# These would leave a denormal where the hardware flushes it, or change a zero's sign or a NaN.
+inexact(FLOAT, "(fadd a 0.0)", "a")
+inexact(FLOAT, "(fadd a -0.0)", "a")
+inexact(FLOAT, "(fmul a 1.0)", "a")
+inexact(FLOAT, "(fmul a -1.0)", "(fneg a)")
+inexact(FLOAT, "(fmul a 0.0)", "0.0")
+inexact(FLOAT, "(fdiv a 1.0)", "a")
+inexact(FLOAT, "(ffma a 0.0 b)", "b")
+inexact(FLOAT, "(ffma a 1.0 b)", "(fadd a b)")
+inexact(FLOAT, "(ffma a b 0.0)", "(fmul a b)")
+inexact(FLOAT, "(fmin a a)", "a")
+inexact(FLOAT, "(fmax a a)", "a")
+inexact(FLOAT, "(fmin (fmax a 0.0) 1.0)", "(fsat a)")
+inexact(FLOAT, "(fmax (fmin a 1.0) 0.0)", "(fsat a)")
+# These change the rounding.
+inexact(FLOAT, "(fmul (fmul a #b) #c)", "(fmul a (fmul b c))")
+inexact(FLOAT, "(frcp (frcp a))", "a")
+inexact(FLOAT, "(frcp (fsqrt a))", "(frsq a)")
+inexact(FLOAT, "(frcp (frsq a))", "(fsqrt a)")
+inexact(FLOAT, "(fexp2 (flog2 a))", "a")
+inexact(FLOAT, "(fexp2 (fmul (flog2 a) 2.0))", "(fmul a a)")
+inexact(FLOAT, "(fexp2 (fmul (flog2 a) 0.5))", "(fsqrt a)")
+
+# Conversions
+for op in ("u2f", "i2f"):
+    exact(INT, f"({op} (select a #b #c))", f"(select a ({op} b) ({op} c))")

@@ -1,0 +1,215 @@
+// Walks the program with its own record of what is visible, trusting nothing of the builder's.
+#include "compiler/nir/validate.h"
+
+#include <fmt/core.h>
+
+#include <vector>
+
+namespace scoria::nir {
+namespace {
+
+class Validator {
+ public:
+  explicit Validator(const Shader& shader) : shader_(shader), visible_(shader.size()) {}
+
+  std::optional<Violation> run() {
+    for (const uint32_t size : shader_.interface.workgroup_size) {
+      require(kNoValue, size != 0, "the workgroup is empty");
+    }
+    for (const Value value : values(shader_)) {
+      check_signature(value);
+      if (violation_) return violation_;
+      check_immediate(value);
+    }
+    for (const Value value : values(shader_)) {
+      if (violation_) return violation_;
+      if (!info(shader_.op(value)).is(kTraitPlaceless)) walk(value);
+    }
+    require(kNoValue, regions_.empty(), "an if or a loop does not end");
+    return violation_;
+  }
+
+ private:
+  struct Region {
+    Value marker;
+    size_t first_definition;
+    unsigned breaks = 0;
+  };
+
+  bool require(Value value, bool condition, std::string_view cause) {
+    if (!condition && !violation_) {
+      const std::string_view subject = value ? info(shader_.op(value)).name : "shader";
+      violation_ = {value, fmt::format("{}: {}", subject, cause)};
+    }
+    return condition;
+  }
+
+  static bool fits(Size size, Type type, Type& same) {
+    switch (size) {
+      case Size::none:
+        return type == Type();
+      case Size::bit:
+        return type == kBool;
+      case Size::word:
+        return type == kWord;
+      case Size::double_word:
+        return type == Type(64);
+      case Size::same:
+        if (same == Type()) same = type;
+        return type == same && (type.components() == 1 || type == Type(16, 2));
+      case Size::chosen:
+        return type.components() == 1;
+      default:
+        return type != Type();
+    }
+  }
+
+  void check_signature(Value value) {
+    const OpInfo& op_info = info(shader_.op(value));
+    const std::span<const Value> sources = shader_.sources(value);
+    const Type type = shader_.type(value);
+    const bool variadic = op_info.source_count == kVariadic;
+    if (!require(value, variadic || sources.size() == op_info.source_count,
+                 "the number of sources is wrong")) {
+      return;
+    }
+    Type same;
+    for (size_t i = 0; i < sources.size(); ++i) {
+      const bool may_follow = shader_.op(value) == Op::loop_phi && i == 1;
+      const uint32_t limit = may_follow ? shader_.size() : value;
+      if (!require(value, sources[i] < limit, "a source is defined too late")) return;
+      const Type source = shader_.type(sources[i]);
+      require(value, variadic ? source == type.scalar() : fits(op_info.sources[i], source, same),
+              "a source has the wrong type");
+      require(value, source != kBool || !op_info.is(kTraitStore), "a boolean goes to memory");
+    }
+    require(value, fits(op_info.result, type, same), "the result has the wrong type");
+    check_sizes(value, same);
+  }
+
+  void check_sizes(Value value, Type same) {
+    const Op op = shader_.op(value);
+    const Type type = shader_.type(value);
+    if (info(op).is(kTraitAlu) && !info(op).is(kTraitLogical)) {
+      const bool makes_boolean = type == kBool && info(op).result != Size::bit;
+      require(value, same != kBool && !makes_boolean, "it does not work on booleans");
+    }
+    if (info(op).is(kTraitPhi)) require(value, type.components() == 1, "it is a vector");
+    if (info(op).is(kTraitLoad)) require(value, type.bits() != 1, "a boolean comes from memory");
+    if (op == Op::vec) {
+      require(value, shader_.sources(value).size() == type.components(),
+              "the number of sources is wrong");
+    }
+  }
+
+  void check_immediate(Value value) {
+    const Instr& instr = shader_[value];
+    const OpInfo& op_info = info(instr.op);
+    const uint32_t number = instr.immediate();
+    if (op_info.immediate == Immediate::construct) {
+      require(value, number < shader_.construct_count(), "its construct does not exist");
+    } else if (op_info.immediate == Immediate::access) {
+      const bool is_private = (op_info.reads | op_info.writes) & kStatePrivate;
+      require(value, !is_private || instr.access().object < shader_.interface.private_arrays.size(),
+              "its array does not exist");
+      const bool is_atomic = instr.op == Op::atomic_buffer || instr.op == Op::atomic_shared;
+      require(value, is_atomic == (instr.access().atomic != Atomic::none),
+              "an atomic op must be given to an atomic, and to nothing else");
+    } else if (instr.op == Op::descriptor) {
+      require(value, number < shader_.interface.resources.size(), "its resource does not exist");
+    } else if (instr.op == Op::extract) {
+      const Type vector = shader_.type(shader_.source(value, 0));
+      require(value, number < vector.components() && instr.type == vector.scalar(),
+              "the vector has no such component");
+    } else if (instr.op == Op::local_id || instr.op == Op::workgroup_id ||
+               instr.op == Op::workgroup_count) {
+      require(value, number < 3, "there is no such dimension");
+    }
+  }
+
+  void walk(Value value) {
+    for (unsigned i = 0; i < shader_.sources(value).size(); ++i) check_visible(value, i);
+    if (info(shader_.op(value)).is(kTraitMarker)) {
+      walk_marker(value, shader_.construct_of(value));
+    } else {
+      define(value);
+    }
+  }
+
+  void walk_marker(Value marker, const Construct& construct) {
+    switch (shader_.op(marker)) {
+      case Op::begin_if:
+        regions_.push_back({marker, definitions_.size()});
+        break;
+      case Op::begin_else:
+        close_region(marker, Op::begin_if, construct.end_phis, 0);
+        regions_.push_back({marker, definitions_.size()});
+        break;
+      case Op::end_if:
+        close_region(marker, Op::begin_else, construct.end_phis, 1);
+        for (const Value phi : construct.end_phis) define(phi);
+        break;
+      case Op::begin_loop:
+        for (const Value phi : construct.loop_phis) check_visible(phi, 0);
+        regions_.push_back({marker, definitions_.size()});
+        for (const Value phi : construct.loop_phis) define(phi);
+        break;
+      case Op::break_if:
+        if (!is_directly_in(marker, Op::begin_loop)) return;
+        for (const Value phi : construct.end_phis) check_visible(phi, regions_.back().breaks);
+        ++regions_.back().breaks;
+        break;
+      default:
+        close_region(marker, Op::begin_loop, construct.loop_phis, 1);
+        for (const Value phi : construct.end_phis) {
+          require(phi, shader_.sources(phi).size() == construct.breaks.size(),
+                  "it needs one source for each break");
+          define(phi);
+        }
+    }
+  }
+
+  bool is_directly_in(Value marker, Op opener) {
+    return require(marker,
+                   !regions_.empty() && shader_.op(regions_.back().marker) == opener &&
+                       shader_.construct_id(regions_.back().marker) == shader_.construct_id(marker),
+                   "it does not belong to the innermost construct");
+  }
+
+  void close_region(Value marker, Op opener, std::span<const Value> phis, unsigned source) {
+    if (!is_directly_in(marker, opener)) return;
+    for (const Value phi : phis) check_visible(phi, source);
+    for (; definitions_.size() > regions_.back().first_definition; definitions_.pop_back()) {
+      visible_[definitions_.back()] = false;
+    }
+    regions_.pop_back();
+  }
+
+  void define(Value value) {
+    visible_[value] = true;
+    definitions_.push_back(value);
+  }
+
+  void check_visible(Value user, unsigned index) {
+    if (!require(user, index < shader_.sources(user).size(),
+                 "it needs one source for each break")) {
+      return;
+    }
+    const Value source = shader_.source(user, index);
+    require(user,
+            visible_[source] || shader_.is_constant(source) || shader_.op(source) == Op::undef,
+            "a source is not visible here");
+  }
+
+  const Shader& shader_;
+  std::vector<bool> visible_;
+  std::vector<Value> definitions_;
+  std::vector<Region> regions_;
+  std::optional<Violation> violation_;
+};
+
+}  // namespace
+
+std::optional<Violation> validate(const Shader& shader) { return Validator(shader).run(); }
+
+}  // namespace scoria::nir
