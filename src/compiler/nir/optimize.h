@@ -34,6 +34,6 @@ void finish_pass(const Shader& shader, std::string_view name, const PassContext&
 // Runs every pass, and makes the `passes` and `nir` dumps. The result has no dead code, no op that
 // the lowering replaces, and at most one private array. With a closed gate it may still have
 // constant conditions and operations on constants.
-Shader optimize(const Shader& shader, Target& target, const PassContext& context);
+Shader optimize(const Shader& input, Target& target, const PassContext& context);
 
 }  // namespace scoria::nir

@@ -1,0 +1,49 @@
+#include "compiler/nir/analysis/region_costs.h"
+
+namespace scoria::nir {
+namespace {
+
+RegionCost difference(const RegionCost& later, const RegionCost& earlier) {
+  return {later.instructions - earlier.instructions, later.cost - earlier.cost,
+          later.loops - earlier.loops, later.unspeculatable - earlier.unspeculatable};
+}
+
+bool is_speculatable(const Shader& shader, Value value) {
+  const Op op = shader.op(value);
+  if (op == Op::load_push_constant) return shader.is_constant(shader.source(value, 0));
+  if (op == Op::begin_if) return shader.construct_of(value).control != Control::keep;
+  return info(op).is(kTraitSpeculatable) || op == Op::begin_else || op == Op::end_if;
+}
+
+}  // namespace
+
+RegionCosts::RegionCosts(const Shader& shader, const Uses& uses)
+    : totals_(shader.arena().array<Totals>(shader.construct_count())) {
+  if (totals_.empty()) return;
+  RegionCost total;
+  for (const Value value : values(shader)) {
+    const Op op = shader.op(value);
+    if (!uses.live[value] || info(op).is(kTraitPlaceless)) continue;
+    if (op == Op::begin_else) totals_[shader.construct_id(value)].middle = total;
+    if (op == Op::end_if || op == Op::end_loop) {
+      for (const Value phi : shader.construct_of(value).end_phis) total.cost += uses.live[phi];
+      totals_[shader.construct_id(value)].end = total;
+    }
+    ++total.instructions;
+    total.cost += info(op).is(kTraitMarker) ? 0 : info(op).cost;
+    total.loops += op == Op::begin_loop;
+    total.unspeculatable += !is_speculatable(shader, value);
+    if (op == Op::begin_if || op == Op::begin_loop)
+      totals_[shader.construct_id(value)].begin = total;
+  }
+}
+
+RegionCost RegionCosts::then_arm(ConstructId id) const {
+  return difference(totals_[id].middle, totals_[id].begin);
+}
+
+RegionCost RegionCosts::whole(ConstructId id) const {
+  return difference(totals_[id].end, totals_[id].begin);
+}
+
+}  // namespace scoria::nir

@@ -1,0 +1,271 @@
+#include "compiler/nir/opt/simplify.h"
+
+#include <algorithm>
+
+#include "compiler/nir/analysis/region_costs.h"
+#include "compiler/nir/analysis/trip_count.h"
+#include "compiler/nir/rewriter.h"
+
+namespace scoria::nir {
+namespace {
+
+// About what the branches and mask changes of an if cost, and the stall of taking one.
+constexpr uint32_t kMaxFlattenCost = 12;
+
+struct UnrollLimit {
+  uint32_t trips;
+  uint32_t cost;
+};
+constexpr UnrollLimit kOrdinaryUnroll = {32, 832};
+constexpr UnrollLimit kHintedUnroll = {1024, 32768};
+// Unrolling stops when the shader has grown by this many instructions, however the loops nest.
+constexpr uint32_t kMaxGrowth = 1 << 17;
+
+class Simplifier final : public Rewriter, KnownConstants {
+ public:
+  Simplifier(const Shader& shader, const Uses& uses, RewriteGate& gate)
+      : Rewriter(shader, uses, gate),
+        costs_(shader, uses),
+        frames_(shader.arena()),
+        assumptions_(shader.arena()),
+        incoming_(shader.arena()) {}
+
+  bool may_gain_more() const { return may_gain_more_; }
+
+ private:
+  enum class Plan : uint8_t { copy, one_arm, else_first, flatten, unroll };
+
+  struct Frame {
+    Plan plan;
+    uint32_t first_assumption;
+    uint32_t first_kept;
+    unsigned breaks = 0;       // Met so far in this trip.
+    TripCount remaining = {};  // Of a loop that is being unrolled,
+    uint32_t open_ifs = 0;     // whose other breaks each put the rest into an if.
+  };
+
+  struct Assumption {
+    Value condition;
+    Value mapped_before;
+  };
+
+  Value visit_marker(Value marker) override {
+    const Construct& construct = old_.construct_of(marker);
+    switch (old_.op(marker)) {
+      case Op::begin_if:
+        return enter_if(construct, old_.construct_id(marker));
+      case Op::begin_else:
+        return leave_then(construct);
+      case Op::end_if:
+        return leave_else(construct);
+      case Op::begin_loop:
+        return enter_loop(construct, old_.construct_id(marker));
+      case Op::break_if:
+        return frames_.back().plan == Plan::unroll ? unroll_break(construct, marker)
+                                                   : copy_break(construct, marker);
+      default:
+        return frames_.back().plan == Plan::unroll ? start_trip(construct, 1)
+                                                   : leave_loop(construct, true);
+    }
+  }
+
+  std::optional<uint64_t> constant_bits(Value value) override {
+    const Value current = mapped(value);
+    return new_.is_constant(current) ? std::optional(new_[current].bits()) : std::nullopt;
+  }
+
+  bool allow() { return builder_.gate().allow(); }
+  void open_frame(Plan plan) { frames_.push_back({plan, assumptions_.size(), kept_.size()}); }
+
+  // Until it is forgotten, the marker's condition maps to a constant.
+  void assume(Value marker, bool holds) {
+    if (!builder_.gate().is_open()) return;
+    for (Value condition = old_.source(marker, 0);; holds = !holds) {
+      if (uses_.counts[condition] > 1 && !old_.is_constant(condition) && allow()) {
+        assumptions_.push_back({condition, mapped(condition)});
+        set_mapped(condition, builder_.boolean(holds));
+      }
+      if (old_.op(condition) != Op::inot) return;
+      condition = old_.source(condition, 0);
+    }
+  }
+
+  void forget_assumptions() {
+    while (assumptions_.size() > frames_.back().first_assumption) {
+      const Assumption assumption = assumptions_.pop_back();
+      set_mapped(assumption.condition, assumption.mapped_before);
+    }
+  }
+
+  bool is_worth_flattening(const Construct& construct, ConstructId id) const {
+    const RegionCost whole = costs_.whole(id);
+    if (construct.control == Control::keep || whole.unspeculatable != 0) return false;
+    return construct.control == Control::remove || whole.cost <= kMaxFlattenCost;
+  }
+
+  Value enter_if(const Construct& construct, ConstructId id) {
+    const Value condition = mapped_source(construct.begin, 0);
+    if (new_.is_constant(condition) && allow()) {
+      may_gain_more_ = true;
+      open_frame(Plan::one_arm);
+      return new_[condition].bits() ? construct.begin : construct.middle;
+    }
+    if (is_worth_flattening(construct, id) && allow()) {
+      open_frame(Plan::flatten);
+      return construct.begin;
+    }
+    if (costs_.then_arm(id).instructions == 0 && allow()) {
+      open_frame(Plan::else_first);
+      variables_.begin_if(builder_.inot(condition), construct.control);
+      assume(construct.begin, false);
+      return construct.middle;
+    }
+    open_frame(Plan::copy);
+    variables_.begin_if(condition, construct.control);
+    assume(construct.begin, true);
+    return construct.begin;
+  }
+
+  Value leave_then(const Construct& construct) {
+    keep_phi_sources(construct, 0);
+    forget_assumptions();
+    if (frames_.back().plan == Plan::one_arm) {
+      frames_.pop_back();
+      return construct.end;
+    }
+    if (frames_.back().plan == Plan::copy) {
+      variables_.begin_else();
+      assume(construct.begin, false);
+    }
+    return construct.middle;
+  }
+
+  Value leave_else(const Construct& construct) {
+    switch (frames_.back().plan) {
+      case Plan::one_arm:
+        keep_phi_sources(construct, 1);
+        break;
+      case Plan::flatten:
+        for_each_live(construct.end_phis, [&](Value phi) {
+          const Value condition = mapped_source(construct.begin, 0);
+          set_mapped(phi, builder_.select(condition, mapped(phi), mapped_source(phi, 1)));
+        });
+        break;
+      case Plan::else_first:
+        keep_phi_sources(construct, 1);
+        forget_assumptions();
+        end_if(construct, 0);
+        break;
+      default:
+        end_if(construct, 1);
+    }
+    forget_assumptions();
+    frames_.pop_back();
+    return construct.end;
+  }
+
+  std::optional<TripCount> trips_to_unroll(const Construct& loop, ConstructId id) {
+    const RegionCost body = costs_.whole(id);
+    const bool hinted = loop.control == Control::remove;
+    const UnrollLimit limit = hinted ? kHintedUnroll : kOrdinaryUnroll;
+    uint32_t max_trips = std::min(limit.trips, limit.cost / std::max(body.cost, 1U));
+    const uint32_t room =
+        old_.size() + kMaxGrowth - std::min(new_.size(), old_.size() + kMaxGrowth);
+    max_trips = std::clamp(room / (body.instructions + 1), 1U, std::max(max_trips, 1U));
+    // A single trip copies little or nothing twice, so it always pays.
+    if (body.loops != 0 && !hinted) max_trips = 1;
+    if (room == 0 || loop.control == Control::keep) max_trips = 0;
+    return count_trips(old_, loop, *this, max_trips);
+  }
+
+  Value enter_loop(const Construct& loop, ConstructId id) {
+    if (const std::optional<TripCount> count = trips_to_unroll(loop, id); count && allow()) {
+      may_gain_more_ = true;
+      open_frame(Plan::unroll);
+      frames_.back().remaining = *count;
+      return start_trip(loop, 0);
+    }
+    open_frame(Plan::copy);
+    begin_loop(loop);
+    return loop.begin;
+  }
+
+  Value copy_break(const Construct& loop, Value marker) {
+    const unsigned index = frames_.back().breaks++;
+    const Value condition = mapped_source(marker, 0);
+    const bool is_known = new_.is_constant(condition) && allow();
+    if (is_known && !new_[condition].bits()) return marker;
+    keep_exit_sources(loop, index);
+    variables_.break_if(condition);
+    if (is_known) {
+      may_gain_more_ = true;
+      return leave_loop(loop, false);
+    }
+    assume(marker, false);
+    return marker;
+  }
+
+  Value leave_loop(const Construct& loop, bool repeats) {
+    forget_assumptions();
+    end_loop(loop, frames_.pop_back().first_kept, repeats);
+    return loop.end;
+  }
+
+  // Gives each loop_phi its first or its next value.
+  Value start_trip(const Construct& loop, unsigned source) {
+    incoming_.clear();
+    for_each_live(loop.loop_phis,
+                  [&](Value phi) { incoming_.push_back(mapped_source(phi, source)); });
+    const Value* incoming = incoming_.begin();
+    for_each_live(loop.loop_phis, [&](Value phi) { set_mapped(phi, *incoming++); });
+    frames_.back().breaks = 0;
+    return loop.begin;
+  }
+
+  Value unroll_break(const Construct& loop, Value marker) {
+    Frame& frame = frames_.back();
+    const unsigned index = frame.breaks++;
+    if (index == frame.remaining.break_index) {
+      return frame.remaining.trips-- == 0 ? finish_unrolling(loop, index) : marker;
+    }
+    const Value condition = mapped_source(marker, 0);
+    if (new_.is_constant(condition)) {
+      return new_[condition].bits() ? finish_unrolling(loop, index) : marker;
+    }
+    keep_exit_sources(loop, index);
+    variables_.begin_if(builder_.inot(condition));
+    ++frame.open_ifs;
+    return marker;
+  }
+
+  Value finish_unrolling(const Construct& loop, unsigned break_index) {
+    keep_phi_sources(loop, break_index);
+    uint32_t phi_count = 0;
+    for_each_live(loop.end_phis, [&](Value) { ++phi_count; });
+    for (uint32_t open = frames_.pop_back().open_ifs; open > 0; --open) {
+      const ConstructId id = variables_.end_if();
+      const Value* left_early = kept_.end() - phi_count;
+      for_each_live(loop.end_phis, [&](Value phi) {
+        set_mapped(phi, builder_.phi(id, mapped(phi), *left_early++));
+      });
+      kept_.truncate(kept_.size() - phi_count);
+    }
+    return loop.end;
+  }
+
+  RegionCosts costs_;
+  Vec<Frame> frames_;
+  Vec<Assumption> assumptions_;
+  Vec<Value> incoming_;
+  bool may_gain_more_ = false;
+};
+
+}  // namespace
+
+Simplified simplify(const Shader& shader, RewriteGate& gate) {
+  const Uses uses = analyze_uses(shader);
+  Simplifier simplifier(shader, uses, gate);
+  return {simplifier.run(), simplifier.may_gain_more()};
+}
+
+}  // namespace scoria::nir

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "compiler/nir/gate.h"
+#include "compiler/nir/shader.h"
+
+namespace scoria::nir {
+
+struct Simplified {
+  Shader shader;
+  bool may_gain_more;  // Control flow changed in a way that can expose more to the next run.
+};
+
+// Takes control flow apart: removes constant branches, turns cheap ifs into selects and unrolls
+// loops of a known length. Inside an arm, and after a break, the condition is a constant.
+// Needs nothing. A loop around another is unrolled in a later run than that one, unless hinted.
+Simplified simplify(const Shader& shader, RewriteGate& gate);
+
+}  // namespace scoria::nir
