@@ -1,0 +1,142 @@
+#include <cstring>
+
+#include "amd/driver/encoder.h"
+#include "amd/driver/scratch.h"
+#include "amd/driver/vendor.h"
+#include "amd/hw/pm4/decode.h"
+#include "amd/winsys/amdgpu_winsys.h"
+#include "util/text.h"
+#include "vulkan/device.h"
+
+namespace scoria::amd {
+namespace {
+
+constexpr uint32_t kMaxWorkgroupInvocations = 1024;
+constexpr uint32_t kBufferAlignment = 16;
+
+VkPhysicalDeviceMemoryProperties describe_memory(const DeviceInfo& info) {
+  constexpr VkMemoryPropertyFlags kLocal = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+  constexpr VkMemoryPropertyFlags kMapped =
+      VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+  constexpr uint32_t kVramHeap = 0;
+  constexpr uint32_t kGttHeap = 1;
+  constexpr uint32_t kVisibleVramHeap = 2;
+
+  // Without a resizable BAR the host sees only a window of VRAM, which is a heap of its own.
+  const uint64_t window = info.visible_vram_bytes < info.vram_bytes ? info.visible_vram_bytes : 0;
+  return {.memoryTypeCount = 4,
+          .memoryTypes = {{kLocal, kVramHeap},
+                          {kMapped, kGttHeap},
+                          {kMapped | VK_MEMORY_PROPERTY_HOST_CACHED_BIT, kGttHeap},
+                          {kLocal | kMapped, window ? kVisibleVramHeap : kVramHeap}},
+          .memoryHeapCount = window ? 3U : 2U,
+          .memoryHeaps = {{info.vram_bytes - window, VK_MEMORY_HEAP_DEVICE_LOCAL_BIT},
+                          {info.gtt_bytes, 0},
+                          {window, VK_MEMORY_HEAP_DEVICE_LOCAL_BIT}}};
+}
+
+void describe_properties(const DeviceInfo& info, vk::Properties& properties) {
+  properties.vendorID = kVendorId;
+  properties.deviceID = info.device_id;
+  properties.deviceType = info.integrated ? VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU
+                                          : VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
+  properties.maxUniformBufferRange = UINT32_MAX;
+  properties.maxStorageBufferRange = UINT32_MAX;
+  properties.minUniformBufferOffsetAlignment = kBufferAlignment;
+  properties.minStorageBufferOffsetAlignment = kBufferAlignment;
+  properties.maxComputeSharedMemorySize = info.gpu->lds_bytes_per_workgroup;
+  properties.maxComputeWorkGroupInvocations = kMaxWorkgroupInvocations;
+  properties.maxComputeWorkGroupSize.fill(kMaxWorkgroupInvocations);
+  properties.maxComputeWorkGroupCount[0] = INT32_MAX;
+  properties.subgroupSize = debug_options().flags.has(DebugFlag::wave32) ? 32 : 64;
+}
+
+class Hardware final : public vk::Hardware {
+ public:
+  explicit Hardware(const DeviceInfo& info) : info_(info), ops_(ops_for(*info.gpu)) {}
+
+  void describe(vk::Description& description) const override {
+    description.gpu_name = info_.gpu->name;
+    description.chip = info_.gpu->chip;
+    describe_properties(info_, description.properties);
+    description.memory = describe_memory(info_);
+    description.buffer_alignment = kBufferAlignment;
+    description.code_alignment = pm4::kProgramAlignment;
+    description.stream_format = {pm4::kIndirectBufferAlignmentDwords, pm4::kPadding};
+  }
+
+  uint32_t descriptor_size(VkDescriptorType /*type*/) const override {
+    return kBufferDescriptorBytes;
+  }
+
+  void write_buffer_descriptor(VkDescriptorType /*type*/, vk::BufferRange range,
+                               std::byte* out) const override {
+    std::memcpy(out, ops_.buffer_descriptor(range).data(), kBufferDescriptorBytes);
+  }
+
+  std::optional<CompileFailure> compile(const CompileRequest& request, Arena& arena,
+                                        vk::ShaderBinary& binary) const override {
+    CompiledShader shader;
+    if (auto failure = amd::compile(*info_.gpu, request, arena, shader)) return failure;
+    const uint32_t limit = kMaxScratchBytesPerWave / shader.config.wave_size;
+    if (shader.config.scratch_bytes_per_lane > limit) {
+      return CompileFailure{ErrorKind::unsupported,
+                            fmt::format("an invocation needs {} bytes of private memory, and the "
+                                        "limit is {}",
+                                        shader.config.scratch_bytes_per_lane, limit)};
+    }
+    binary.code = shader.code;
+    binary.statistics = shader.statistics;
+    binary.set_config(shader.config);
+    return std::nullopt;
+  }
+
+  VkResult create_winsys(drm::Kernel& kernel, const vk::Allocator& allocator,
+                         vk::Owned<vk::Winsys>& winsys) const override {
+    return amd::create_winsys(kernel, info_, allocator, winsys);
+  }
+
+  vk::Owned<vk::Encoder> create_encoder(vk::Device& device, vk::CommandStream& stream,
+                                        const vk::Allocator& allocator) const override {
+    return allocator.make<Encoder>(info_, stream, device.scratch());
+  }
+
+  void write_preamble(vk::CommandStream& stream) const override {
+    stream.emit(ops_.initial_state(info_).words());
+    // The kernel starts a job while the dispatches of the one before are still running.
+    stream.emit(ops_.flush({.wait_for_compute = true,
+                            .invalidate_instructions = true,
+                            .invalidate_shader_data = true,
+                            .invalidate_l2 = true})
+                    .words());
+  }
+
+  void print_commands(std::span<const uint32_t> words, std::string& text) const override {
+    while (!words.empty()) {
+      const auto packet = words.first(1 + pm4::body_dwords(words.front()));
+      if (packet.front() != pm4::kPadding) append(text, "{}\n", pm4::describe_packet(packet));
+      words = words.subspan(packet.size());
+    }
+  }
+
+ private:
+  DeviceInfo info_;
+  const GenerationOps& ops_;
+};
+
+std::string_view gpu_name(size_t index) { return index < gpus().size() ? gpus()[index].name : ""; }
+
+VkResult probe(drm::Kernel& kernel, const vk::Allocator& allocator,
+               vk::Owned<vk::Hardware>& hardware, std::string& refusal) {
+  const std::optional<DeviceInfo> info = query_device(kernel, refusal);
+  if (!info) return VK_ERROR_INCOMPATIBLE_DRIVER;
+  hardware = allocator.make<Hardware>(*info);
+  return hardware ? VK_SUCCESS : VK_ERROR_OUT_OF_HOST_MEMORY;
+}
+
+}  // namespace
+
+const vk::Vendor kVendor = {
+    .kernel_driver = "amdgpu", .default_gpu = "gfx1030", .gpu_name = gpu_name, .probe = probe};
+
+}  // namespace scoria::amd

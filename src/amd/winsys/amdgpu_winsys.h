@@ -1,0 +1,13 @@
+#pragma once
+
+#include "amd/winsys/amdgpu_info.h"
+#include "vulkan/host_memory.h"
+#include "vulkan/winsys.h"
+
+namespace scoria::amd {
+
+// A context that submits to the first compute ring.
+VkResult create_winsys(drm::Kernel& kernel, const DeviceInfo& info, const vk::Allocator& allocator,
+                       vk::Owned<vk::Winsys>& winsys);
+
+}  // namespace scoria::amd

@@ -1,0 +1,55 @@
+// The library that the Vulkan loader opens: its three exports, and what this build contains.
+#include <vulkan/vk_icd.h>
+
+#include <algorithm>
+
+#include "sim/simulator.h"
+#include "vulkan/dispatch.h"
+#include "vulkan/vendor.h"
+
+#if SCORIA_WITH_AMD
+#include "amd/driver/vendor.h"
+#endif
+
+namespace scoria::vk {
+
+std::span<const Vendor* const> vendors() {
+  // The null at the end lets the list be empty.
+  static constexpr const Vendor* kVendors[] = {
+#if SCORIA_WITH_AMD
+    &amd::kVendor,
+#endif
+    nullptr,
+  };
+  return {kVendors, std::size(kVendors) - 1};
+}
+
+std::unique_ptr<drm::Kernel> open_simulated_gpu(std::string_view name) {
+  return sim::open_device(name);
+}
+
+}  // namespace scoria::vk
+
+// The loader fixes these names.
+// NOLINTBEGIN(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
+extern "C" {
+
+[[gnu::visibility("default")]] VKAPI_ATTR VkResult VKAPI_CALL
+vk_icdNegotiateLoaderICDInterfaceVersion(uint32_t* version) {
+  // From 5 on, the loader and not the driver refuses an API version that it does not know.
+  constexpr uint32_t kInterfaceVersion = 5;
+  *version = std::min(*version, kInterfaceVersion);
+  return VK_SUCCESS;
+}
+
+[[gnu::visibility("default")]] VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL
+vk_icdGetInstanceProcAddr(VkInstance instance, const char* name) {
+  return scoria::vk::find_instance_function(instance, name);
+}
+
+[[gnu::visibility("default")]] VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL
+vk_icdGetPhysicalDeviceProcAddr(VkInstance instance, const char* name) {
+  return scoria::vk::find_physical_device_function(instance, name);
+}
+}
+// NOLINTEND(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)

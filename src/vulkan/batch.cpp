@@ -1,0 +1,94 @@
+#include "vulkan/batch.h"
+
+#include "vulkan/command_buffer.h"
+#include "vulkan/fence.h"
+#include "vulkan/semaphore.h"
+
+namespace scoria::vk {
+namespace {
+
+static_assert(CommandStream::kMaxChunks < kMaxSegmentsPerSubmission);
+
+// Adds an item to `storage` and to `part`, which is empty or ends where `storage` does.
+template <typename T>
+void extend(std::span<const T>& part, HostVec<T>& storage, const T& item) {
+  storage.push_reserved(item);
+  part = storage.span().last(part.size() + 1);
+}
+
+uint64_t value_at(const uint64_t* values, uint32_t count, uint32_t index) {
+  return values && index < count ? values[index] : 0;
+}
+
+}  // namespace
+
+VkResult Batch::init(std::span<const VkSubmitInfo> infos, VkFence fence, drm::SyncPoint done) {
+  SCORIA_TRY(reserve(infos));
+  for (const VkSubmitInfo& info : infos) add(info);
+  if (submissions_.empty()) start_submission();
+  if (fence) add_signal(Fence::from(fence)->point());
+  add_signal(done);
+  return VK_SUCCESS;
+}
+
+VkResult Batch::reserve(std::span<const VkSubmitInfo> infos) {
+  size_t submission_count = infos.size() + 1;
+  size_t segment_count = 0;
+  size_t point_count = 2;
+  for (const VkSubmitInfo& info : infos) {
+    submission_count += info.commandBufferCount;
+    point_count += size_t{info.waitSemaphoreCount} + info.signalSemaphoreCount;
+    for (VkCommandBuffer handle : std::span(info.pCommandBuffers, info.commandBufferCount)) {
+      const CommandStream& stream = CommandBuffer::from(handle)->stream();
+      SCORIA_TRY(stream.status());
+      segment_count += stream.segment_count();
+    }
+  }
+  SCORIA_TRY(submissions_.reserve(submission_count));
+  SCORIA_TRY(segments_.reserve(submission_count + segment_count));
+  return points_.reserve(point_count);
+}
+
+void Batch::add(const VkSubmitInfo& info) {
+  const auto* chained = find_chained<VkTimelineSemaphoreSubmitInfo>(
+      info.pNext, VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO);
+  const VkTimelineSemaphoreSubmitInfo values = chained ? *chained : VkTimelineSemaphoreSubmitInfo{};
+
+  start_submission();
+  for (uint32_t i = 0; i < info.waitSemaphoreCount; ++i) {
+    const uint64_t value = value_at(values.pWaitSemaphoreValues, values.waitSemaphoreValueCount, i);
+    add_wait(Semaphore::from(info.pWaitSemaphores[i])->point_to_wait_for(value));
+  }
+  for (VkCommandBuffer handle : std::span(info.pCommandBuffers, info.commandBufferCount)) {
+    const CommandStream& stream = CommandBuffer::from(handle)->stream();
+    // Registers do not survive between submissions, so a command buffer is never split.
+    if (submissions_.back().segments.size() + stream.segment_count() > kMaxSegmentsPerSubmission) {
+      start_submission();
+    }
+    for (size_t i = 0; i < stream.segment_count(); ++i) add_segment(stream.segment(i));
+  }
+  for (uint32_t i = 0; i < info.signalSemaphoreCount; ++i) {
+    const uint64_t value =
+        value_at(values.pSignalSemaphoreValues, values.signalSemaphoreValueCount, i);
+    add_signal(Semaphore::from(info.pSignalSemaphores[i])->take_point_to_signal(value));
+  }
+}
+
+void Batch::start_submission() {
+  submissions_.push_reserved({});
+  add_segment(preamble_);
+}
+
+void Batch::add_wait(drm::SyncPoint point) {
+  if (point.value != 0) extend(submissions_.back().waits, points_, point);
+}
+
+void Batch::add_segment(CommandSegment segment) {
+  extend(submissions_.back().segments, segments_, segment);
+}
+
+void Batch::add_signal(drm::SyncPoint point) {
+  if (point.value != 0) extend(submissions_.back().signals, points_, point);
+}
+
+}  // namespace scoria::vk

@@ -1,0 +1,73 @@
+#include "vulkan/buffer.h"
+
+#include "util/bits.h"
+#include "vulkan/api.h"
+#include "vulkan/device.h"
+#include "vulkan/device_memory.h"
+
+namespace scoria::vk {
+
+VkResult Buffer::init(const VkBufferCreateInfo& info) {
+  size_ = info.size;
+  const bool fits = size_ <= device().description().properties.maxMemoryAllocationSize;
+  return fits ? VK_SUCCESS : VK_ERROR_OUT_OF_DEVICE_MEMORY;
+}
+
+VkMemoryRequirements Buffer::memory_requirements() const {
+  const Description& description = device().description();
+  return {.size = align_up(size_, description.buffer_alignment),
+          .alignment = description.buffer_alignment,
+          .memoryTypeBits = low_word(low_mask(description.memory.memoryTypeCount))};
+}
+
+void Buffer::bind(VkDeviceMemory memory, VkDeviceSize offset) {
+  address_ = DeviceMemory::from(memory)->bo().address() + offset;
+}
+
+VkResult api::CreateBuffer(VkDevice device, const VkBufferCreateInfo* info,
+                           const VkAllocationCallbacks* callbacks, VkBuffer* buffer) {
+  return Buffer::create(device, callbacks, buffer, *info);
+}
+
+void api::DestroyBuffer(VkDevice, VkBuffer buffer, const VkAllocationCallbacks*) {
+  Buffer::destroy(buffer);
+}
+
+void api::GetBufferMemoryRequirements(VkDevice, VkBuffer buffer,
+                                      VkMemoryRequirements* requirements) {
+  *requirements = Buffer::from(buffer)->memory_requirements();
+}
+
+void api::GetBufferMemoryRequirements2(VkDevice, const VkBufferMemoryRequirementsInfo2* info,
+                                       VkMemoryRequirements2* requirements) {
+  requirements->memoryRequirements = Buffer::from(info->buffer)->memory_requirements();
+  if (auto* dedicated = find_chained<VkMemoryDedicatedRequirements>(
+          requirements->pNext, VK_STRUCTURE_TYPE_MEMORY_DEDICATED_REQUIREMENTS)) {
+    dedicated->prefersDedicatedAllocation = VK_FALSE;
+    dedicated->requiresDedicatedAllocation = VK_FALSE;
+  }
+}
+
+VkResult api::BindBufferMemory(VkDevice, VkBuffer buffer, VkDeviceMemory memory,
+                               VkDeviceSize offset) {
+  Buffer::from(buffer)->bind(memory, offset);
+  return VK_SUCCESS;
+}
+
+VkResult api::BindBufferMemory2(VkDevice, uint32_t count, const VkBindBufferMemoryInfo* infos) {
+  for (const VkBindBufferMemoryInfo& info : std::span(infos, count)) {
+    Buffer::from(info.buffer)->bind(info.memory, info.memoryOffset);
+  }
+  return VK_SUCCESS;
+}
+
+VkDeviceAddress api::GetBufferDeviceAddress(VkDevice, const VkBufferDeviceAddressInfo* info) {
+  return Buffer::from(info->buffer)->address();
+}
+
+// Addresses cannot be captured and replayed.
+uint64_t api::GetBufferOpaqueCaptureAddress(VkDevice, const VkBufferDeviceAddressInfo*) {
+  return 0;
+}
+
+}  // namespace scoria::vk

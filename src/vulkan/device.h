@@ -1,0 +1,84 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "util/debug_options.h"
+#include "vulkan/arena_pool.h"
+#include "vulkan/bo.h"
+#include "vulkan/object.h"
+#include "vulkan/physical_device.h"
+#include "vulkan/scratch_pool.h"
+#include "vulkan/suballocator.h"
+#include "vulkan/winsys.h"
+
+namespace scoria::vk {
+
+class Queue;
+
+class Device : public TypedObject<Device, VkDevice> {
+ public:
+  Device(PhysicalDevice& physical_device, const Allocator& allocator);
+  ~Device();
+
+  VkResult init(const VkDeviceCreateInfo& info);
+
+  Instance& instance() const { return physical_device_.instance(); }
+  const Hardware& hardware() const { return physical_device_.hardware(); }
+  const Description& description() const { return physical_device_.description(); }
+  const ExtensionSet& extensions() const { return extensions_; }
+  const Features& features() const { return features_; }
+  DebugFlags debug() const { return debug_; }
+
+  drm::Kernel& kernel() const { return *kernel_; }
+  Winsys& winsys() const { return *winsys_; }
+  Queue& queue() const { return *queue_; }
+  AddressSpace& address_space() { return address_space_; }
+  Suballocator& code_memory() { return code_memory_; }
+  Suballocator& command_memory() { return command_memory_; }
+  Suballocator& event_memory() { return event_memory_; }
+  ScratchPool& scratch() { return scratch_; }
+  ArenaPool& arenas() { return arenas_; }
+
+  void report_error(VkObjectType type, const Object& subject, const std::string& message) const;
+
+  // Notes, on any thread, that the kernel refused what the device cannot do without. `action` is a
+  // literal. The next check_status() reports it.
+  void mark_lost(const char* action, int error);
+  bool is_marked_lost() const { return loss_action_ != nullptr; }
+  // Asks the kernel, and returns VK_SUCCESS or VK_ERROR_DEVICE_LOST. Reports a loss once.
+  VkResult check_status();
+
+  // Takes points whose value is not 0. Returns VK_SUCCESS, VK_TIMEOUT or VK_ERROR_DEVICE_LOST.
+  VkResult wait(std::span<const drm::SyncPoint> points, drm::WaitFor condition, uint64_t timeout);
+
+ private:
+  VkResult enable(const VkDeviceCreateInfo& info);
+
+  PhysicalDevice& physical_device_;
+  ExtensionSet extensions_;
+  Features features_;
+  DebugFlags debug_;
+
+  std::atomic<const char*> loss_action_ = nullptr;
+  std::atomic<int> loss_error_ = 0;
+  std::atomic<bool> loss_reported_ = false;
+
+  // Each of these needs those above it until it is destroyed.
+  std::unique_ptr<drm::Kernel> kernel_;
+  Owned<Winsys> winsys_;
+  AddressSpace address_space_;
+  Suballocator code_memory_;
+  Suballocator command_memory_;
+  Suballocator event_memory_;
+  ScratchPool scratch_;
+  ArenaPool arenas_;
+  Owned<Queue> queue_;
+};
+
+// No wait in the kernel is longer than this, so that every wait notices a lost device.
+constexpr int64_t kWaitSliceNanoseconds = 50'000'000;
+
+}  // namespace scoria::vk

@@ -1,0 +1,53 @@
+// What stands between the application and the functions of api.h.
+#pragma once
+
+#include <vulkan/vulkan_core.h>
+
+#include <type_traits>
+
+namespace scoria::vk {
+
+template <typename Result>
+Result failure_as([[maybe_unused]] VkResult error) {
+  if constexpr (std::is_same_v<Result, VkResult>) {
+    return error;
+  } else {
+    return Result();
+  }
+}
+
+template <typename Function>
+struct EntryGuard;
+
+template <typename Result, typename... Args>
+struct EntryGuard<Result (*)(Args...)> {
+  // The driver reports failures by value. Only the text of a message, a dump or a setting lives on
+  // the C++ heap, whose exhaustion must not unwind into the application.
+  template <Result (*kFunction)(Args...)>
+  static VKAPI_ATTR Result VKAPI_CALL call(Args... arguments) noexcept {
+    try {
+      return kFunction(arguments...);
+    } catch (...) {
+      return failure_as<Result>(VK_ERROR_OUT_OF_HOST_MEMORY);
+    }
+  }
+
+  static VKAPI_ATTR Result VKAPI_CALL refuse(Args... /*arguments*/) noexcept {
+    return failure_as<Result>(VK_ERROR_FEATURE_NOT_PRESENT);
+  }
+};
+
+// These two return the address that the loader gets. A table of them needs no start-up code.
+template <auto kFunction>
+PFN_vkVoidFunction guarded() {
+  return reinterpret_cast<PFN_vkVoidFunction>(
+      &EntryGuard<decltype(kFunction)>::template call<kFunction>);
+}
+
+// For a command that needs a kind of queue that no device has.
+template <typename Function>
+PFN_vkVoidFunction refused() {
+  return reinterpret_cast<PFN_vkVoidFunction>(&EntryGuard<Function>::refuse);
+}
+
+}  // namespace scoria::vk

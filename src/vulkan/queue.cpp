@@ -1,0 +1,127 @@
+#include "vulkan/queue.h"
+
+#include <cerrno>
+
+#include "util/dump.h"
+#include "util/text.h"
+#include "vulkan/api.h"
+#include "vulkan/command_buffer.h"
+#include "vulkan/device.h"
+
+namespace scoria::vk {
+namespace {
+
+void destroy_all(List<Batch>& batches, const Allocator& allocator) {
+  while (Batch* batch = batches.pop_front()) Allocator::destroy(batch, allocator);
+}
+
+}  // namespace
+
+Queue::~Queue() {
+  if (thread_) {
+    {
+      const std::lock_guard lock(mutex_);
+      stopping_ = true;
+    }
+    backlog_changed_.notify_one();
+    pthread_join(*thread_, nullptr);
+  }
+  destroy_all(backlog_, allocator());
+  destroy_all(retired_, allocator());
+}
+
+VkResult Queue::init() {
+  SCORIA_TRY(progress_.init());
+  device().hardware().write_preamble(preamble_);
+  return preamble_.finish();
+}
+
+VkResult Queue::submit(std::span<const VkSubmitInfo> infos, VkFence fence) {
+  SCORIA_TRY(device().check_status());
+  if (infos.empty() && !fence) return VK_SUCCESS;
+  if (device().debug().has(DebugFlag::cmds)) dump(infos);
+
+  Owned<Batch> batch = allocator().make<Batch>(allocator(), preamble_.segment(0));
+  if (!batch) return VK_ERROR_OUT_OF_HOST_MEMORY;
+  SCORIA_TRY(batch->init(infos, fence, progress_.at(batch_count_ + 1)));
+  ++batch_count_;
+
+  bool is_next = false;
+  {
+    const std::lock_guard lock(mutex_);
+    destroy_all(retired_, allocator());
+    is_next = backlog_.empty();
+  }
+  if (!is_next || !submit_ready(*batch, 0)) add_to_backlog(std::move(batch));
+  return device().is_marked_lost() ? device().check_status() : VK_SUCCESS;
+}
+
+VkResult Queue::wait_idle() {
+  if (batch_count_ == 0) return device().check_status();
+  const drm::SyncPoint last = progress_.at(batch_count_);
+  return device().wait({&last, 1}, drm::WaitFor::all_signaled, UINT64_MAX);
+}
+
+bool Queue::submit_ready(Batch& batch, int64_t deadline) {
+  for (; batch.next() && !device().is_marked_lost(); batch.advance()) {
+    int error = drm::wait_for_points(device().kernel(), batch.next()->waits,
+                                     drm::WaitFor::all_submitted, deadline);
+    if (error == -ETIME) return false;
+    if (error == 0) error = device().winsys().submit(*batch.next());
+    if (error != 0) device().mark_lost("take a submission", error);
+  }
+  return true;
+}
+
+void Queue::add_to_backlog(Owned<Batch> batch) {
+  if (!thread_) {
+    const auto run = [](void* queue) -> void* {
+      static_cast<Queue*>(queue)->work_off_backlog();
+      return nullptr;
+    };
+    pthread_t thread{};
+    if (const int error = pthread_create(&thread, nullptr, run, this)) {
+      device().mark_lost("start the submit thread", -error);
+      return;
+    }
+    thread_ = thread;
+  }
+  const std::lock_guard lock(mutex_);
+  backlog_.push_back(batch.release());
+  backlog_changed_.notify_one();
+}
+
+void Queue::work_off_backlog() {
+  std::unique_lock lock(mutex_);
+  while (true) {
+    backlog_changed_.wait(lock, [&] { return stopping_ || !backlog_.empty(); });
+    if (stopping_) return;
+    Batch& batch = *backlog_.front();
+    lock.unlock();
+    const bool finished = submit_ready(batch, drm::now() + kWaitSliceNanoseconds);
+    lock.lock();
+    if (finished) retired_.push_back(backlog_.pop_front());
+  }
+}
+
+void Queue::dump(std::span<const VkSubmitInfo> infos) const {
+  // Counted over the process, so that the files of two devices do not collide.
+  static std::atomic<unsigned> submit_count = 0;
+  DebugDump dump(debug_options(), fmt::format("submit{:04}", submit_count++));
+  dump.write(DebugFlag::cmds, "preamble", "txt", preamble_.print());
+  for (const VkSubmitInfo& info : infos) {
+    for (VkCommandBuffer handle : std::span(info.pCommandBuffers, info.commandBufferCount)) {
+      CommandBuffer& buffer = *CommandBuffer::from(handle);
+      const std::string title = buffer.name() ? fmt::format("; {}\n", buffer.name()) : "";
+      dump.write(DebugFlag::cmds, "commands", "txt", title + buffer.stream().print());
+    }
+  }
+}
+
+VkResult api::QueueSubmit(VkQueue queue, uint32_t count, const VkSubmitInfo* infos, VkFence fence) {
+  return Queue::from(queue)->submit({infos, count}, fence);
+}
+
+VkResult api::QueueWaitIdle(VkQueue queue) { return Queue::from(queue)->wait_idle(); }
+
+}  // namespace scoria::vk
