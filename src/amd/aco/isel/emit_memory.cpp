@@ -1,0 +1,278 @@
+// Loads, stores, atomics and barriers. An access that is wider than any instruction takes several.
+#include <algorithm>
+#include <bit>
+
+#include "amd/aco/isel/emitter.h"
+#include "amd/aco/isel/shared_access.h"
+#include "util/error.h"
+
+namespace scoria::aco::isel {
+
+using enum isa::Opcode;
+using nir::Op;
+using nir::Value;
+
+namespace {
+
+constexpr unsigned kMaxVectorWords = 4;
+
+// The last word of a descriptor: the identity swizzle, 32-bit floats, resource level 1, and bounds
+// that are checked in bytes.
+constexpr uint32_t kRawBufferWord = 0xfac | 22 << 12 | 1 << 24 | 3 << 28;
+
+// By the logarithm of the number of words.
+constexpr std::array kScalarTableLoads = {s_load_dword, s_load_dwordx2, s_load_dwordx4,
+                                          s_load_dwordx8, s_load_dwordx16};
+constexpr std::array kScalarBufferLoads = {s_buffer_load_dword, s_buffer_load_dwordx2,
+                                           s_buffer_load_dwordx4, s_buffer_load_dwordx8,
+                                           s_buffer_load_dwordx16};
+
+// By the number of words, less one.
+using VectorOpcodes = std::array<Opcode, kMaxVectorWords>;
+constexpr VectorOpcodes kBufferLoads = {buffer_load_dword, buffer_load_dwordx2, buffer_load_dwordx3,
+                                        buffer_load_dwordx4};
+constexpr VectorOpcodes kBufferStores = {buffer_store_dword, buffer_store_dwordx2,
+                                         buffer_store_dwordx3, buffer_store_dwordx4};
+constexpr VectorOpcodes kTableLoads = {global_load_dword, global_load_dwordx2, global_load_dwordx3,
+                                       global_load_dwordx4};
+constexpr VectorOpcodes kScratchLoads = {scratch_load_dword, scratch_load_dwordx2,
+                                         scratch_load_dwordx3, scratch_load_dwordx4};
+constexpr VectorOpcodes kScratchStores = {scratch_store_dword, scratch_store_dwordx2,
+                                          scratch_store_dwordx3, scratch_store_dwordx4};
+
+struct AtomicOpcodes {
+  Opcode buffer;
+  Opcode shared_returning;
+  Opcode shared;
+};
+
+constexpr AtomicOpcodes atomic_opcodes(nir::Atomic atomic) {
+  switch (atomic) {
+    case nir::Atomic::add:
+      return {buffer_atomic_add, ds_add_rtn_u32, ds_add_u32};
+    case nir::Atomic::imin:
+      return {buffer_atomic_smin, ds_min_rtn_i32, ds_min_i32};
+    case nir::Atomic::imax:
+      return {buffer_atomic_smax, ds_max_rtn_i32, ds_max_i32};
+    case nir::Atomic::umin:
+      return {buffer_atomic_umin, ds_min_rtn_u32, ds_min_u32};
+    case nir::Atomic::umax:
+      return {buffer_atomic_umax, ds_max_rtn_u32, ds_max_u32};
+    case nir::Atomic::iand:
+      return {buffer_atomic_and, ds_and_rtn_b32, ds_and_b32};
+    case nir::Atomic::ior:
+      return {buffer_atomic_or, ds_or_rtn_b32, ds_or_b32};
+    case nir::Atomic::ixor:
+      return {buffer_atomic_xor, ds_xor_rtn_b32, ds_xor_b32};
+    case nir::Atomic::exchange:
+      return {buffer_atomic_swap, ds_wrxchg_rtn_b32, ds_write_b32};
+    case nir::Atomic::none:
+      break;
+  }
+  return {buffer_atomic_cmpswap, ds_cmpst_rtn_b32, ds_cmpst_b32};
+}
+
+MemoryFields access_fields(const MemoryAccess& memory) {
+  const nir::Access access = memory.access;
+  const nir::OpInfo& op = info(memory.op);
+  const bool is_load = op.is(nir::kTraitLoad);
+  const bool is_cached = !memory.is_shared() && !memory.is_private();
+  // On an atomic, glc would mean something else; it always works in the device's cache.
+  const bool passes_caches = is_cached && (access.coherent || access.is_volatile) &&
+                             op.is(nir::kTraitLoad | nir::kTraitStore);
+  return {.glc = passes_caches,
+          .slc = is_cached && access.nontemporal,
+          .dlc = passes_caches && is_load,
+          .read_only = is_load && !access.is_volatile && (op.reads == 0 || access.read_only),
+          .is_volatile = access.is_volatile};
+}
+
+// The offset in bytes becomes one for each half.
+MemoryFields pair_fields(MemoryFields fields, const SharedForm& form) {
+  fields.offset /= static_cast<int32_t>(form.alignment);
+  fields.offset1 = static_cast<uint8_t>(fields.offset + 1);
+  return fields;
+}
+
+constexpr Scope scope_of(nir::Scope scope) {
+  constexpr std::array kScopes = {Scope::invocation, Scope::subgroup, Scope::workgroup,
+                                  Scope::device};
+  return kScopes[static_cast<unsigned>(scope)];
+}
+
+}  // namespace
+
+void Emitter::emit_memory(const Step& step) {
+  const MemoryAccess memory(shader_, step.result);
+  const Address address = address_of(memory, step);
+  if (info(memory.op).is(nir::kTraitLoad)) {
+    emit_load(memory, address);
+  } else if (info(memory.op).is(nir::kTraitStore)) {
+    emit_store(memory, address);
+  } else {
+    emit_atomic(memory, address);
+  }
+}
+
+Emitter::Address Emitter::address_of(const MemoryAccess& memory, const Step& step) {
+  SCORIA_ASSERT(memory.op != Op::load_push_constant);
+  Address address = {.fields = access_fields(memory)};
+  address.fields.offset = static_cast<int32_t>(step.sources[1].bits());
+  // A descriptor that looks divergent is still the same in all lanes, as the API demands.
+  if (memory.base) address.base = in_file(memory.base, File::scalar);
+  if (memory.op == Op::load_constant_data) address.base = constant_data_descriptor();
+
+  const Value offset = step.sources[0].value();
+  const bool is_scalar_load = memory.data.empty() && facts_[memory.value].home == Home::sgpr;
+  const bool needs_vgpr = memory.is_shared() || memory.op == Op::load_table;
+  if (!is_scalar_load && (needs_vgpr || facts_[offset].home == Home::vgpr)) {
+    address.vector = in_file(offset, File::vector);
+  } else if (offset) {
+    address.scalar = in_file(offset, File::scalar);
+  }
+  return address;
+}
+
+Temp Emitter::constant_data_descriptor() {
+  if (is_available(constant_data_descriptor_)) return constant_data_descriptor_.temp;
+  const Temp address = program_.new_temp(scalar_class(2));
+  builder_.emit(kConstantAddress, {address}, {});
+  scc_ = nir::kNoValue;
+  const uint32_t bytes = shader_.interface.constant_data.size() * 4;
+  const std::array<Operand, 3> words = {address, Operand::constant(bytes),
+                                        Operand::constant(kRawBufferWord)};
+  return remember(constant_data_descriptor_, collect(words, File::scalar));
+}
+
+void Emitter::emit_access(Opcode opcode, Temp result, const Address& address, Operand data,
+                          Operand second_data) {
+  MemoryFields fields = address.fields;
+  const bool has_scalar = address.scalar.is_temp();
+  std::array<Operand, isa::kMaxOperands> operands = {address.vector, data};
+  switch (info(opcode).format) {
+    case isa::Format::smem:
+      operands = {address.base, address.scalar};
+      fields.slc = false;
+      // A descriptor bounds the load; a table is as long as its constant offsets say.
+      fields.speculatable = address.base.reg_class().word_count() == 4 || !has_scalar;
+      break;
+    case isa::Format::mubuf:
+      operands[isa::kScalarBase] = address.base;
+      operands[isa::kScalarOffset] = has_scalar ? address.scalar : Operand::constant(0);
+      fields.offen = address.vector.is_temp();
+      break;
+    case isa::Format::ds:
+      operands[isa::kSecondData] = second_data;
+      break;
+    default:
+      operands[isa::kScalarBase] = has_scalar ? address.scalar : address.base;
+  }
+  const Definition definition = result;
+  builder_.emit(opcode, {&definition, result ? 1U : 0U},
+                {operands.data(), slot_count(info(opcode))}, Builder::pack(fields));
+}
+
+// Each of these two loads as many of the words as one instruction can.
+Temp Emitter::emit_scalar_load(const MemoryAccess& memory, const Address& address, unsigned words) {
+  // Reading past the end of a table might fault.
+  const bool is_table = memory.op == Op::load_table;
+  const unsigned loaded = is_table ? std::bit_floor(words) : std::bit_ceil(words);
+  const Temp result = program_.new_temp(scalar_class(loaded));
+  emit_access((is_table ? kScalarTableLoads : kScalarBufferLoads)[std::countr_zero(loaded)], result,
+              address);
+  return leading_words(result, std::min(words, loaded));
+}
+
+Temp Emitter::emit_vector_load(const MemoryAccess& memory, Address address, unsigned words) {
+  words = std::min(words, kMaxVectorWords);
+  Opcode opcode = (memory.is_private()           ? kScratchLoads
+                   : memory.op == Op::load_table ? kTableLoads
+                                                 : kBufferLoads)[words - 1];
+  if (memory.is_shared()) {
+    const SharedForm form = shared_form(words, memory.alignment());
+    words = form.words;
+    opcode = form.read;
+    if (form.is_pair) address.fields = pair_fields(address.fields, form);
+  }
+  const Temp result = program_.new_temp(vector_class(words));
+  emit_access(opcode, result, address);
+  return result;
+}
+
+void Emitter::emit_load(const MemoryAccess& memory, Address address) {
+  const File file = class_of(memory.value).file();
+  std::array<Operand, nir::Type::kMaxComponents> pieces;
+  size_t count = 0;
+  for (unsigned left = memory.words; left != 0;) {
+    const Temp piece = file == File::scalar ? emit_scalar_load(memory, address, left)
+                                            : emit_vector_load(memory, address, left);
+    pieces[count++] = piece;
+    left -= piece.reg_class().word_count();
+    address.fields.offset += static_cast<int32_t>(piece.reg_class().word_count() * 4);
+  }
+  define(memory.value, collect({pieces.data(), count}, file));
+}
+
+Temp Emitter::store_data(Value data, unsigned first, unsigned words) {
+  if (shader_.op(data) == Op::vec) {
+    return gather(shader_.sources(data).subspan(first, words), File::vector);
+  }
+  const Temp whole = in_file(data, File::vector);
+  if (words == whole.reg_class().word_count()) return whole;
+  std::array<Operand, kMaxVectorWords> parts;
+  std::copy_n(split(whole).begin() + first, words, parts.begin());
+  return collect({parts.data(), words}, File::vector);
+}
+
+void Emitter::emit_store(const MemoryAccess& memory, Address address) {
+  const Value data = memory.data[0];
+  for (unsigned first = 0; first < memory.words;) {
+    unsigned words = std::min(memory.words - first, kMaxVectorWords);
+    if (!memory.is_shared()) {
+      const VectorOpcodes& opcodes = memory.is_private() ? kScratchStores : kBufferStores;
+      emit_access(opcodes[words - 1], {}, address, store_data(data, first, words));
+    } else if (const SharedForm form = shared_form(words, memory.alignment()); form.is_pair) {
+      words = form.words;
+      const Temp low = store_data(data, first, words / 2);
+      const Temp high = store_data(data, first + words / 2, words / 2);
+      emit_access(form.write, {},
+                  {.vector = address.vector, .fields = pair_fields(address.fields, form)}, low,
+                  high);
+    } else {
+      words = form.words;
+      emit_access(form.write, {}, address, store_data(data, first, words));
+    }
+    first += words;
+    address.fields.offset += static_cast<int32_t>(words * 4);
+  }
+}
+
+void Emitter::emit_atomic(const MemoryAccess& memory, const Address& address) {
+  const bool compares = memory.data.size() == 2;
+  const AtomicOpcodes opcodes = atomic_opcodes(compares ? nir::Atomic::none : memory.access.atomic);
+  const bool returns = facts_[memory.value].needed;
+  if (memory.is_shared()) {
+    // Here the value to compare with comes first.
+    const Temp first = in_file(memory.data.back(), File::vector);
+    const Operand second = compares ? in_file(memory.data[0], File::vector) : off();
+    emit_access(returns ? opcodes.shared_returning : opcodes.shared,
+                returns ? define_temp(memory.value) : Temp(), address, first, second);
+    return;
+  }
+  const Temp data = gather(memory.data, File::vector);
+  const Temp result = returns ? program_.new_temp(data.reg_class()) : Temp();
+  emit_access(opcodes.buffer, result, address, data);
+  if (returns) define(memory.value, leading_words(result, 1));
+}
+
+void Emitter::emit_barrier(nir::Barrier barrier) {
+  const BarrierFields fields = {.execution = scope_of(barrier.execution),
+                                .memory = scope_of(barrier.memory),
+                                .buffers = (barrier.storage & nir::kStateBuffer) != 0,
+                                .shared = (barrier.storage & nir::kStateShared) != 0,
+                                .acquire = barrier.acquire,
+                                .release = barrier.release};
+  builder_.emit(kBarrier, {}, {}, Builder::pack(fields));
+}
+
+}  // namespace scoria::aco::isel

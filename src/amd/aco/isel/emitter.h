@@ -1,0 +1,144 @@
+// The third walk of selection: turns the steps into instructions, and the markers into blocks.
+#pragma once
+
+#include <initializer_list>
+
+#include "amd/aco/builder.h"
+#include "amd/aco/isel/facts.h"
+#include "amd/aco/isel/memory_access.h"
+#include "amd/aco/isel/step.h"
+
+namespace scoria::aco::isel {
+
+class ConstantBus;
+
+class Emitter {
+ public:
+  // The last step comes first.
+  Emitter(const nir::Shader& shader, const Facts& facts, std::span<const Step> steps,
+          Program& program);
+
+  void run();
+
+ private:
+  // A temp that may be used again while the arm or loop body that defines it is open.
+  struct Reusable {
+    Temp temp;
+    uint32_t region = 0;
+  };
+
+  struct Location {
+    Operand operand;  // Undef until the value is defined, and for a constant.
+    backend::PerFile<Reusable> copies = {};
+    const Temp* components = nullptr;
+  };
+
+  // The operands of a memory instruction that say where.
+  struct Address {
+    Operand vector = off();
+    Operand base = off();
+    Operand scalar = off();
+    MemoryFields fields;
+  };
+
+  struct OpenIf {
+    const nir::Construct* construct;
+    Operand mask;  // The lanes of the arm that runs first, or their inverse.
+    BranchFields branch;
+    bool divergent;
+    bool has_then;  // An arm without instructions gets no blocks.
+    bool has_else;
+    std::span<std::array<Operand, 2>> sources;  // Of each phi, from then and from else.
+  };
+
+  // What an exit_phi needs while its loop is open.
+  struct Exit {
+    std::span<Operand> sources;
+    Operand gathered;  // A lane mask with the bits of the lanes that have left, if it is one.
+    uint32_t gathering_phi = 0;
+  };
+
+  struct OpenLoop {
+    const nir::Construct* construct;
+    std::span<Exit> exits;
+    uint32_t breaks = 0;
+  };
+
+  // emitter.cpp
+  const Step& take_step() { return steps_[--remaining_]; }
+  void emit_step(const Step& step);
+  void emit_alu(const Step& step);
+  Operand vector_unit_operand(Source source, isa::Slot slot, ConstantBus& bus);
+  void emit_argument(nir::Value value, File file);
+  void emit_entry();
+  Temp emit_scalar(Opcode opcode, RegClass result, std::initializer_list<Operand> operands);
+
+  // operands.cpp
+  RegClass class_of(nir::Value value) const;
+  void define(nir::Value value, Operand operand);
+  Temp define_temp(nir::Value value);
+  Operand operand(nir::Value value) const;
+  Operand operand(Source source, RegClass reg_class) const;
+  Operand scalar_or_constant(nir::Value value);
+  Temp in_file(nir::Value value, File file);
+  Temp in_file(Source source, RegClass reg_class);
+  Temp copy(Operand from, File file);
+  Temp collect(std::span<const Operand> parts, File file);
+  std::span<const Temp> split(Temp vector);
+  Temp leading_words(Temp vector, unsigned words);
+  Temp gather(std::span<const nir::Value> components, File file);
+  bool is_available(const Reusable& reusable) const { return open_regions_[reusable.region]; }
+  Temp remember(Reusable& reusable, Temp temp) const;
+
+  // emit_memory.cpp
+  void emit_memory(const Step& step);
+  Address address_of(const MemoryAccess& memory, const Step& step);
+  Temp constant_data_descriptor();
+  Temp emit_scalar_load(const MemoryAccess& memory, const Address& address, unsigned words);
+  Temp emit_vector_load(const MemoryAccess& memory, Address address, unsigned words);
+  void emit_load(const MemoryAccess& memory, Address address);
+  Temp store_data(nir::Value data, unsigned first, unsigned words);
+  void emit_store(const MemoryAccess& memory, Address address);
+  void emit_atomic(const MemoryAccess& memory, const Address& address);
+  void emit_access(Opcode opcode, Temp result, const Address& address, Operand data = off(),
+                   Operand second_data = off());
+  void emit_barrier(nir::Barrier barrier);
+
+  // emit_control.cpp
+  void emit_marker(const Step& step);
+  void open_region();
+  void close_region();
+  bool is_empty_between(nir::Value before, nir::Value after) const;
+  Operand branch_condition(const Step& step);
+  Operand phi_source(nir::Value phi, unsigned index);
+  void take_phi_sources(OpenIf& open, unsigned arm);
+  void begin_if(const Step& step);
+  void begin_else();
+  void end_if();
+  backend::IfPhi if_phi(const OpenIf& open, Temp result, std::array<Operand, 2> sources) const;
+  bool merges_by_lane(const OpenIf& open, nir::Value phi) const;
+  Operand merge_masks(Operand lanes, Operand inside, Operand outside);
+  void begin_loop(nir::Value marker);
+  void break_if(const Step& step);
+  void end_loop();
+
+  const nir::Shader& shader_;
+  const Facts& facts_;
+  std::span<const Step> steps_;
+  size_t remaining_;
+  Program& program_;
+  Builder builder_;
+  const BitwiseOpcodes& mask_;
+
+  std::span<Location> locations_;
+  nir::Value scc_ = nir::kNoValue;  // The boolean that scc holds.
+  backend::PerFile<Vec<Temp>> arguments_;
+  Reusable constant_data_descriptor_;
+  Vec<bool> open_regions_;  // Region 0 is never open.
+  Vec<uint32_t> region_stack_;
+  Vec<OpenIf> ifs_;
+  Vec<OpenLoop> loops_;
+  Vec<backend::IfPhi> if_phis_;
+};
+
+}  // namespace scoria::aco::isel

@@ -1,0 +1,186 @@
+// Comparisons, logic, selects and the conditions of branches.
+//
+// scc is never a value. Whatever reads it is preceded by a test that sets it: a scalar comparison
+// is made again, and any other condition is taken from its lane mask.
+#include <utility>
+
+#include "amd/aco/isel/planner.h"
+
+namespace scoria::aco::isel {
+
+using enum isa::Opcode;
+
+namespace {
+
+struct Comparison {
+  Opcode vector;
+  Opcode inverse;
+  Opcode scalar = isa::kNoOpcode;
+};
+
+constexpr Comparison comparison(Op op) {
+  switch (op) {
+    case Op::ieq:
+      return {v_cmp_eq_u32, v_cmp_ne_u32, s_cmp_eq_u32};
+    case Op::ine:
+      return {v_cmp_ne_u32, v_cmp_eq_u32, s_cmp_lg_u32};
+    case Op::ilt:
+      return {v_cmp_lt_i32, v_cmp_ge_i32, s_cmp_lt_i32};
+    case Op::ige:
+      return {v_cmp_ge_i32, v_cmp_lt_i32, s_cmp_ge_i32};
+    case Op::ult:
+      return {v_cmp_lt_u32, v_cmp_ge_u32, s_cmp_lt_u32};
+    case Op::uge:
+      return {v_cmp_ge_u32, v_cmp_lt_u32, s_cmp_ge_u32};
+    case Op::feq:
+      return {v_cmp_eq_f32, v_cmp_neq_f32};
+    case Op::fneu:
+      return {v_cmp_neq_f32, v_cmp_eq_f32};
+    case Op::flt:
+      return {v_cmp_lt_f32, v_cmp_nlt_f32};
+    case Op::fge:
+      return {v_cmp_ge_f32, v_cmp_nge_f32};
+    default:
+      return {};
+  }
+}
+
+}  // namespace
+
+Planner::Stripped Planner::strip_not(Value value) {
+  if (shader_.op(value) != Op::inot || !gate_.allow()) return {value};
+  return {.value = source(value, 0), .negated = true};
+}
+
+void Planner::push_test(Value condition) {
+  Step step = {mask_.both, {condition, Source::exec()}};
+  if (facts_.is_scalar_comparison(condition)) {
+    step = match_scalar_comparison(condition);
+  } else if (facts_[condition].whole) {
+    step = {mask_.is_not_equal, {condition, kZero}};
+  }
+  step.scc = condition;
+  push(step);
+}
+
+Step Planner::select_by_scc(Value condition, Source if_true, Source if_false, Opcode opcode) {
+  const Stripped plain = strip_not(condition);
+  push_test(plain.value);
+  if (plain.negated) std::swap(if_true, if_false);
+  return {opcode, {if_true, if_false}};
+}
+
+void Planner::plan_boolean(Value value) {
+  const Op op = shader_.op(value);
+  if (facts_.is_scalar_comparison(value)) {
+    define(value, select_by_scc(value, kAllOnes, kZero, mask_.select));
+  } else if (is_comparison(op)) {
+    define(value, match_comparison(value, false));
+  } else if (op == Op::select) {
+    define(value, match_select(value));
+  } else if (op == Op::elect) {
+    define(value, match_elect());
+  } else if (const std::optional<Step> step = match_logic_with_comparison(value)) {
+    define(value, *step);
+  } else {
+    Step logic = match_scalar_logic(value, mask_);
+    if (facts_[value].whole) logic.scc = value;
+    define(value, logic);
+  }
+}
+
+void Planner::plan_branch(Value marker) {
+  const Stripped plain = strip_not(source(marker, 0));
+  if (facts_.is_divergent(marker)) {
+    push({.sources = {plain.value}, .result = marker, .neg = plain.negated});
+  } else {
+    push({.result = marker, .neg = plain.negated});
+    push_test(plain.value);
+  }
+}
+
+Step Planner::match_comparison(Value value, bool inverted) {
+  const Comparison opcodes = comparison(shader_.op(value));
+  return with_modifiers(direct(inverted ? opcodes.inverse : opcodes.vector, value));
+}
+
+Step Planner::match_scalar_comparison(Value value) {
+  const Op op = shader_.op(value);
+  const Value masked = source(value, 0);
+  if ((op == Op::ieq || op == Op::ine) && constant(source(value, 1)) == 0U &&
+      can_absorb(masked, Op::iand)) {
+    const uint32_t bit = constant(source(masked, 1)).value_or(0);
+    if (std::has_single_bit(bit)) {
+      return {op == Op::ieq ? s_bitcmp0_b32 : s_bitcmp1_b32,
+              {source(masked, 0), Source::constant(std::countr_zero(bit))}};
+    }
+  }
+  return direct(comparison(op).scalar, value);
+}
+
+// An inverted comparison is another comparison, and a scalar one needs no mask of its own to be
+// combined with another boolean.
+std::optional<Step> Planner::match_logic_with_comparison(Value value) {
+  const Op op = shader_.op(value);
+  if (op == Op::inot) {
+    const Value inner = source(value, 0);
+    if (!is_comparison(shader_.op(inner)) || !can_absorb(inner, shader_.op(inner))) return {};
+    if (!facts_.is_scalar_comparison(inner)) return match_comparison(inner, true);
+    return select_by_scc(inner, kZero, kAllOnes, mask_.select);
+  }
+  if (op != Op::iand && op != Op::ior) return std::nullopt;
+  for (const unsigned index : {1, 0}) {
+    const Value condition = source(value, index);
+    if (!facts_.is_scalar_comparison(condition) || !can_absorb(condition, shader_.op(condition))) {
+      continue;
+    }
+    const Value other = source(value, 1 - index);
+    return op == Op::iand ? select_by_scc(condition, other, kZero, mask_.select)
+                          : select_by_scc(condition, kAllOnes, other, mask_.select);
+  }
+  return std::nullopt;
+}
+
+// For lane masks and for uniform words alike.
+Step Planner::match_scalar_logic(Value value, const BitwiseOpcodes& opcodes) {
+  const Op op = shader_.op(value);
+  if (op == Op::inot) {
+    const Value inner = source(value, 0);
+    if (can_absorb(inner, Op::iand)) return direct(opcodes.not_both, inner);
+    if (can_absorb(inner, Op::ior)) return direct(opcodes.neither, inner);
+    if (can_absorb(inner, Op::ixor)) return direct(opcodes.same, inner);
+    return direct(opcodes.invert, value);
+  }
+  Stripped a = strip_not(source(value, 0));
+  Stripped b = strip_not(source(value, 1));
+  if (a.negated && !b.negated) std::swap(a, b);
+  // By how many of the sources are inverted.
+  std::array choices = {opcodes.differ, opcodes.same, opcodes.differ};
+  if (op == Op::iand) choices = {opcodes.both, opcodes.and_not, opcodes.neither};
+  if (op == Op::ior) choices = {opcodes.either, opcodes.or_not, opcodes.not_both};
+  return {choices[a.negated + b.negated], {a.value, b.value}};
+}
+
+Step Planner::match_select(Value value) {
+  const Home home = facts_[value].home;
+  const Value condition = source(value, 0);
+  Value if_true = source(value, 1);
+  Value if_false = source(value, 2);
+  if (home != Home::vgpr && !facts_.is_divergent(condition)) {
+    return select_by_scc(condition, if_true, if_false,
+                         home == Home::mask ? mask_.select : s_cselect_b32);
+  }
+  const Stripped mask = strip_not(condition);
+  if (mask.negated) std::swap(if_true, if_false);
+  if (home == Home::vgpr) return with_modifiers({v_cndmask_b32, {if_false, if_true, mask.value}});
+  const Value set = push_temporary({mask_.both, {if_true, mask.value}});
+  const Value clear = push_temporary({mask_.and_not, {if_false, mask.value}});
+  return {mask_.either, {set, clear}};
+}
+
+Step Planner::match_elect() {
+  const Value lane = push_temporary({mask_.first_set, {Source::exec()}});
+  return {mask_.shift_left, {Source::constant(1), lane}};
+}
+
+}  // namespace scoria::aco::isel

@@ -1,0 +1,144 @@
+#include "amd/aco/isel/planner.h"
+
+#include <algorithm>
+
+#include "amd/aco/isel/constant_bus.h"
+#include "util/error.h"
+
+namespace scoria::aco::isel {
+
+using enum isa::Opcode;
+
+const BitwiseOpcodes& bitwise_opcodes(unsigned bits) {
+  static constexpr BitwiseOpcodes kWord = {
+      s_mov_b32,  s_not_b32,   s_and_b32,  s_or_b32,      s_xor_b32,    s_nand_b32,    s_nor_b32,
+      s_xnor_b32, s_andn2_b32, s_orn2_b32, s_cselect_b32, s_cmp_lg_u32, s_ff1_i32_b32, s_lshl_b32};
+  static constexpr BitwiseOpcodes kPair = {
+      s_mov_b64,  s_not_b64,   s_and_b64,  s_or_b64,      s_xor_b64,    s_nand_b64,    s_nor_b64,
+      s_xnor_b64, s_andn2_b64, s_orn2_b64, s_cselect_b64, s_cmp_lg_u64, s_ff1_i32_b64, s_lshl_b64};
+  return bits == 64 ? kPair : kWord;
+}
+
+Planner::Planner(const nir::Shader& shader, Facts& facts, nir::RewriteGate& gate,
+                 unsigned wave_size)
+    : shader_(shader),
+      facts_(facts),
+      gate_(gate),
+      wave_size_(wave_size),
+      mask_(bitwise_opcodes(wave_size)),
+      steps_(shader.arena()) {
+  steps_.reserve(shader.size());
+}
+
+std::span<const Step> Planner::run() {
+  for (uint32_t index = shader_.size() - 1; index > 0; --index) {
+    const Value value{index};
+    const nir::OpInfo& op = info(shader_.op(value));
+    if (op.is(nir::kTraitPlaceless)) continue;
+    if (!facts_[value].needed && (op.is(nir::kTraitAlu) || !shader_.writes(value))) continue;
+    // The steps of one value are pushed in the order in which they run.
+    const uint32_t first = steps_.size();
+    plan(value);
+    std::reverse(steps_.begin() + first, steps_.end());
+  }
+  return {steps_.data(), steps_.size()};
+}
+
+void Planner::plan(Value value) {
+  const nir::Instr& instr = shader_[value];
+  const nir::OpInfo& op = info(instr.op);
+  if (instr.type == nir::kBool) {
+    plan_boolean(value);
+  } else if (instr.op == Op::select) {
+    define(value, match_select(value));
+  } else if (op.is(nir::kTraitFloating)) {
+    define(value, match_float(value));
+  } else if (op.is(nir::kTraitAlu)) {
+    define(value, in_vgpr(value) ? match_vector_integer(value) : match_scalar_integer(value));
+  } else if (op.immediate == nir::Immediate::access) {
+    plan_memory(value);
+  } else if (instr.op == Op::begin_if || instr.op == Op::break_if) {
+    plan_branch(value);
+  } else if (instr.op == Op::lane_id) {
+    define(value, match_lane_id());
+  } else {
+    for (const Value used : shader_.sources(value)) facts_[used].needed = true;
+    push({.result = value});
+  }
+}
+
+void Planner::push(const Step& step) {
+  for (const Source& used : step.sources) {
+    if (used.is_value()) facts_[used.value()].needed = true;
+  }
+  steps_.push_back(step);
+}
+
+void Planner::define(Value value, Step step) {
+  step.result = value;
+  push(step);
+}
+
+Value Planner::push_temporary(const Step& step) {
+  const Value value = facts_.add();
+  define(value, step);
+  return value;
+}
+
+Step Planner::direct(Opcode opcode, Value value) const {
+  if (opcode == isa::kNoOpcode) {
+    fail(ErrorKind::internal, "no instruction for {}", info(shader_.op(value)).name);
+  }
+  Step step = {opcode};
+  const std::span<const Value> sources = shader_.sources(value);
+  std::copy(sources.begin(), sources.end(), step.sources.begin());
+  return step;
+}
+
+std::optional<uint32_t> Planner::constant(Value value) const {
+  if (!shader_.is_constant(value)) return std::nullopt;
+  return static_cast<uint32_t>(shader_[value].bits());
+}
+
+bool Planner::can_absorb(Value value, Op op) {
+  const ValueFacts& facts = facts_[value];
+  return shader_.op(value) == op && facts.uses == 1 && !facts.needed && gate_.allow();
+}
+
+// A product also goes away if each of several sums takes it in.
+bool Planner::can_absorb_in_sum(Value value, Op op) {
+  const ValueFacts& facts = facts_[value];
+  return shader_.op(value) == op && facts.uses == facts.sum_uses && !facts.needed && gate_.allow();
+}
+
+std::optional<Planner::Nested> Planner::find_nested(Value value, Op op) {
+  const bool is_sum = shader_.op(value) == Op::iadd && op != Op::iadd;
+  for (unsigned index = 0; index < 2; ++index) {
+    const Value inner = source(value, index);
+    if (is_sum ? can_absorb_in_sum(inner, op) : can_absorb(inner, op)) {
+      return Nested{inner, source(value, 1 - index)};
+    }
+  }
+  return std::nullopt;
+}
+
+// Absorbing gains nothing if an operand must then be copied.
+bool Planner::fits_constant_bus(const Step& step) const {
+  ConstantBus bus(step.opcode);
+  return std::all_of(step.sources.begin(), step.sources.end(), [&](const Source& used) {
+    if (used.is_constant()) return bus.take_constant(used.bits(), isa::Type::b32);
+    if (!used.is_value() || in_vgpr(used.value())) return true;
+    const std::optional<uint32_t> bits = constant(used.value());
+    return bits ? bus.take_constant(*bits, isa::Type::b32) : bus.take_register(used.value());
+  });
+}
+
+// op(inner(a, b), c) or op(c, inner(a, b)), as opcode(a, b, c).
+std::optional<Step> Planner::fuse(Value value, Op inner, Opcode opcode) {
+  const std::optional<Nested> nested = find_nested(value, inner);
+  if (!nested) return std::nullopt;
+  const Step step = {opcode, {source(nested->inner, 0), source(nested->inner, 1), nested->other}};
+  return fits_constant_bus(step) ? std::optional(step) : std::nullopt;
+}
+
+}  // namespace scoria::aco::isel

@@ -1,0 +1,117 @@
+// The second walk of selection. It goes backwards and chooses the instructions for each value that
+// is needed. One that takes a source's op in marks that op's sources as needed instead, so what has
+// been absorbed by all its users is never looked at again.
+#pragma once
+
+#include <initializer_list>
+#include <optional>
+
+#include "amd/aco/isel/facts.h"
+#include "amd/aco/isel/memory_access.h"
+#include "amd/aco/isel/step.h"
+#include "compiler/nir/gate.h"
+
+namespace scoria::aco::isel {
+
+using isa::Opcode;
+using nir::Op;
+using nir::Value;
+
+class Planner {
+ public:
+  Planner(const nir::Shader& shader, Facts& facts, nir::RewriteGate& gate, unsigned wave_size);
+
+  // The last step comes first.
+  std::span<const Step> run();
+
+ private:
+  // A value with the negations and absolute values around it taken off.
+  struct Stripped {
+    Value value;
+    bool negated = false;
+    bool absolute = false;
+  };
+
+  // The sources of a commutative op, of which one is to be absorbed.
+  struct Nested {
+    Value inner;
+    Value other;
+  };
+
+  // What the constant part of an access's offset may be.
+  struct OffsetField {
+    uint32_t largest;
+    uint32_t unit = 1;
+    bool wraps_with_vgpr = false;  // The hardware's sum is modulo 2^32, like that of an iadd.
+    bool wraps_with_sgpr = false;
+  };
+
+  // planner.cpp
+  void plan(Value value);
+  void push(const Step& step);
+  void define(Value value, Step step);
+  Value push_temporary(const Step& step);
+  Value source(Value value, unsigned index) const { return shader_.source(value, index); }
+  Step direct(Opcode opcode, Value value) const;
+  std::optional<uint32_t> constant(Value value) const;
+  bool in_vgpr(Value value) const { return facts_[value].home == Home::vgpr; }
+  bool can_absorb(Value value, Op op);
+  bool can_absorb_in_sum(Value value, Op op);
+  std::optional<Nested> find_nested(Value value, Op op);
+  bool fits_constant_bus(const Step& step) const;
+  std::optional<Step> fuse(Value value, Op inner, Opcode opcode);
+
+  // plan_integer.cpp
+  Step match_vector_integer(Value value);
+  Step match_vector_add(Value value);
+  Step match_vector_multiply(Value value);
+  Step match_vector_logic(Value value);
+  Step match_min_max(Value value);
+  Step match_scalar_integer(Value value);
+  Step match_scalar_add(Value value);
+  Step match_scalar_field(Value value);
+  std::optional<Step> match_masked_shift(Value value);
+  Step match_find_msb(Value value);
+  Step match_lane_id();
+  bool has_24_bit_sources(Value value) const;
+
+  // plan_float.cpp
+  Step match_float(Value value);
+  Step match_float_arithmetic(Value value);
+  Step match_float_add(Value value);
+  std::optional<Step> match_float_min_max(Value value);
+  Step match_sign_change(Value value);
+  Step match_unsigned_to_float(Value value);
+  Step match_pack_halves(Value value);
+  std::optional<Step> match_output_modifier(Value value);
+  std::optional<Step> absorb_arithmetic(Value value);
+  Stripped strip_sign(Value value);
+  Step with_modifiers(Step step);
+
+  // plan_boolean.cpp
+  void plan_boolean(Value value);
+  void plan_branch(Value marker);
+  Step match_comparison(Value value, bool inverted);
+  Step match_scalar_comparison(Value value);
+  Step match_scalar_logic(Value value, const BitwiseOpcodes& opcodes);
+  std::optional<Step> match_logic_with_comparison(Value value);
+  Step match_select(Value value);
+  Step select_by_scc(Value condition, Source if_true, Source if_false, Opcode opcode);
+  Step match_elect();
+  Stripped strip_not(Value value);
+  void push_test(Value condition);
+
+  // plan_memory.cpp
+  void plan_memory(Value value);
+  OffsetField offset_field(const MemoryAccess& memory) const;
+  Step match_offset(Value offset, const OffsetField& field);
+
+  const nir::Shader& shader_;
+  Facts& facts_;
+  nir::RewriteGate& gate_;
+  unsigned wave_size_;
+  const BitwiseOpcodes& mask_;
+  Vec<Step> steps_;
+};
+
+}  // namespace scoria::aco::isel

@@ -1,0 +1,27 @@
+#include "amd/aco/isel/select.h"
+
+#include "amd/aco/isel/emitter.h"
+#include "amd/aco/isel/planner.h"
+#include "util/error.h"
+
+namespace scoria::aco {
+
+void select_instructions(const nir::Shader& shader, nir::RewriteGate& gate, Program& program) {
+  const nir::Interface& interface = shader.interface;
+  SCORIA_ASSERT(interface.private_arrays.size() <= 1);
+  const std::array<uint32_t, 3>& size = interface.workgroup_size;
+  program.workgroup_invocations = size[0] * size[1] * size[2];
+  program.lds_bytes = interface.shared_bytes;
+  const nir::OpSet& ops = shader.ops();
+  if (ops.contains(nir::Op::load_private) || ops.contains(nir::Op::store_private)) {
+    program.private_bytes = interface.private_arrays[0].bytes;
+  }
+  if (ops.contains(nir::Op::load_constant_data)) program.constant_data = interface.constant_data;
+
+  isel::Facts facts(shader);
+  const std::span<const isel::Step> steps =
+      isel::Planner(shader, facts, gate, program.wave_size).run();
+  isel::Emitter(shader, facts, steps, program).run();
+}
+
+}  // namespace scoria::aco

@@ -1,0 +1,66 @@
+// What planning hands to emission: machine instructions whose operands are still nir values.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "amd/hw/isa/instruction.h"
+#include "compiler/nir/shader.h"
+
+namespace scoria::aco::isel {
+
+namespace isa = amd::isa;
+
+class Source {
+ public:
+  constexpr Source() = default;
+  // NOLINTNEXTLINE(google-explicit-constructor): most sources are plain values.
+  constexpr Source(nir::Value value) : word_(value), kind_(Kind::value) {}
+  // A lane mask extends its sign.
+  static constexpr Source constant(uint32_t bits) { return {bits, Kind::constant}; }
+  static constexpr Source exec() { return {0, Kind::exec}; }
+
+  constexpr bool is_none() const { return kind_ == Kind::none; }
+  constexpr bool is_value() const { return kind_ == Kind::value; }
+  constexpr bool is_constant() const { return kind_ == Kind::constant; }
+  constexpr nir::Value value() const { return nir::Value{word_}; }
+  constexpr uint32_t bits() const { return word_; }
+  constexpr bool operator==(const Source&) const = default;
+
+ private:
+  enum class Kind : uint8_t { none, value, constant, exec };
+
+  constexpr Source(uint32_t word, Kind kind) : word_(word), kind_(kind) {}
+
+  uint32_t word_ = 0;
+  Kind kind_ = Kind::none;
+};
+
+constexpr Source kZero = Source::constant(0);
+constexpr Source kAllOnes = Source::constant(UINT32_MAX);
+
+// The sources may be in any register file and break any limit: emission copies those that do.
+struct Step {
+  // With no opcode, emission has its own code for the nir instruction `result`. A memory access
+  // then has its offset as a value, if any, and a constant. A divergent branch has its lane mask,
+  // and a uniform one is followed by the step that sets scc for it.
+  isa::Opcode opcode = isa::kNoOpcode;
+  std::array<Source, 3> sources = {};
+  nir::Value result = nir::kNoValue;
+  // The boolean that it leaves in scc. A step without a result is skipped if that is there already.
+  nir::Value scc = nir::kNoValue;
+  uint8_t neg = 0;  // A bit for each source. Inverts the condition of a branch.
+  uint8_t abs = 0;
+  isa::OutputModifier omod = isa::OutputModifier::none;
+  bool clamp = false;
+};
+
+// The opcodes that work on one or two SGPRs, as lane masks need them.
+struct BitwiseOpcodes {
+  isa::Opcode mov, invert, both, either, differ, not_both, neither, same, and_not, or_not;
+  isa::Opcode select, is_not_equal, first_set, shift_left;
+};
+
+const BitwiseOpcodes& bitwise_opcodes(unsigned bits);
+
+}  // namespace scoria::aco::isel
