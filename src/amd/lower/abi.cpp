@@ -1,0 +1,122 @@
+#include "amd/lower/abi.h"
+
+#include <algorithm>
+
+#include "compiler/compile.h"
+#include "util/bits.h"
+
+namespace scoria::amd {
+namespace {
+
+using nir::Op;
+using Kind = UserSgpr::Kind;
+
+static_assert(kMaxPushConstantBytes / 4 <= 64, "a mask of words must fit 64 bits");
+static_assert(2 + kMaxDescriptorSets + 1 + 3 + 1 <= kMaxUserSgprs, "all but inline words must fit");
+
+struct Needs {
+  uint32_t sets = 0;
+  bool dynamic_buffers = false;
+  uint64_t push_constant_words = 0;
+  bool push_constant_table = false;
+  std::array<bool, 3> workgroup_id = {};
+  uint32_t local_id_dimensions = 1;
+};
+
+void note_resource(const nir::Resource& resource, const PipelineKey& key, Needs& needs) {
+  if (is_dynamic(find_binding(key, resource).kind)) {
+    needs.dynamic_buffers = true;
+  } else {
+    needs.sets |= 1U << resource.set;
+  }
+}
+
+Needs find_needs(const nir::Shader& shader, const PipelineKey& key) {
+  Needs needs;
+  for (const nir::Value value : values(shader)) {
+    const nir::Instr& instr = shader[value];
+    if (instr.op == Op::descriptor) {
+      note_resource(shader.interface.resources[instr.immediate()], key, needs);
+    } else if (instr.op == Op::load_push_constant) {
+      const uint64_t words = push_constant_words(shader, shader.source(value, 0), instr.type);
+      needs.push_constant_words |= words;
+      needs.push_constant_table |= words == 0;
+    } else if (instr.op == Op::workgroup_id) {
+      needs.workgroup_id[instr.immediate()] = true;
+    } else if (instr.op == Op::local_id && shader.interface.workgroup_size[instr.immediate()] > 1) {
+      needs.local_id_dimensions = std::max(needs.local_id_dimensions, instr.immediate() + 1);
+    }
+  }
+  return needs;
+}
+
+// Takes SGPRs for `count` consecutive indices, and returns the first.
+uint8_t add_user_sgprs(ShaderConfig& config, Kind kind, unsigned index = 0, unsigned count = 1) {
+  const auto first = static_cast<uint8_t>(config.user_sgpr_count);
+  for (unsigned i = 0; i < count; ++i) {
+    config.user_sgprs[config.user_sgpr_count++] = {kind, static_cast<uint8_t>(index + i)};
+  }
+  return first;
+}
+
+// They get the user SGPRs that are left, lowest word first.
+void add_push_constants(const Needs& needs, ShaderConfig& config, Abi& abi) {
+  const unsigned words = std::popcount(needs.push_constant_words);
+  if (needs.push_constant_table || config.user_sgpr_count + words > kMaxUserSgprs) {
+    abi.push_constant_table = add_user_sgprs(config, Kind::push_constant_table);
+  }
+  abi.first_push_constant = static_cast<uint8_t>(config.user_sgpr_count);
+  for_each_bit(needs.push_constant_words, [&](unsigned word) {
+    if (config.user_sgpr_count == kMaxUserSgprs) return;
+    add_user_sgprs(config, Kind::push_constant_word, word);
+    abi.inline_push_constants |= uint64_t{1} << word;
+  });
+}
+
+void add_system_sgprs(const ShaderConfig& config, Abi& abi) {
+  auto next = static_cast<uint8_t>(config.user_sgpr_count);
+  for (unsigned dimension = 0; dimension < 3; ++dimension) {
+    if (config.needs_workgroup_id[dimension]) abi.workgroup_id[dimension] = next++;
+  }
+  if (config.needs_workgroup_info) abi.workgroup_info = next++;
+  abi.scratch_offset = next;
+}
+
+}  // namespace
+
+uint64_t push_constant_words(const nir::Shader& shader, nir::Value offset, nir::Type type) {
+  if (!shader.is_constant(offset)) return 0;
+  const uint64_t first = shader[offset].bits();
+  if (first + type.bytes() > kMaxPushConstantBytes) {
+    fail(ErrorKind::invalid_input, "the shader reads byte {} of the push constants, which have {}",
+         first + type.bytes() - 1, kMaxPushConstantBytes);
+  }
+  return low_mask(type.components()) << first / 4;
+}
+
+Abi lay_out_arguments(const nir::Shader& shader, const PipelineKey& key, ShaderConfig& config) {
+  const Needs needs = find_needs(shader, key);
+  Abi abi;
+  // Only register allocation will know whether scratch memory is needed.
+  add_user_sgprs(config, Kind::scratch_address, 0, 2);
+  for_each_bit(needs.sets, [&](unsigned set) {
+    abi.sets[set] = add_user_sgprs(config, Kind::descriptor_set, set);
+  });
+  if (needs.dynamic_buffers) {
+    abi.dynamic_buffer_table = add_user_sgprs(config, Kind::dynamic_buffer_table);
+  }
+  if (shader.ops().contains(Op::workgroup_count)) {
+    abi.workgroup_count = add_user_sgprs(config, Kind::workgroup_count, 0, 3);
+  }
+  add_push_constants(needs, config, abi);
+
+  config.workgroup_size = shader.interface.workgroup_size;
+  config.needs_workgroup_id = needs.workgroup_id;
+  config.needs_workgroup_info =
+      shader.ops().contains(Op::subgroup_id) && workgroup_invocations(shader) > config.wave_size;
+  config.local_id_dimensions = needs.local_id_dimensions;
+  add_system_sgprs(config, abi);
+  return abi;
+}
+
+}  // namespace scoria::amd

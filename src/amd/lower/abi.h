@@ -1,0 +1,41 @@
+// Which registers a compute wave starts with, and what is in them.
+//
+// The user SGPRs come first: the scratch address, the sets in use, the table of dynamic buffers,
+// the workgroup count and the push constants. After them the hardware puts the workgroup ids in
+// use, the wave's place in its group, and its scratch offset. Local ids are in the first VGPRs.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "amd/lower/compile.h"
+#include "compiler/nir/shader.h"
+
+namespace scoria::amd {
+
+// SGPR numbers. Those of things that the shader does not use mean nothing.
+struct Abi {
+  std::array<uint8_t, kMaxDescriptorSets> sets = {};
+  uint8_t dynamic_buffer_table = 0;
+  uint8_t workgroup_count = 0;
+  uint8_t push_constant_table = 0;
+  uint8_t first_push_constant = 0;
+  uint64_t inline_push_constants = 0;  // A bit for each word that has an SGPR.
+  std::array<uint8_t, 3> workgroup_id = {};
+  uint8_t workgroup_info = 0;
+  uint8_t scratch_offset = 0;
+};
+
+inline uint32_t workgroup_invocations(const nir::Shader& shader) {
+  const std::array<uint32_t, 3>& size = shader.interface.workgroup_size;
+  return size[0] * size[1] * size[2];
+}
+
+// The words that a load of push constants reads. None if they are known only at run time.
+uint64_t push_constant_words(const nir::Shader& shader, nir::Value offset, nir::Type type);
+
+// Studies a shader that is not lowered yet, and sets what `config` says of a wave's start. The wave
+// size must be chosen.
+Abi lay_out_arguments(const nir::Shader& shader, const PipelineKey& key, ShaderConfig& config);
+
+}  // namespace scoria::amd

@@ -1,0 +1,26 @@
+#include "amd/lower/compile.h"
+
+#include "amd/lower/compile_nir.h"
+#include "compiler/compile.h"
+
+namespace scoria::amd {
+namespace {
+
+constexpr uint32_t kMaxWorkgroupInvocations = 1024;
+
+}  // namespace
+
+std::optional<CompileFailure> compile(const Gpu& gpu, const CompileRequest& request, Arena& arena,
+                                      CompiledShader& shader) noexcept {
+  return run_compile([&] {
+    SCORIA_ASSERT(request.stages.size() == 1);
+    const vtn::Options options = {.max_shared_bytes = gpu.lds_bytes_per_workgroup,
+                                  .max_workgroup_invocations = kMaxWorkgroupInvocations};
+    nir::RewriteGate gate = make_gate(request.debug);
+    const nir::PassContext context = {gate, request.debug, request.dumps};
+    const nir::Shader input = translate_stage(request.stages[0], options, context, arena);
+    shader = compile_nir(gpu, input, request.key, context);
+  });
+}
+
+}  // namespace scoria::amd

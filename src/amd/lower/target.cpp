@@ -1,0 +1,150 @@
+#include "amd/lower/target.h"
+
+#include "compiler/compile.h"
+#include "compiler/nir/lower/alu.h"
+#include "util/bits.h"
+
+namespace scoria::amd {
+namespace {
+
+using nir::Builder;
+using nir::kWord;
+using nir::Op;
+using nir::Operation;
+using nir::Value;
+
+constexpr nir::OpSet kLoweredOps = {Op::descriptor,  Op::buffer_size,   Op::load_push_constant,
+                                    Op::local_id,    Op::workgroup_id,  Op::workgroup_count,
+                                    Op::subgroup_id, Op::subgroup_size, Op::udiv,
+                                    Op::umod,        Op::idiv,          Op::irem,
+                                    Op::imod,        Op::fdiv,          Op::fsin,
+                                    Op::fcos};
+
+constexpr nir::Type kDescriptor(32, kBufferDescriptorBytes / 4);
+constexpr unsigned kDescriptorSizeWord = 2;
+
+// In the SGPR that TG_SIZE_EN asks for.
+constexpr uint32_t kWaveIndexShift = 20;
+constexpr uint32_t kWaveIndexBits = 5;
+
+constexpr unsigned kMaxVectorAccessWords = 4;
+constexpr unsigned kMaxScalarLoadWords = 16;
+
+Value table_pointer(Builder& builder, unsigned sgpr) {
+  const std::array words = {builder.argument(kWord, sgpr), builder.u32(kPointerHighWord)};
+  return builder.vec(words);
+}
+
+// Two words are one ds_read2 at any alignment, and four are one if they are aligned in pairs.
+bool can_access_shared(unsigned words, unsigned alignment) {
+  return words <= 2 || (words == 3 && alignment >= 16) || (words == 4 && alignment >= 8);
+}
+
+}  // namespace
+
+Target::Target(const PipelineKey& key, DebugFlags debug, ShaderConfig& config)
+    : Lowering(kLoweredOps), key_(key), debug_(debug), config_(config) {}
+
+bool Target::can_access(Op op, nir::Type type, unsigned alignment, bool divergent) const {
+  const unsigned words = type.components();
+  if (type.bits() != 32 || alignment < 4) return false;
+  const bool is_scalar_size = std::has_single_bit(words) && words <= kMaxScalarLoadWords;
+  switch (op) {
+    case Op::load_shared:
+    case Op::store_shared:
+      return can_access_shared(words, alignment);
+    case Op::load_table:
+    case Op::load_push_constant:
+      return divergent ? words <= kMaxVectorAccessWords : is_scalar_size;
+    case Op::load_uniform:
+    case Op::load_constant_data:
+      // A scalar load through a descriptor may read more than is asked for.
+      return words <= (divergent ? kMaxVectorAccessWords : kMaxScalarLoadWords);
+    default:
+      return words <= kMaxVectorAccessWords;
+  }
+}
+
+uint32_t Target::choose_wave_size(const nir::Shader& shader) const {
+  if (shader.ops().has_any_with(nir::kTraitSubgroup)) return key_.subgroup_size;
+  if (debug_.has(DebugFlag::wave64)) return 64;
+  if (debug_.has(DebugFlag::wave32) || workgroup_invocations(shader) <= 32) return 32;
+  return key_.subgroup_size;
+}
+
+nir::Lowering& Target::lowering(const nir::Shader& shader) {
+  config_.wave_size = choose_wave_size(shader);
+  abi_ = lay_out_arguments(shader, key_, config_);
+  return *this;
+}
+
+Value Target::lower(Builder& builder, const Operation& operation) {
+  const uint32_t dimension = operation.immediate;
+  switch (operation.op) {
+    case Op::descriptor:
+      return lower_descriptor(builder, operation);
+    case Op::buffer_size:
+      return builder.extract(operation.sources[0], kDescriptorSizeWord);
+    case Op::load_push_constant:
+      return lower_push_constant(builder, operation);
+    case Op::local_id:
+      return config_.workgroup_size[dimension] == 1 ? builder.u32(0) : nir::kNoValue;
+    case Op::workgroup_id:
+      return builder.argument(kWord, abi_.workgroup_id[dimension]);
+    case Op::workgroup_count:
+      return builder.argument(kWord, abi_.workgroup_count + dimension);
+    case Op::subgroup_id:
+      return lower_subgroup_id(builder);
+    case Op::subgroup_size:
+      return builder.u32(config_.wave_size);
+    case Op::fdiv:
+      return lower_fdiv(builder, operation);
+    case Op::fsin:
+    case Op::fcos:
+      return lower_to_turns(builder, operation);
+    default:
+      return lower_integer_division(builder, operation);
+  }
+}
+
+Value Target::lower_descriptor(Builder& builder, const Operation& operation) const {
+  const nir::Resource& resource = builder.shader().interface.resources[operation.immediate];
+  const BindingLayout& binding = find_binding(key_, resource);
+  unsigned table = abi_.sets[resource.set];
+  uint32_t first = binding.offset;
+  uint32_t stride = binding.stride;
+  if (is_dynamic(binding.kind)) {
+    table = abi_.dynamic_buffer_table;
+    first = (key_.sets[resource.set].first_dynamic_buffer + first) * kBufferDescriptorBytes;
+    stride *= kBufferDescriptorBytes;
+  }
+  const Value element = builder.imul(operation.sources[0], builder.u32(stride));
+  const Value offset = builder.iadd(element, builder.u32(first));
+  return builder.load_table(kDescriptor, table_pointer(builder, table), offset,
+                            {.read_only = true});
+}
+
+Value Target::lower_push_constant(Builder& builder, const Operation& operation) const {
+  const Value offset = operation.sources[0];
+  const uint64_t words = push_constant_words(builder.shader(), offset, operation.type);
+  if (words == 0 || (words & ~abi_.inline_push_constants) != 0) {
+    return builder.load_table(operation.type, table_pointer(builder, abi_.push_constant_table),
+                              offset, operation.access());
+  }
+  const uint64_t earlier = abi_.inline_push_constants & low_mask(std::countr_zero(words));
+  const unsigned first = abi_.first_push_constant + std::popcount(earlier);
+  std::array<Value, nir::Type::kMaxComponents> components = {};
+  for (unsigned i = 0; i < operation.type.components(); ++i) {
+    components[i] = builder.argument(kWord, first + i);
+  }
+  return builder.vec({components.data(), operation.type.components()});
+}
+
+Value Target::lower_subgroup_id(Builder& builder) const {
+  if (!config_.needs_workgroup_info) return builder.u32(0);
+  const Value info = builder.argument(kWord, abi_.workgroup_info);
+  const Value shift = builder.u32(kWaveIndexShift);
+  return builder.ubfe(info, shift, builder.u32(kWaveIndexBits));
+}
+
+}  // namespace scoria::amd

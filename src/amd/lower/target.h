@@ -1,0 +1,36 @@
+// nir's view of an AMD GPU.
+#pragma once
+
+#include "amd/lower/abi.h"
+#include "amd/lower/compile.h"
+#include "compiler/nir/optimize.h"
+
+namespace scoria::amd {
+
+// Lowers to what aco selects from. An `argument` is the SGPR of that number, a descriptor is its
+// four words, and the pointer of a load_table is its two. local_id stays, as it has bounds that an
+// argument would lose.
+class Target final : public nir::Target, private nir::Lowering {
+ public:
+  // Lowering sets the wave size and the arguments in `config`.
+  Target(const PipelineKey& key, DebugFlags debug, ShaderConfig& config);
+
+  bool can_access(nir::Op op, nir::Type type, unsigned alignment, bool divergent) const override;
+  nir::Lowering& lowering(const nir::Shader& shader) override;
+
+  const Abi& abi() const { return abi_; }
+
+ private:
+  uint32_t choose_wave_size(const nir::Shader& shader) const;
+  nir::Value lower(nir::Builder& builder, const nir::Operation& operation) override;
+  nir::Value lower_descriptor(nir::Builder& builder, const nir::Operation& operation) const;
+  nir::Value lower_push_constant(nir::Builder& builder, const nir::Operation& operation) const;
+  nir::Value lower_subgroup_id(nir::Builder& builder) const;
+
+  const PipelineKey& key_;
+  DebugFlags debug_;
+  ShaderConfig& config_;
+  Abi abi_;
+};
+
+}  // namespace scoria::amd

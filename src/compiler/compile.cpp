@@ -1,0 +1,72 @@
+#include "compiler/compile.h"
+
+#include <algorithm>
+#include <new>
+
+#include "util/dump.h"
+
+namespace scoria {
+namespace {
+
+CompileFailure failure(ErrorKind kind, const char* message) noexcept {
+  try {
+    return {kind, message};
+  } catch (const std::bad_alloc&) {
+    return {ErrorKind::out_of_memory, {}};
+  }
+}
+
+bool holds(DescriptorKind descriptor, nir::Resource::Kind resource) {
+  if (resource == nir::Resource::Kind::uniform_buffer) {
+    return descriptor == DescriptorKind::uniform_buffer ||
+           descriptor == DescriptorKind::dynamic_uniform_buffer;
+  }
+  return descriptor == DescriptorKind::storage_buffer ||
+         descriptor == DescriptorKind::dynamic_storage_buffer;
+}
+
+[[noreturn]] void fail_binding(const nir::Resource& resource, std::string_view cause) {
+  const bool uniform = resource.kind == nir::Resource::Kind::uniform_buffer;
+  fail(ErrorKind::invalid_input,
+       "the shader uses a {} buffer at set {}, binding {}, where the pipeline layout has {}",
+       uniform ? "uniform" : "storage", resource.set, resource.binding, cause);
+}
+
+}  // namespace
+
+CompileFailure current_failure() noexcept {
+  try {
+    throw;
+  } catch (const CompileError& error) {
+    return failure(error.kind(), error.what());
+  } catch (const std::bad_alloc&) {
+    return failure(ErrorKind::out_of_memory, "out of memory");
+  } catch (const std::exception& error) {
+    return failure(ErrorKind::internal, error.what());
+  }
+}
+
+nir::Shader translate_stage(const StageSource& source, const vtn::Options& options,
+                            const nir::PassContext& context, Arena& arena) {
+  if (context.dumps && context.dumps->wants(DebugFlag::spirv)) {
+    context.dumps->write(DebugFlag::spirv, "input", "spvasm", vtn::disassemble(*source.module));
+  }
+  nir::Shader shader = vtn::translate(source, options, context.gate, arena);
+  nir::finish_pass(shader, "vtn", context);
+  return shader;
+}
+
+const BindingLayout& find_binding(const PipelineKey& key, const nir::Resource& resource) {
+  if (resource.set >= key.sets.size()) fail_binding(resource, "no such set");
+  const std::span<const BindingLayout> bindings = key.sets[resource.set].bindings;
+  const auto found = std::partition_point(
+      bindings.begin(), bindings.end(),
+      [&](const BindingLayout& layout) { return layout.binding < resource.binding; });
+  if (found == bindings.end() || found->binding != resource.binding || found->count == 0) {
+    fail_binding(resource, "no descriptor");
+  }
+  if (!holds(found->kind, resource.kind)) fail_binding(resource, "another type of descriptor");
+  return *found;
+}
+
+}  // namespace scoria
