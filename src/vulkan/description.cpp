@@ -53,6 +53,28 @@ void describe_descriptor_limits(Properties& properties) {
   }
 }
 
+// These count all descriptors of a layout, so they apply although none can be updated after
+// binding.
+void describe_update_after_bind_limits(Properties& properties) {
+  properties.maxDescriptorSetUpdateAfterBindUniformBuffersDynamic = kMaxDynamicBuffersOfAKind;
+  properties.maxDescriptorSetUpdateAfterBindStorageBuffersDynamic = kMaxDynamicBuffersOfAKind;
+  for (uint32_t* limit : {&properties.maxPerStageUpdateAfterBindResources,
+                          &properties.maxPerStageDescriptorUpdateAfterBindSamplers,
+                          &properties.maxPerStageDescriptorUpdateAfterBindUniformBuffers,
+                          &properties.maxPerStageDescriptorUpdateAfterBindStorageBuffers,
+                          &properties.maxPerStageDescriptorUpdateAfterBindSampledImages,
+                          &properties.maxPerStageDescriptorUpdateAfterBindStorageImages,
+                          &properties.maxPerStageDescriptorUpdateAfterBindInputAttachments,
+                          &properties.maxDescriptorSetUpdateAfterBindSamplers,
+                          &properties.maxDescriptorSetUpdateAfterBindUniformBuffers,
+                          &properties.maxDescriptorSetUpdateAfterBindStorageBuffers,
+                          &properties.maxDescriptorSetUpdateAfterBindSampledImages,
+                          &properties.maxDescriptorSetUpdateAfterBindStorageImages,
+                          &properties.maxDescriptorSetUpdateAfterBindInputAttachments}) {
+    *limit = kMaxDescriptors;
+  }
+}
+
 void describe_execution(Properties& properties) {
   properties.maxComputeWorkGroupCount = {65535, 65535, 65535};
   properties.subgroupSupportedStages = VK_SHADER_STAGE_COMPUTE_BIT;
@@ -139,6 +161,7 @@ Description common_description() {
   describe_driver(description.properties);
   describe_memory_limits(description.properties);
   describe_descriptor_limits(description.properties);
+  describe_update_after_bind_limits(description.properties);
   describe_execution(description.properties);
   describe_image_limits(description.properties);
   describe_graphics_limits(description.properties);

@@ -99,7 +99,8 @@ class FlatStruct:
     def declaration(self) -> Lines:
         yield f"struct {self.name} {{"
         for m in self.members():
-            yield f"  {f'std::array<{m.type}, {m.length}>' if m.length else m.type} {m.name} = {{}};"
+            declared = f"std::array<{m.type}, {m.length}>" if m.length else m.type
+            yield f"  {declared} {m.name} = {{}};"
         yield "};"
         yield f"void fill_struct(const {self.name}& flat, {self._core.name}& out);"
         yield "// Leaves a struct of an unknown type as it is."

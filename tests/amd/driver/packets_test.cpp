@@ -1,0 +1,142 @@
+// What the AMD driver writes and asks, without a GPU.
+#include <amdgpu_drm.h>
+
+#include <cerrno>
+#include <cstring>
+#include <vector>
+
+#include "amd/driver/generation.h"
+#include "amd/driver/scratch.h"
+#include "support/catch.h"
+
+namespace scoria::amd {
+namespace {
+
+using Words = std::vector<uint32_t>;
+using test::contains;
+
+DeviceInfo navi21() {
+  return {.gpu = find_gpu("gfx1030"), .shader_engines = 4, .compute_units = 80};
+}
+
+Words words_of(const Packets& packets) { return {packets.words().begin(), packets.words().end()}; }
+
+TEST_CASE("a buffer descriptor is raw, and counts a partial dword") {
+  CHECK(kGfx103Ops.buffer_descriptor({0xffff8001'00002010, 6}) ==
+        BufferDescriptorWords{0x2010, 0x8001, 8, 0x31016fac});
+  CHECK(kGfx103Ops.buffer_descriptor({0x1000, UINT32_MAX})[2] == UINT32_MAX);
+}
+
+TEST_CASE("a barrier waits and flushes only as far as its masks ask") {
+  constexpr auto kCompute = VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT;
+  constexpr auto kTransfer = VK_PIPELINE_STAGE_2_TRANSFER_BIT;
+  constexpr auto kHost = VK_PIPELINE_STAGE_2_HOST_BIT;
+  constexpr auto kShaderWrite = VK_ACCESS_2_SHADER_WRITE_BIT;
+
+  CHECK(actions_for({kCompute, 0, kCompute, 0}) == CacheActions{.wait_for_compute = true});
+  CHECK(actions_for({kCompute, kShaderWrite, kCompute, VK_ACCESS_2_SHADER_READ_BIT}) ==
+        CacheActions{.wait_for_compute = true, .invalidate_shader_data = true});
+  CHECK(actions_for(
+            {kTransfer, VK_ACCESS_2_TRANSFER_WRITE_BIT, kCompute, VK_ACCESS_2_UNIFORM_READ_BIT}) ==
+        CacheActions{.invalidate_shader_data = true});
+  CHECK(actions_for({kCompute, kShaderWrite, kTransfer, VK_ACCESS_2_TRANSFER_READ_BIT}) ==
+        CacheActions{.wait_for_compute = true});
+  CHECK(actions_for({kCompute, kShaderWrite, kHost, VK_ACCESS_2_MEMORY_READ_BIT}) ==
+        CacheActions{.wait_for_compute = true, .write_back_l2 = true});
+  CHECK(actions_for({kHost, VK_ACCESS_2_HOST_WRITE_BIT, kCompute, VK_ACCESS_2_MEMORY_READ_BIT}) ==
+        CacheActions{.invalidate_shader_data = true, .invalidate_l2 = true});
+}
+
+TEST_CASE("a flush waits for shaders before it touches the caches") {
+  CHECK(words_of(kGfx103Ops.flush({})).empty());
+  CHECK(words_of(kGfx103Ops.flush({.wait_for_compute = true,
+                                   .invalidate_instructions = true,
+                                   .invalidate_shader_data = true,
+                                   .invalidate_l2 = true})) ==
+        Words{0xc0004600, 0x407, 0xc0065800, 0, 0xffffffff, 0xffffff, 0, 0, 10, 0xc3b1});
+}
+
+TEST_CASE("a shader's registers count its resources in the hardware's granules") {
+  const ShaderConfig config{.wave_size = 32,
+                            .vgprs = 17,
+                            .lds_bytes = 513,
+                            .scratch_bytes_per_lane = 4,
+                            .float_mode = 0xc0,
+                            .workgroup_size = {16, 4, 2},
+                            .needs_workgroup_id = {true, false, true},
+                            .local_id_dimensions = 3,
+                            .user_sgpr_count = 5};
+  CHECK(words_of(kGfx103Ops.bind_compute_shader(navi21(), 0xffff8000'02000100, config)) ==
+        Words{0xc0017600, 0x20c, 0x20001,              // PGM_LO
+              0xc0027600, 0x212, 0x602c0002, 0x1128b,  // RSRC1 and RSRC2
+              0xc0017600, 0x228, 0,                    // RSRC3
+              0xc0017600, 0x215, 1 << 22,              // RESOURCE_LIMITS
+              0xc0037600, 0x207, 16, 4, 2});           // NUM_THREAD
+}
+
+TEST_CASE("large scratch slots are fewer, but a whole workgroup always fits") {
+  const auto layout = [](uint32_t bytes_per_lane) {
+    const ScratchLayout result =
+        scratch_layout(navi21(), {.scratch_bytes_per_lane = bytes_per_lane});
+    return Words{result.bytes_per_wave, result.waves};
+  };
+  CHECK(layout(4) == Words{1024, 2560});
+  CHECK(layout(20) == Words{2048, 2560});
+  CHECK(layout(4096) == Words{256 << 10, 1024});
+  CHECK(layout(65536) == Words{kMaxScratchBytesPerWave, 128});
+}
+
+// Describes a device, and interrupts every other call.
+struct DescribingKernel final : drm::Kernel {
+  int ioctl(unsigned long request, void* argument) noexcept override {
+    if (calls++ % 2 == 0) return calls % 4 == 1 ? -EINTR : -EAGAIN;
+    if (request == DRM_IOCTL_VERSION) {
+      *static_cast<drm_version*>(argument) = {.version_major = 3, .version_minor = minor};
+      return 0;
+    }
+    const auto& info = *static_cast<drm_amdgpu_info*>(argument);
+    auto* reply =
+        reinterpret_cast<void*>(info.return_pointer);  // NOLINT(performance-no-int-to-ptr)
+    if (info.query == AMDGPU_INFO_DEV_INFO) std::memcpy(reply, &device, sizeof(device));
+    if (info.query == AMDGPU_INFO_HW_IP_INFO) std::memcpy(reply, &compute, sizeof(compute));
+    return error;
+  }
+  void* mmap(uint64_t /*offset*/, size_t /*size*/) noexcept override { return nullptr; }
+
+  int calls = 0;
+  int error = 0;
+  int minor = 49;
+  drm_amdgpu_info_device device{.device_id = 0x73a5,
+                                .external_rev = 0x29,
+                                .family = 143,
+                                .high_va_offset = 0xffff8000'00000000,
+                                .high_va_max = 0xffffffff'ffe00000};
+  drm_amdgpu_info_hw_ip compute{.available_rings = 0xf};
+};
+
+TEST_CASE("a device is recognised by family and revision, or refused with the cause") {
+  DescribingKernel kernel;
+  const auto refusal = [&] {
+    std::string text;
+    CHECK_FALSE(query_device(kernel, text));
+    return text;
+  };
+  std::string none;
+  const DeviceInfo info = query_device(kernel, none).value_or(DeviceInfo{});
+  CHECK(info.gpu == find_gpu("gfx1030"));
+  CHECK(info.device_id == 0x73a5);
+
+  kernel.device.high_va_offset = 0;
+  CHECK_THAT(refusal(), contains("upper half"));
+  kernel.compute.available_rings = 0;
+  CHECK_THAT(refusal(), contains("no working compute ring"));
+  kernel.device.external_rev = 0x01;
+  CHECK_THAT(refusal(), contains("family 143, revision 0x1"));
+  kernel.minor = 27;
+  CHECK_THAT(refusal(), contains("version 3.27"));
+  kernel.error = -EACCES;
+  CHECK_THAT(refusal(), contains("Permission denied"));
+}
+
+}  // namespace
+}  // namespace scoria::amd
