@@ -1,5 +1,7 @@
 #include "amd/aco/ir.h"
 
+#include "util/error.h"
+
 namespace scoria::aco {
 namespace {
 
@@ -13,6 +15,27 @@ constexpr backend::RegisterRules kRules = {
 
 Program::Program(Arena& arena, const amd::Gpu& gpu, uint32_t wave_size)
     : backend::Program(arena, kRules), gpu(&gpu), wave_size(wave_size) {}
+
+Instr* Program::make(Opcode opcode, std::initializer_list<Definition> definitions,
+                     std::initializer_list<Operand> operands) {
+  Instr* instr = create(number_of(opcode), definitions, operands);
+  instr->removable = !has_side_effects(*instr);
+  return instr;
+}
+
+Opcode opposite_branch(Opcode opcode) {
+  switch (opcode) {
+    case Opcode::s_cbranch_scc0:
+      return Opcode::s_cbranch_scc1;
+    case Opcode::s_cbranch_scc1:
+      return Opcode::s_cbranch_scc0;
+    case Opcode::s_cbranch_execz:
+      return Opcode::s_cbranch_execnz;
+    default:
+      SCORIA_ASSERT(opcode == Opcode::s_cbranch_execnz);
+      return Opcode::s_cbranch_execz;
+  }
+}
 
 bool has_side_effects(const Instr& instr) {
   using isa::Property;

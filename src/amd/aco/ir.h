@@ -27,6 +27,7 @@
 #include "amd/hw/gpu.h"
 #include "amd/hw/isa/instruction.h"
 #include "compiler/backend/ir.h"
+#include "util/bits.h"
 
 namespace scoria::aco {
 
@@ -132,6 +133,27 @@ inline bool writes_scc(const Instr& instr) {
   return info(instr).has(isa::Property::writes_scc) || opcode_of(instr) == kConstantAddress;
 }
 
+// The kinds of memory instruction. Those of one kind complete in order, but for scalar loads.
+enum class Stream : uint8_t { vector_load, shared, scalar_load, vector_store, none };
+constexpr unsigned kStreamCount = static_cast<unsigned>(Stream::none);
+
+inline Stream stream_of(const Instr& instr) {
+  const isa::Format format = info(instr).format;
+  if (format == isa::Format::smem) return Stream::scalar_load;
+  if (format == isa::Format::ds) return Stream::shared;
+  if (!isa::is_vmem(format) || instr.operand_count == 0) return Stream::none;
+  return instr.definition_count != 0 ? Stream::vector_load : Stream::vector_store;
+}
+
+// Of a block with a terminator: where it goes when the branch is taken.
+inline uint32_t taken_successor(const Block& block) {
+  const backend::Successors& successors = block.successors.scalar;
+  return successors[successors[0] == block.index + 1 ? 1 : 0];
+}
+
+// The conditional branch that is taken where this one is not.
+Opcode opposite_branch(Opcode opcode);
+
 // Whether it does anything but write its definitions and scc.
 bool has_side_effects(const Instr& instr);
 
@@ -142,6 +164,25 @@ constexpr unsigned slot_count(const isa::OpcodeInfo& opcode) {
   return count;
 }
 
+// The first register of an operand or definition, once that is known.
+constexpr isa::Code code_of(Operand operand) {
+  if (operand.is_special()) return static_cast<isa::Code>(operand.data);
+  const unsigned index = operand.reg / backend::kHalvesPerWord;
+  return operand.file() == File::vector ? isa::vgpr(index) : isa::sgpr(index);
+}
+
+// Allocation leaves this pair of SGPRs alone, for values that live within one lowered sequence.
+constexpr isa::Code kSpareSgprs = isa::kSgprCount - 2;
+
+// What the passes from allocation on have found.
+struct Usage {
+  uint32_t vgprs = 0;  // The highest one plus one. The last ones hold the scalar slots.
+  uint32_t sgprs = 0;
+  uint32_t scalar_slots = 0;  // Of spills, 32 bits each.
+  uint32_t vector_slots = 0;
+  uint32_t copies = 0;
+};
+
 class Program : public backend::Program {
  public:
   Program(Arena& arena, const amd::Gpu& gpu, uint32_t wave_size);
@@ -150,6 +191,15 @@ class Program : public backend::Program {
   Operand exec() const { return Operand::special(isa::kExec, lane_mask()); }
   // The one of two opcodes that works on lane masks.
   Opcode for_lanes(Opcode b32, Opcode b64) const { return wave_size == 64 ? b64 : b32; }
+
+  uint32_t spill_vgprs() const { return div_round_up(usage.scalar_slots, wave_size); }
+  uint32_t scratch_bytes() const {
+    return align_up(private_bytes, sizeof(uint32_t)) + usage.vector_slots * sizeof(uint32_t);
+  }
+
+  // An instruction without constraints, in no block yet.
+  Instr* make(Opcode opcode, std::initializer_list<Definition> definitions = {},
+              std::initializer_list<Operand> operands = {});
 
   const amd::Gpu* gpu;
   uint32_t wave_size;
@@ -160,6 +210,7 @@ class Program : public backend::Program {
   // The address of scratch memory always arrives in s[0:1], and the wave's offset into it in this
   // SGPR. Neither is an argument of `entry`: if scratch is used, a prologue consumes them.
   uint32_t scratch_offset_sgpr = 2;
+  Usage usage;
 };
 
 }  // namespace scoria::aco

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "amd/aco/ir.h"
+
+namespace scoria::aco {
+
+// A hardware instruction with allocated registers, in its shortest form. That may have another
+// opcode: a twin with swapped operands, or one with a tied or a 16-bit operand.
+isa::Instruction choose_encoding(const Instr& instr);
+
+// The code of a constant operand in a slot of this type: an inline constant, or isa::kLiteral.
+isa::Code constant_code(Operand constant, isa::Type type);
+
+}  // namespace scoria::aco

@@ -1,0 +1,59 @@
+// The part of a block that a scheduler may reorder, as a dependency graph.
+#pragma once
+
+#include "amd/aco/ir.h"
+#include "compiler/backend/dependencies.h"
+
+namespace scoria::aco {
+
+// Each node of the graph is a unit: one instruction, or all from a write of scc to its last read,
+// or nothing for a join. Nodes are numbered in program order. One Region serves block after block.
+class Region {
+ public:
+  using Node = backend::DependencyGraph::Node;
+  static constexpr Node kOutside = ~0U;
+
+  struct Unit {
+    uint32_t first = 0;  // In Block::instrs.
+    uint32_t count = 0;
+    uint32_t reads = 0;       // How many operands of other units read its results.
+    bool has_effect = false;  // It conflicts with some class.
+  };
+
+  explicit Region(const Program& program);
+
+  // The region lies between the markers, after `entry`, and before s_endpgm or the write of scc
+  // that the terminator reads.
+  void build(Block& block);
+
+  const backend::DependencyGraph& graph() const { return graph_; }
+  const Unit& unit(Node node) const { return units_[node]; }
+  std::span<Instr* const> instrs(Node node) const {
+    return {block_->instrs.data() + units_[node].first, units_[node].count};
+  }
+  Node producer(Temp temp) const {
+    const uint32_t stamp = producers_[temp.id()];
+    return stamp >= first_stamp_ ? stamp - first_stamp_ : kOutside;
+  }
+
+  // Rewrites the block, which ends the use of this region. `order` holds every node.
+  void apply(std::span<const Node> order);
+
+ private:
+  void find_bounds();
+  void add_unit(uint32_t first, uint32_t count);
+
+  backend::DependencyGraph graph_;
+  Vec<Unit> units_;
+  Vec<Instr*> reordered_;
+  // By temp: first_stamp_ plus the node. It rises from block to block, so nothing is cleared.
+  std::span<uint32_t> producers_;
+  uint32_t first_stamp_ = 1;
+
+  Block* block_ = nullptr;
+  uint32_t begin_ = 0;
+  uint32_t end_ = 0;
+  backend::ClassMask contested_ = 0;  // The classes that anything here conflicts with.
+};
+
+}  // namespace scoria::aco

@@ -1,0 +1,52 @@
+// Sets the limits for the shared spiller and allocator, and records what they used.
+//
+// A whole workgroup must be resident at once, or its barriers would never open. That is the limit
+// of the VGPRs. Below it, allocation aims at the occupancy that the demand allows.
+#include <algorithm>
+
+#include "amd/aco/occupancy.h"
+#include "amd/aco/passes.h"
+#include "compiler/backend/allocate.h"
+#include "compiler/backend/spill.h"
+#include "util/error.h"
+
+namespace scoria::aco {
+namespace {
+
+// Just enough for the arguments of a wave, and for the widest instructions.
+constexpr RegisterLimits kFewRegisters = {.vector = 12, .scalar = 24};
+
+unsigned words_of(unsigned halves) { return div_round_up(halves, backend::kHalvesPerWord); }
+
+}  // namespace
+
+RegisterLimits spill(Program& program, backend::Liveness& liveness, bool few) {
+  RegisterLimits limits = {.vector = most_vgprs(program), .scalar = kSpareSgprs};
+  if (few) limits.scalar = kFewRegisters.scalar;
+  program.usage.scalar_slots =
+      backend::spill(program, liveness, File::scalar, position_of(limits.scalar));
+
+  if (program.spill_vgprs() + kFewRegisters.vector > limits.vector) {
+    fail(ErrorKind::unsupported, "{} spilled SGPRs leave too few VGPRs",
+         program.usage.scalar_slots);
+  }
+  limits.vector = few ? kFewRegisters.vector : limits.vector - program.spill_vgprs();
+  program.usage.vector_slots =
+      backend::spill(program, liveness, File::vector, position_of(limits.vector));
+  return limits;
+}
+
+void allocate_registers(Program& program, const backend::Liveness& liveness, RegisterLimits limits,
+                        bool check) {
+  const unsigned reserved = program.spill_vgprs();
+  const unsigned demand = words_of(liveness.demand.vector.all) + reserved;
+  const unsigned target = std::min(free_vgprs(program, demand) - reserved, limits.vector);
+  const backend::PerFile<backend::RegisterBudget> budget = {
+      .vector = {.target = position_of(target), .limit = position_of(limits.vector)},
+      .scalar = {.target = position_of(limits.scalar), .limit = position_of(limits.scalar)}};
+  const auto used = backend::allocate_registers(program, liveness, budget, check);
+  program.usage.vgprs = std::max(words_of(used.vector), 1U) + reserved;
+  program.usage.sgprs = words_of(used.scalar);
+}
+
+}  // namespace scoria::aco
