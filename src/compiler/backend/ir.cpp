@@ -78,6 +78,7 @@ Block& Program::add_block() {
 void Program::add_edge(File file, uint32_t from, uint32_t to) {
   Successors& successors = blocks[from].successors[file];
   SCORIA_ASSERT(successors.count < successors.blocks.size());
+  successors.phi_operands[successors.count] = blocks[to].predecessors[file].size();
   successors.blocks[successors.count++] = to;
   blocks[to].predecessors[file].push_back(from);
 }

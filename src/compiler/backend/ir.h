@@ -131,6 +131,7 @@ enum class Branch : uint8_t {
 // In program order.
 struct Successors {
   std::array<uint32_t, 2> blocks = {};
+  std::array<uint32_t, 2> phi_operands = {};  // Where each successor lists this block.
   uint32_t count = 0;
 
   uint32_t size() const { return count; }
@@ -163,11 +164,24 @@ struct Block {
   Instr* terminator() const { return branch == Branch::none ? nullptr : instrs.back(); }
   // For a loop_header: the loop's last block.
   uint32_t latch() const { return predecessors.scalar[1]; }
+  bool is_latch() const { return successors.scalar.size() == 1 && successors.scalar[0] <= index; }
   // Where the markers stand in `instrs`.
   uint32_t logical_begin() const;
   uint32_t logical_end() const;
   void insert(uint32_t position, std::span<Instr* const> added);
 };
+
+// Calls `function` with each operand that a phi of `file` takes from the end of `block`.
+template <typename Function>
+void for_each_phi_source(std::span<const Block> blocks, const Block& block, File file,
+                         Function&& function) {
+  const Successors& successors = block.successors[file];
+  for (unsigned i = 0; i < successors.size(); ++i) {
+    for (const Instr* phi : blocks[successors[i]].phis) {
+      if (phi->definition().file() == file) function(phi->operand(successors.phi_operands[i]));
+    }
+  }
+}
 
 // What the target's register files allow.
 struct RegisterRules {

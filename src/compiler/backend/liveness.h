@@ -43,6 +43,15 @@ Liveness compute_liveness(Program& program);
 // Brings kill flags and demand up to date in blocks whose instructions were reordered.
 void update_liveness(Program& program, Liveness& liveness, std::span<const uint32_t> blocks);
 
+// For the spiller, which leaves SSA form: computes all but the live_in of loop headers afresh.
+// Those must hold at least what is live, and nothing that is undefined on the back edge.
+void recompute_liveness(Program& program, Liveness& liveness);
+
+// Whether a definition takes over the register of the dying operand that it is tied to.
+inline bool takes_over(const Instr& instr, const Definition& definition) {
+  return definition.is_tied() && instr.operand(definition.operand_index()).kill;
+}
+
 // Whether the definitions must keep clear of the operands that die: an early clobber or a tie.
 inline bool keeps_operands(const Instr& instr) {
   for (const Definition& definition : instr.definitions()) {
