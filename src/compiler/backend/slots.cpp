@@ -52,6 +52,7 @@ void Slots::store_if_reloaded(const Definition& definition, Vec<Instr*>& code) {
 }
 
 void Slots::store_definitions(Block& block) {
+  index_.resize(program_.temp_count);
   Vec<Instr*> code(program_.arena());
   code.reserve(block.instrs.size());
   const auto store_phis = [&](uint16_t opcode) {
