@@ -308,7 +308,7 @@ def local_data_share() -> None:
             group("ds", f"<- v.b32 v.b{bits} v.b{bits}", members, f"{store} two_offsets")
     group("ds", "v.b32 <- v.b32", "ds_swizzle_b32=35", "cross_lane")
     group("ds", "v.b32 <- v.b32 v.b32", "ds_permute_b32=b2 ds_bpermute_b32=b3", "cross_lane")
-    group("ds", "v.b32 <-", "ds_consume=3d ds_append=3e", f"{atomic} reads_m0 cross_lane")
+    group("ds", "v.b32 <-", "ds_consume=3d ds_append=3e", f"{atomic} cross_lane")
 
 
 def vector_memory(format: str, prefix: str, address: str, scalars: str) -> None:

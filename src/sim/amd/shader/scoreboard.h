@@ -1,0 +1,67 @@
+// The memory operations of one wave that no s_waitcnt has yet proved complete. Their results are
+// written at once; the scoreboard tells whether the hardware might not have written them.
+#pragma once
+
+#include <vector>
+
+#include "sim/amd/shader/lanes.h"
+
+namespace scoria::sim::amd {
+
+// The operations of a queue complete in order, except for scalar loads. LDS operations and scalar
+// loads share lgkmcnt.
+enum class Queue : uint8_t { vector_load, lds, scalar_load, none };
+
+struct RegisterRange {
+  isa::Code first = 0;
+  uint16_t count = 0;
+};
+
+class Scoreboard {
+ public:
+  struct Operation {
+    RegisterRange result;
+    LaneMask lanes;
+    uint64_t address;  // Of the instruction.
+  };
+
+  struct Conflict {
+    Queue queue;
+    isa::Code code;
+    uint64_t address;
+  };
+
+  void reset();
+  void issue(Queue queue, const Operation& operation);
+  void wait(isa::WaitCounts counts);
+
+  bool has_busy_registers() const { return busy_registers_ != 0; }
+  bool is_busy(RegisterRange range) const {
+    unsigned loads = 0;
+    for (unsigned index = 0; index < range.count; ++index) loads |= loads_[range.first + index];
+    return loads != 0;
+  }
+
+  // An operation that may still write to these lanes, leaving aside those of the queue `ordered`.
+  std::optional<Conflict> find(RegisterRange range, LaneMask lanes, Queue ordered) const;
+
+  // LDS operations are numbered from 1.
+  uint32_t lds_issued() const { return lds_issued_; }
+  uint32_t lds_completed() const { return lds_issued_ - pending(Queue::lds).size(); }
+
+ private:
+  // A range of vector registers may reach past the last one, which the count check reports.
+  static constexpr unsigned kCodeCount = isa::kOff + 4;
+
+  const std::vector<Operation>& pending(Queue queue) const {
+    return pending_[static_cast<unsigned>(queue)];
+  }
+  void retire(Queue queue, size_t keep);
+
+  std::array<std::vector<Operation>, static_cast<unsigned>(Queue::none)> pending_;
+  std::array<uint8_t, kCodeCount> loads_ = {};  // How many are pending to each register.
+  unsigned busy_registers_ = 0;
+  uint32_t lds_issued_ = 0;
+};
+
+}  // namespace scoria::sim::amd

@@ -1,0 +1,61 @@
+// Comparisons. A v_cmpx opcode has no result but exec.
+#include <cmath>
+
+#include "sim/amd/shader/kernel.h"
+
+namespace scoria::sim::amd {
+namespace {
+
+void define(Behaviours& table, std::string_view condition, std::string_view type,
+            const Behaviour& behaviour) {
+  table.define({"v_cmp_", condition, "_", type}, behaviour);
+  table.define({"v_cmpx_", condition, "_", type}, behaviour);
+}
+
+template <typename T>
+void define_relations(Behaviours& table, std::string_view type) {
+  define(table, "lt", type, alu([](T a, T b) { return a < b; }));
+  define(table, "le", type, alu([](T a, T b) { return a <= b; }));
+  define(table, "gt", type, alu([](T a, T b) { return a > b; }));
+  define(table, "ge", type, alu([](T a, T b) { return a >= b; }));
+  define(table, "eq", type, alu([](T a, T b) { return a == b; }));
+  define(table, std::is_integral_v<T> ? "ne" : "neq", type, alu([](T a, T b) { return a != b; }));
+}
+
+// The mask has, from bit 0: signalling and quiet NaN, then negative infinity, normal, denormal and
+// zero, then the positive classes in the opposite order.
+template <uint32_t kSign, uint32_t kExponent>
+bool is_of_class(uint32_t bits, uint32_t mask) {
+  constexpr uint32_t kSmallestNormal = kExponent & -kExponent;
+  const uint32_t magnitude = bits & (kSign - 1);
+  if (magnitude > kExponent) return mask >> ((magnitude & kSmallestNormal / 2) != 0 ? 1 : 0) & 1;
+  const unsigned rank =
+      (magnitude != 0) + (magnitude >= kSmallestNormal) + (magnitude == kExponent);
+  return mask >> ((bits & kSign) != 0 ? 5 - rank : 6 + rank) & 1;
+}
+
+}  // namespace
+
+void define_vector_comparisons(Behaviours& table) {
+  define_relations<int16_t>(table, "i16");
+  define_relations<uint16_t>(table, "u16");
+  define_relations<int32_t>(table, "i32");
+  define_relations<uint32_t>(table, "u32");
+  define_relations<int64_t>(table, "i64");
+  define_relations<uint64_t>(table, "u64");
+  define_relations<float>(table, "f32");
+  define(table, "lg", "f32", alu([](float a, float b) { return std::islessgreater(a, b); }));
+  define(table, "nlg", "f32", alu([](float a, float b) { return !std::islessgreater(a, b); }));
+  define(table, "nlt", "f32", alu([](float a, float b) { return !(a < b); }));
+  define(table, "nle", "f32", alu([](float a, float b) { return !(a <= b); }));
+  define(table, "ngt", "f32", alu([](float a, float b) { return !(a > b); }));
+  define(table, "nge", "f32", alu([](float a, float b) { return !(a >= b); }));
+  define(table, "o", "f32", alu([](float a, float b) { return !std::isunordered(a, b); }));
+  define(table, "u", "f32", alu([](float a, float b) { return std::isunordered(a, b); }));
+  define(table, "class", "f32",
+         alu([](uint32_t a, uint32_t mask) { return is_of_class<kSign32, kExponent32>(a, mask); }));
+  define(table, "class", "f16",
+         alu([](uint32_t a, uint32_t mask) { return is_of_class<kSign16, kExponent16>(a, mask); }));
+}
+
+}  // namespace scoria::sim::amd

@@ -1,0 +1,232 @@
+// Buffer, flat, global and scratch accesses. Each kind finds its addresses in its own way; loads,
+// stores and atomics then work alike. Flat addresses reach global memory only.
+#include "sim/amd/shader/atomics.h"
+#include "sim/amd/shader/descriptor.h"
+#include "sim/core/job.h"
+
+namespace scoria::sim::amd {
+namespace {
+
+using scoria::amd::pm4::BufferDescriptor;
+using scoria::amd::pm4::OutOfBounds;
+
+// Swizzled memory interleaves the lanes in pieces of this size.
+constexpr uint32_t kElementBytes = 4;
+
+struct Addresses {
+  std::array<uint64_t, kMaxLanes> first;
+  // How many of a lane's dwords are in range. Loads of the others give zero; stores are dropped.
+  std::array<uint8_t, kMaxLanes> dwords;
+  uint64_t dword_stride = 4;
+};
+
+using Locator = void (*)(const Wave& wave, const Step& step, Addresses& addresses);
+
+uint64_t swizzle(uint64_t offset, uint64_t index, uint64_t index_stride) {
+  return (offset / kElementBytes * index_stride + index) * kElementBytes + offset % kElementBytes;
+}
+
+// The bytes from `offset` on at which a dword may start.
+uint64_t room_in_buffer(const BufferDescriptor& buffer, uint32_t index, uint32_t offset,
+                        uint64_t position) {
+  constexpr uint64_t kUnlimited = UINT32_MAX;
+  switch (buffer.out_of_bounds) {
+    case OutOfBounds::structured_with_offset:
+      return index < buffer.records && offset < buffer.stride ? buffer.stride - offset : 0;
+    case OutOfBounds::structured:
+      return index < buffer.records ? kUnlimited : 0;
+    case OutOfBounds::disabled:
+      return buffer.records != 0 ? kUnlimited : 0;
+    default:
+      return position < buffer.records ? buffer.records - position : 0;
+  }
+}
+
+void locate_in_buffer(const Wave& wave, const Step& step, Addresses& addresses) {
+  const BufferDescriptor buffer = buffer_descriptor(wave, step.operands[isa::kScalarBase]);
+  if (buffer.type != 0 && wave.exec() != 0)
+    wave.job->report(Check::opcode, "the descriptor is not a buffer's");
+  const isa::MemoryFields& fields = step.instruction.memory;
+  const isa::Code address = step.operands[isa::kAddress].code;
+  const uint64_t scalar_offset = wave.scalar(step.operands[isa::kScalarOffset]);
+  const uint32_t index_stride = 8U << buffer.index_stride;
+  const uint64_t dwords = step.behaviour->transfer.dwords();
+  // An all-zero format marks a descriptor that is not bound.
+  const bool bound = buffer.format != decltype(buffer.format){} || buffer.add_tid_enable;
+  if (buffer.swizzle_enable) addresses.dword_stride = uint64_t{index_stride} * kElementBytes;
+  for_each_bit(wave.exec(), [&](unsigned lane) {
+    const uint32_t index =
+        (fields.idxen ? wave.vector(address)[lane] : 0) + (buffer.add_tid_enable ? lane : 0);
+    const uint32_t offset =
+        (fields.offen ? wave.vector(address + fields.idxen)[lane] : 0) + fields.offset;
+    uint64_t position = scalar_offset;
+    uint64_t room = 0;
+    if (buffer.swizzle_enable) {
+      position += uint64_t{index - index % index_stride} * buffer.stride +
+                  swizzle(offset, index % index_stride, index_stride);
+      room = room_in_buffer(buffer, index, offset, position);
+    } else {
+      room = room_in_buffer(buffer, index, offset, position + offset);
+      position += uint64_t{index} * buffer.stride + offset;
+    }
+    addresses.first[lane] = buffer.address + position;
+    addresses.dwords[lane] = bound ? std::min(dwords, div_round_up(room, 4)) : 0;
+  });
+}
+
+void locate_in_global(const Wave& wave, const Step& step, Addresses& addresses) {
+  const Operand& address = step.operands[isa::kAddress];
+  const uint64_t base =
+      wave.scalar(step.operands[isa::kScalarBase]) + step.instruction.memory.offset;
+  addresses.dwords.fill(step.behaviour->transfer.dwords());
+  for (unsigned lane = 0; lane < wave.size; ++lane) {
+    const uint64_t high = address.dwords == 2 ? wave.vector(address.code + 1)[lane] : 0;
+    addresses.first[lane] = base + (high << 32 | wave.vector(address.code)[lane]);
+  }
+}
+
+void locate_in_scratch(const Wave& wave, const Step& step, Addresses& addresses) {
+  const auto [low, high] = wave.flat_scratch;
+  if (!low || !high) wave.job->report(Check::undefined, "flat_scratch was never written");
+  const uint64_t base = uint64_t{high.value_or(kPoison)} << 32 | low.value_or(kPoison);
+  const Dispatch& dispatch = *wave.dispatch;
+  const uint32_t size = dispatch.scratch_enabled ? dispatch.scratch_bytes_per_wave / wave.size : 0;
+  const Transfer transfer = step.behaviour->transfer;
+  const Operand& address = step.operands[isa::kAddress];
+  const uint32_t shared =
+      low_word(wave.scalar(step.operands[isa::kScalarBase])) + step.instruction.memory.offset;
+  addresses.dword_stride = uint64_t{wave.size} * kElementBytes;
+  for_each_bit(wave.exec(), [&](unsigned lane) {
+    const uint32_t offset = shared + (address.dwords != 0 ? wave.vector(address.code)[lane] : 0);
+    if (uint64_t{offset} + transfer.bytes > size) {
+      wave.job->report(Check::count,
+                       "lane {} accesses scratch at {:#x}, beyond the {} bytes that each lane has",
+                       lane, offset, size);
+    }
+    if (offset % kElementBytes + transfer.bytes_per_register() > kElementBytes) {
+      wave.job->report(Check::address, "lane {} accesses scratch at {:#x}, which is misaligned",
+                       lane, offset);
+    }
+    addresses.first[lane] = base + swizzle(offset, lane, wave.size);
+    addresses.dwords[lane] = transfer.dwords();
+  });
+}
+
+template <typename Piece>
+void load_pieces(Wave& wave, const Step& step, const Addresses& addresses) {
+  const Transfer transfer = step.behaviour->transfer;
+  Job& job = *wave.job;
+  for (unsigned dword = 0; dword < transfer.dwords(); ++dword) {
+    Lanes& result = wave.writable_vector(step.results[0].code + dword, wave.exec());
+    const uint64_t offset = dword * addresses.dword_stride;
+    for_each_bit(wave.exec(), [&](unsigned lane) {
+      const uint32_t raw = dword < addresses.dwords[lane]
+                               ? job.load<Piece>(Cache::vector, addresses.first[lane] + offset)
+                               : 0;
+      result[lane] = sizeof(Piece) == 4 ? raw : transfer.loaded(raw, result[lane]);
+    });
+  }
+}
+
+void load(Wave& wave, const Step& step, const Addresses& addresses) {
+  const unsigned bytes = step.behaviour->transfer.bytes;
+  (bytes == 1   ? load_pieces<uint8_t>
+   : bytes == 2 ? load_pieces<uint16_t>
+                : load_pieces<uint32_t>)(wave, step, addresses);
+}
+
+template <typename Piece>
+void store_pieces(Wave& wave, const Step& step, const Addresses& addresses) {
+  const Transfer transfer = step.behaviour->transfer;
+  for_each_bit(wave.exec(), [&](unsigned lane) {
+    for (unsigned dword = 0; dword < addresses.dwords[lane]; ++dword) {
+      const uint32_t value =
+          transfer.stored(wave.vector(step.operands[isa::kData].code + dword)[lane]);
+      wave.job->store(Cache::vector, addresses.first[lane] + dword * addresses.dword_stride,
+                      static_cast<Piece>(value));
+    }
+  });
+}
+
+void store(Wave& wave, const Step& step, const Addresses& addresses) {
+  const unsigned bytes = step.behaviour->transfer.bytes;
+  (bytes == 1   ? store_pieces<uint8_t>
+   : bytes == 2 ? store_pieces<uint16_t>
+                : store_pieces<uint32_t>)(wave, step, addresses);
+}
+
+void atomic(Wave& wave, const Step& step, const Addresses& addresses) {
+  const isa::Code data = step.operands[isa::kData].code;
+  Lanes before = {};
+  for_each_bit(wave.exec(), [&](unsigned lane) {
+    if (addresses.dwords[lane] == 0) return;
+    const auto word = wave.job->atomic<uint32_t>(Cache::l2, addresses.first[lane]);
+    uint32_t old = word.load();
+    while (!word.compare_exchange_weak(
+        old, step.behaviour->atomic(old, wave.vector(data)[lane], wave.vector(data + 1)[lane]))) {
+    }
+    before[lane] = old;
+  });
+  if (step.results[0].dwords != 0) wave.set_vector(step.results[0].code, before, wave.exec());
+}
+
+template <Locator kLocate, void (*kAccess)(Wave&, const Step&, const Addresses&)>
+void run_access(Wave& wave, const Step& step) {
+  if (wave.exec() != 0) {
+    for (const unsigned slot : {isa::kAddress, isa::kScalarBase, isa::kScalarOffset})
+      wave.check_written(step.operands[slot].range());
+    Addresses addresses;
+    kLocate(wave, step, addresses);
+    kAccess(wave, step, addresses);
+  }
+  // What returns nothing counts in vscnt, which no register waits for.
+  if (step.results[0].dwords != 0) wave.issue(Queue::vector_load);
+  if (isa::info(step.instruction.opcode).format == isa::Format::flat) wave.issue(Queue::lds);
+}
+
+struct NamedTransfer {
+  std::string_view name;
+  Transfer transfer;
+};
+
+constexpr NamedTransfer kTransfers[] = {
+    {"byte", {1}},     {"ubyte", {1}},        {"sbyte", {1, true}}, {"short", {2}},
+    {"ushort", {2}},   {"sshort", {2, true}}, {"dword", {4}},       {"dwordx2", {8}},
+    {"dwordx3", {12}}, {"dwordx4", {16}},
+};
+
+template <Locator kLocate>
+void define_accesses(Behaviours& table, std::string_view prefix) {
+  constexpr std::string_view kPartSuffixes[] = {"", "_d16", "_d16_hi"};
+  for (auto [name, transfer] : kTransfers) {
+    for (const Transfer::Part part : {Transfer::whole, Transfer::low_half, Transfer::high_half}) {
+      transfer.part = part;
+      table.define(
+          {prefix, "_load_", name, kPartSuffixes[part]},
+          {.run = run_access<kLocate, load>, .transfer = transfer, .queue = Queue::vector_load});
+      table.define({prefix, "_store_", name, kPartSuffixes[part]},
+                   {.run = run_access<kLocate, store>, .transfer = transfer});
+    }
+  }
+  const auto define_atomic = [&](std::string_view name, AtomicFunction function) {
+    table.define(
+        {prefix, "_atomic_", name},
+        {.run = run_access<kLocate, atomic>, .atomic = function, .queue = Queue::vector_load});
+  };
+  for (const AtomicOperation& operation : kAtomicOperations)
+    define_atomic(operation.memory_name, operation.function);
+  define_atomic("cmpswap", [](uint32_t old, uint32_t data, uint32_t expected) {
+    return old == expected ? data : old;
+  });
+}
+
+}  // namespace
+
+void define_vector_memory(Behaviours& table) {
+  define_accesses<locate_in_buffer>(table, "buffer");
+  define_accesses<locate_in_global>(table, "flat");
+  define_accesses<locate_in_global>(table, "global");
+  define_accesses<locate_in_scratch>(table, "scratch");
+}
+
+}  // namespace scoria::sim::amd

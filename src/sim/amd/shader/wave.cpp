@@ -1,0 +1,50 @@
+#include "sim/amd/shader/wave.h"
+
+#include "amd/hw/isa/assembly.h"
+#include "sim/core/job.h"
+
+namespace scoria::sim::amd {
+
+void Wave::set_vector(unsigned code, const Lanes& values, LaneMask lanes) {
+  Lanes& target = writable_vector(code, lanes);
+  for (unsigned first = 0; first < size; first += kBlockLanes) {
+    const uint32_t block = low_word(lanes >> first);
+    if (block == 0) continue;
+    std::array<uint32_t, kBlockLanes> merged;
+    std::memcpy(merged.data(), &values[first], sizeof merged);
+    if (block != ~0U) {
+      const uint32_t* old = &target[first];
+      for (unsigned lane = 0; lane < kBlockLanes; ++lane) {
+        const uint32_t keep = (block & kBlockBits[lane]) == 0 ? ~0U : 0;
+        merged[lane] = (old[lane] & keep) | (merged[lane] & ~keep);
+      }
+    }
+    std::memcpy(&target[first], merged.data(), sizeof merged);
+  }
+}
+
+void Wave::check_not_in_flight(RegisterRange range, LaneMask lanes, Queue ordered) const {
+  if (const auto conflict = scoreboard.find(range, lanes, ordered)) {
+    job->report(Check::wait,
+                "{} is used while the load at offset {:#x} may be in flight: s_waitcnt {} is "
+                "missing or too high",
+                isa::register_name(conflict->code, 1),
+                conflict->address - dispatch->program_address,
+                conflict->queue == Queue::vector_load ? "vmcnt" : "lgkmcnt");
+  }
+}
+
+void Wave::check_written(RegisterRange range) const {
+  for (isa::Code code = range.first; code < range.first + range.count; ++code) {
+    if (isa::is_vgpr(code)) {
+      const LaneMask unwritten = exec() & ~written_lanes[code - isa::kFirstVgpr];
+      if (unwritten == 0) continue;
+      job->report(Check::undefined, "lane {} of {} was never written", std::countr_zero(unwritten),
+                  isa::register_name(code, 1));
+    } else if (isa::is_scalar_register(code) && range.first != isa::kNull && !written_sgprs[code]) {
+      job->report(Check::undefined, "{} was never written", isa::register_name(code, 1));
+    }
+  }
+}
+
+}  // namespace scoria::sim::amd
