@@ -1,0 +1,254 @@
+#include <algorithm>
+#include <set>
+
+#include "amd/aco/assemble.h"
+#include "amd/aco/builder.h"
+#include "amd/aco/occupancy.h"
+#include "amd/aco/passes.h"
+#include "amd/aco/pipeline.h"
+#include "amd/aco/statistics.h"
+#include "amd/aco/text.h"
+#include "amd/hw/isa/assembly.h"
+#include "compiler/backend/dependencies.h"
+#include "compiler/backend/validate.h"
+#include "support/catch.h"
+#include "support/text_test.h"
+#include "util/text.h"
+
+namespace scoria::aco {
+namespace {
+
+const amd::Gpu& gpu() { return *amd::find_gpu("gfx1030"); }
+
+// Also checks that the assembly text gives the same words. Leaves the padding out.
+std::string assembly_of(const Program& program, const Code& code) {
+  const std::string text = disassemble(program, code);
+  CHECK(isa::assemble(text, program.wave_size) ==
+        std::vector<uint32_t>(code.words.begin(), code.words.end()));
+  const size_t padding = text.find("  s_code_end\n");
+  const size_t data = text.find('\n', text.rfind("s_code_end")) + 1;
+  return text.substr(0, padding) + text.substr(data);
+}
+
+// Which instructions, named by their locations, pass which in 200 random schedules.
+std::string possible_orders(const std::string& input) {
+  std::set<std::pair<uint32_t, uint32_t>> seen;
+  for (uint32_t seed = 0; seed < 200; ++seed) {
+    Arena arena;
+    Program program = parse(arena, input);
+    backend::Liveness liveness = backend::compute_liveness(program);
+    shuffle(program, liveness, seed);
+    validate_instructions(program);
+    backend::validate(program);
+    std::vector<uint32_t> earlier;
+    for (const Instr* instr : program.blocks[0].instrs) {
+      if (instr->location == 0) continue;
+      for (const uint32_t location : earlier) seen.emplace(location, instr->location);
+      earlier.push_back(instr->location);
+    }
+  }
+  std::string text;
+  for (const auto& pair : seen) {
+    if (pair.first > pair.second) append(text, "!{} passes !{}\n", pair.first, pair.second);
+  }
+  return text;
+}
+
+void run_pass(const std::string& name, Program& program) {
+  if (name == "validate") {
+    validate_instructions(program);
+  } else if (name == "exec_masks") {
+    insert_exec_masks(program);
+    backend::validate(program);
+  } else if (name == "schedule") {
+    backend::Liveness liveness = backend::compute_liveness(program);
+    schedule(program, liveness);
+    backend::validate(program);
+  } else if (name == "allocate" || name == "allocate_few") {
+    backend::Liveness liveness = backend::compute_liveness(program);
+    allocate_registers(program, liveness, spill(program, liveness, name != "allocate"), true);
+  } else if (name == "lower_pseudos") {
+    lower_pseudos(program);
+  } else if (name == "branches") {
+    simplify_branches(program);
+  } else {
+    REQUIRE((name == "waits" || name == "fullsync"));
+    insert_waits(program, name == "fullsync");
+  }
+}
+
+// Each pass works on what the text of the one before parses to.
+std::string run_passes(const std::vector<std::string>& run, const std::string& input) {
+  std::string text = input;
+  for (const std::string& name : run) {
+    if (name == "orders") return possible_orders(text);
+    Arena arena;
+    Program program = parse(arena, text);
+    if (name == "assemble" || name == "fullnop") {
+      return assembly_of(program, assemble(program, name == "fullnop"));
+    }
+    if (name == "statistics") {
+      return print_statistics(gather_statistics(program, assemble(program, false)));
+    }
+    run_pass(name, program);
+    validate_instructions(program);
+    text = print(program);
+    CHECK(print(parse(arena, text)) == text);
+  }
+  return text;
+}
+
+TEST_CASE("aco's text tests") { test::check_text_tests("amd/aco/text", run_passes); }
+
+std::string validation_error(const std::string& line) {
+  Arena arena;
+  try {
+    validate_instructions(parse(arena,
+                                "program gfx1030 wave=64\nblock 0\n"
+                                "%1:v1, %2:s1, %3:s1, %4:s1, %5:s2, %6:s4 = entry\n" +
+                                    line));
+  } catch (const CompileError& error) {
+    return error.what();
+  }
+  return "no error";
+}
+
+TEST_CASE("the validator and the parser name what is wrong") {
+  const std::pair<const char*, const char*> cases[] = {
+      {"%9:v1 = v_fma_f32 %2, %2, 0x1234", "no error"},
+      {"%9:v1 = v_fma_f32 %2, %3, %4", "constant bus"},
+      {"%9:v1 = v_fma_f32 %2, %3, 0x1234", "constant bus"},
+      {"%9:v1 = v_cndmask_b32 %2, %3, %5", "constant bus"},
+      {"%9:v2 = v_lshlrev_b64 %2, %5", "constant bus"},
+      {"%9:v1 = v_add_f32 0x1234, 0x1235", "too many literals"},
+      {"%9:v1 = v_add_f32 0x1234, %1 | sdwa", "too many literals"},
+      {"%9:s2 = s_mov_b64 -100:s2", "extended with zeros"},
+      {"%9:s1 = s_add_u32 %1, %2", "a VGPR is not allowed"},
+      {"%9:v1 = ds_read_b32 %2", "a VGPR is needed"},
+      {"%9:v1 = ds_read_b32 0", "a constant is not allowed"},
+      {"%9:v2 = ds_read_b32 %1", "wrong size"},
+      {"%9:s1 = v_cmp_eq_u32 %1, %1", "wrong size"},
+      {"%9:v1 = v_add_f32 %1", "wrong number of operands"},
+      {"%9:v1 = v_fmac_f32 %1, %1, %1", "must be tied"},
+      {"%9:v1 = buffer_load_dword $off, $off, %6, 0 | offen", "an operand is missing"},
+      {"%9:v1 = buffer_load_dword $off, $off, %6, 0 | offset=4096", "does not fit"},
+      {"%9:s1 = s_cselect_b32 1, 0", "nothing in its block has written scc"},
+      {"s_cmp_eq_u32 %2, 0\n%9:s1 = s_cselect_b32 1, 0", "is removable"},
+      {"s_cbranch_execz", "must be the terminator"},
+      {"%9:v1 = ds_read_b32 %1 | clamp", "4: there is no field 'clamp' here"},
+      {"%9:v2 = ds_read2_b32 %1 | offset1=256", "4: 256 is out of range for offset1"},
+      {"barrier | memory=galaxy", "4: 'galaxy' is no value of memory"},
+  };
+  for (const auto& item : cases) {
+    const std::string error = validation_error(item.first);
+    INFO(item.first << " gives: " << error);
+    CHECK(error.find(item.second) != std::string::npos);
+  }
+}
+
+TEST_CASE("occupancy follows registers, LDS and whole workgroups") {
+  struct Case {
+    unsigned wave_size, invocations, lds_bytes, vgprs;
+    unsigned waves, free, most;
+  };
+  const Case cases[] = {
+      {64, 64, 0, 10, 16, 32, 256},      {64, 64, 0, 33, 12, 40, 256},
+      {32, 64, 0, 65, 12, 80, 256},      {64, 1024, 0, 40, 12, 40, 128},
+      {64, 1024, 0, 41, 8, 64, 128},     {32, 1024, 0, 100, 8, 128, 128},
+      {64, 256, 32768, 10, 4, 128, 256}, {64, 64, 65536, 10, 1, 256, 256},
+  };
+  for (const Case& item : cases) {
+    Arena arena;
+    Program program(arena, gpu(), item.wave_size);
+    program.workgroup_invocations = item.invocations;
+    program.lds_bytes = item.lds_bytes;
+    INFO("case " << &item - cases);
+    CHECK(waves_per_simd(program, item.vgprs) == item.waves);
+    CHECK(free_vgprs(program, item.vgprs) == item.free);
+    CHECK(most_vgprs(program) == item.most);
+  }
+}
+
+// Follows the code with a fixed scc, as far as branches and addresses go. Returns how many s_nop it
+// passed before it came to s_endpgm or to `stop_after` of them.
+unsigned nops_on_path(std::span<const uint32_t> code, bool scc, unsigned stop_after) {
+  unsigned nops = 0;
+  int64_t address = 0;
+  for (int64_t position = 0; nops < stop_after;) {
+    isa::Instruction machine;
+    const unsigned length = isa::decode(code.subspan(position), machine);
+    if (length == 0 || machine.opcode == Opcode::s_code_end) FAIL("left the code");
+    position += length;
+    const Opcode opcode = machine.opcode;
+    if (opcode == Opcode::s_endpgm) break;
+    nops += opcode == Opcode::s_nop;
+    if (opcode == Opcode::s_getpc_b64) address = position * 4;
+    if (opcode == Opcode::s_add_u32) address += machine.literal;
+    if (opcode == Opcode::s_addc_u32 && machine.operands[1] != isa::kZero) address -= 1LL << 32;
+    if (opcode == Opcode::s_setpc_b64) position = address / 4;
+    if (opcode == Opcode::s_branch ||
+        opcode == (scc ? Opcode::s_cbranch_scc1 : Opcode::s_cbranch_scc0)) {
+      position += static_cast<int16_t>(machine.immediate);
+    }
+  }
+  return nops;
+}
+
+TEST_CASE("branches reach across any distance") {
+  const unsigned length = GENERATE(32760U, 32766U, 32767U, 40000U);
+  Arena arena;
+  Program program(arena, gpu(), 64);
+  Builder builder(program);
+  builder.begin_loop();
+  builder.emit(Opcode::s_cmp_eq_u32, {}, {Operand::constant(0), Operand::constant(0)});
+  builder.break_if(builder.branch(scc()), false);
+  for (unsigned i = 0; i < length; ++i) builder.emit(Opcode::s_nop, {}, {});
+  builder.end_loop();
+  builder.emit(Opcode::s_nop, {}, {});
+  builder.emit(Opcode::s_endpgm, {}, {});
+  builder.finish();
+  const Binary binary = generate_code(program, {}, nullptr);
+  CHECK(nops_on_path(binary.code, true, 2) == 1);
+  CHECK(nops_on_path(binary.code, false, 2 * length + 2) == 2 * length + 2);
+}
+
+TEST_CASE("the dependency graph orders exactly what conflicts, with few edges") {
+  using backend::DependencyGraph;
+  constexpr unsigned kCount = 20;
+  constexpr unsigned kClasses = 3;
+  Random random(1);
+  Arena arena;
+  DependencyGraph graph(arena);
+  for (unsigned round = 0; round < 300; ++round) {
+    graph.clear();
+    const auto sparse = [&] { return random.below(1 << kClasses) & random.below(1 << kClasses); };
+    std::vector<backend::Ordering> orderings;
+    std::vector<uint32_t> expected;  // For each instruction, a bit for each that must precede it.
+    std::vector<uint32_t> reached;   // For each node, likewise, and its own bit.
+    size_t edges = 0;
+    for (unsigned index = 0; index < kCount; ++index) {
+      const backend::Ordering added = {sparse(), sparse() & sparse()};
+      uint32_t before = 1U << index;
+      for (unsigned other = 0; other < index; ++other) {
+        if ((added.classes & orderings[other].conflicts) != 0 ||
+            (added.conflicts & orderings[other].classes) != 0) {
+          before |= expected[other];
+        }
+      }
+      orderings.push_back(added);
+      expected.push_back(before);
+      const DependencyGraph::Node node = graph.add(added);
+      while (reached.size() <= node) {
+        uint32_t bits = reached.size() == node ? 1U << index : 0;
+        for (const auto earlier : graph.predecessors(reached.size())) bits |= reached[earlier];
+        edges += graph.predecessors(reached.size()).size();
+        reached.push_back(bits);
+      }
+      REQUIRE(reached[node] == before);
+    }
+    CHECK(edges <= size_t{2} * kClasses * kCount);
+  }
+}
+
+}  // namespace
+}  // namespace scoria::aco
