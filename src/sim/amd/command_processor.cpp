@@ -51,7 +51,7 @@ class Stream final : public Place {
   }
 
   std::string describe() const override {
-    const std::string where = fmt::format("the IB at {:#x}", buffer_.address);
+    std::string where = fmt::format("the IB at {:#x}", buffer_.address);
     if (packet_.empty()) return where;
     return fmt::format("dword {} of {}: {}", position_, where, pm4::describe_packet(packet_));
   }
@@ -187,7 +187,6 @@ void Stream::execute_packet() {
   }
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): an IB that was called cannot call another.
 void Stream::follow(const pm4::IndirectBuffer& packet) {
   if (!state_.is_graphics() && !packet.valid) reject("a compute ring needs its valid bit");
   if (packet.chain) {

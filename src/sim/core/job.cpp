@@ -15,6 +15,7 @@ constexpr size_t kMostWarnings = 10;
 constexpr uint64_t kStepsBetweenWatches = 1 << 14;
 constexpr unsigned kShortestPauseMicroseconds = 20;
 constexpr unsigned kMostPauseDoublings = 7;
+constexpr unsigned kPausesBeforeNotice = 4000;  // About ten seconds.
 
 constexpr std::string_view kCacheNames[] = {"direct", "L2", "instruction", "scalar", "vector"};
 
@@ -147,6 +148,9 @@ void Job::watch() {
 
 void Job::pause(unsigned attempt) {
   if (cancel_ && *cancel_) throw Cancelled();
+  if (attempt == kPausesBeforeNotice) {
+    std::fprintf(stderr, "scoria-sim: %s\n", with_places("note: still waiting").c_str());
+  }
   usleep(kShortestPauseMicroseconds << std::min(attempt, kMostPauseDoublings));
 }
 

@@ -138,6 +138,7 @@ class Job {
   uint64_t steps() const { return steps_; }
 
   // Sleeps a little while waiting for the host or another queue; longer as `attempt` grows.
+  // A wait that lasts says where it is, since it may be a hang.
   void pause(unsigned attempt);
 
  private:

@@ -36,7 +36,6 @@ inline void refuse_unknown_flags(uint64_t flags, uint64_t known) {
 template <typename T>
 std::span<T> user_array(uint64_t pointer, size_t count) {
   if (pointer == 0 && count != 0) refuse(EFAULT, "a null pointer");
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel's structs hold pointers as integers.
   return {reinterpret_cast<T*>(pointer), count};
 }
 
