@@ -11,7 +11,7 @@ StrictLog::~StrictLog() {
   for (const std::string& message : take()) FAIL_CHECK(message);
 }
 
-Words shader(const std::string& name) { return read_spirv(SCORIA_SHADER_DIR "/" + name + ".spv"); }
+Words shader(const std::string& name) { return read_words(SCORIA_SHADER_DIR "/" + name + ".spv"); }
 
 Words random_words(size_t count, uint64_t seed) {
   Random random(seed);

@@ -137,7 +137,7 @@ void Program::run(uint32_t x, uint32_t y, uint32_t z) const {
   commands.run();
 }
 
-Words read_spirv(const std::string& path) {
+Words read_words(const std::string& path) {
   std::ifstream file(path, std::ios::binary | std::ios::ate);
   if (!file) throw std::runtime_error("cannot read " + path);
   Words code(static_cast<size_t>(file.tellg()) / sizeof(uint32_t));

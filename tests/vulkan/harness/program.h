@@ -56,6 +56,6 @@ class Program {
   Owned<VkPipeline> pipeline_;
 };
 
-Words read_spirv(const std::string& path);
+Words read_words(const std::string& path);
 
 }  // namespace scoria::test

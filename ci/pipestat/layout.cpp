@@ -1,0 +1,83 @@
+#include "layout.h"
+
+#include <algorithm>
+#include <map>
+
+namespace scoria::pipestat {
+namespace {
+
+using SetBindings = std::map<uint32_t, VkDescriptorSetLayoutBinding>;
+
+bool fits_combined_sampler(VkDescriptorType type) {
+  return type == VK_DESCRIPTOR_TYPE_SAMPLER || type == VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE ||
+         type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+}
+
+// Shaders compiled from HLSL often put a texture and its sampler on the same binding.
+VkDescriptorType merge_types(VkDescriptorType a, VkDescriptorType b) {
+  if (a == b) return a;
+  if (fits_combined_sampler(a) && fits_combined_sampler(b)) {
+    return VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+  }
+  throw Rejection("invalid", "one binding has two descriptor types");
+}
+
+std::vector<SetBindings> merge_bindings(std::span<const Shader> shaders) {
+  std::vector<SetBindings> sets;
+  for (const Shader& shader : shaders) {
+    for (const Descriptor& descriptor : shader.reflection.descriptors) {
+      if (descriptor.set >= sets.size()) sets.resize(descriptor.set + 1);
+      const VkDescriptorSetLayoutBinding unused{descriptor.binding, descriptor.type};
+      auto& binding = sets[descriptor.set].try_emplace(descriptor.binding, unused).first->second;
+      binding.descriptorType = merge_types(binding.descriptorType, descriptor.type);
+      binding.descriptorCount = std::max(binding.descriptorCount, descriptor.count);
+      binding.stageFlags |= shader.reflection.stage;
+    }
+  }
+  return sets;
+}
+
+std::vector<OwnedSetLayout> create_sets(VkDevice device, std::span<const Shader> shaders) {
+  std::vector<OwnedSetLayout> layouts;
+  for (const SetBindings& set : merge_bindings(shaders)) {
+    std::vector<VkDescriptorSetLayoutBinding> bindings;
+    for (const auto& [number, binding] : set) bindings.push_back(binding);
+    const VkDescriptorSetLayoutCreateInfo info{
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+        .bindingCount = uint32_t(bindings.size()),
+        .pBindings = bindings.data()};
+    VkDescriptorSetLayout layout;
+    check(vkCreateDescriptorSetLayout(device, &info, nullptr, &layout),
+          "vkCreateDescriptorSetLayout");
+    layouts.emplace_back(device, layout);
+  }
+  return layouts;
+}
+
+OwnedPipelineLayout create_layout(VkDevice device, std::span<const Shader> shaders,
+                                  std::span<const OwnedSetLayout> sets) {
+  VkPushConstantRange push{};
+  for (const Shader& shader : shaders) {
+    if (const uint32_t bytes = shader.reflection.push_constant_bytes) {
+      push.stageFlags |= shader.reflection.stage;
+      push.size = std::max(push.size, (bytes + 3) & ~3u);
+    }
+  }
+  std::vector<VkDescriptorSetLayout> handles;
+  for (const OwnedSetLayout& set : sets) handles.push_back(set.get());
+  const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                        .setLayoutCount = uint32_t(handles.size()),
+                                        .pSetLayouts = handles.data(),
+                                        .pushConstantRangeCount = push.size ? 1u : 0u,
+                                        .pPushConstantRanges = &push};
+  VkPipelineLayout layout;
+  check(vkCreatePipelineLayout(device, &info, nullptr, &layout), "vkCreatePipelineLayout");
+  return {device, layout};
+}
+
+}  // namespace
+
+Layout::Layout(VkDevice device, std::span<const Shader> shaders)
+    : sets_(create_sets(device, shaders)), layout_(create_layout(device, shaders, sets_)) {}
+
+}  // namespace scoria::pipestat

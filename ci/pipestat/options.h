@@ -1,0 +1,25 @@
+// The command line.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <vector>
+
+namespace scoria::pipestat {
+
+struct Options {
+  unsigned runs = 5;
+  unsigned device = 0;
+  unsigned timeout_s = 120;
+  bool robust = true;
+  bool help = false;
+  std::filesystem::path listings;  // Empty for none.
+  std::vector<std::filesystem::path> inputs;
+};
+
+extern const char kUsage[];
+
+// Throws std::runtime_error on a bad argument.
+Options parse_options(std::span<char* const> arguments);
+
+}  // namespace scoria::pipestat

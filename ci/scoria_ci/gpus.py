@@ -1,0 +1,116 @@
+"""The GPUs, their stock drivers, and how to start a program on each driver."""
+
+import os
+import platform
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from . import machine_code
+from .command import Argument, build, mesa_folder
+
+# In the folder that ci/get-mesa fills.
+MESA_LIBRARIES = f"mesa/usr/lib/{platform.machine()}-linux-gnu"
+MESA_MANIFESTS = "mesa/usr/share/vulkan/icd.d"
+
+
+@dataclass(frozen=True)
+class Gpu:
+    name: str
+    stock: str
+    stock_manifest: str
+    stock_queue_families: tuple[int, ...]
+    # Mesa's stand-in for a kernel that runs nothing, on which the stock compiler is timed.
+    shim: str
+    stock_bench_env: dict[str, str]
+    # The SCORIA_DEBUG flag that makes Scoria use each wave size.
+    wave_flags: dict[int, str]
+    # Takes the GPU's name, a driver's listing and its wave size.
+    count_instructions: Callable[[str, str, int], int]
+    # Takes the GPU's name, a listing and its wave size. None if nobody else has an assembler.
+    assemble: Callable[[str, str, int], bytes] | None
+
+
+GPUS = {
+    gpu.name: gpu
+    for gpu in [
+        Gpu(
+            name="gfx1030",
+            stock="radv",
+            stock_manifest=f"{MESA_MANIFESTS}/radeon_icd.json",
+            stock_queue_families=(0, 1),
+            shim=f"{MESA_LIBRARIES}/libamdgpu_noop_drm_shim.so",
+            stock_bench_env={"AMDGPU_GPU_ID": "navi21", "RADV_DEBUG": "nocache,nonggc"},
+            wave_flags={32: "wave32", 64: "wave64"},
+            count_instructions=machine_code.count_amd,
+            assemble=machine_code.assemble_amd,
+        ),
+    ]
+}
+
+
+@dataclass(frozen=True)
+class Driver:
+    """What to put before a command, and into its environment."""
+
+    name: str
+    env: dict[str, str]
+    launcher: list[Argument] = field(default_factory=list)
+
+
+def loader_env(manifest: Path) -> dict[str, str]:
+    # Mesa's device-selection layer would load other drivers and reorder the devices.
+    return {"VK_DRIVER_FILES": str(manifest), "NODEVICE_SELECT": "1"}
+
+
+def mesa_env(manifest: str) -> dict[str, str]:
+    folder = mesa_folder()
+    libraries = [str(folder / MESA_LIBRARIES), os.environ.get("LD_LIBRARY_PATH", "")]
+    return loader_env(folder / manifest) | {
+        "LD_LIBRARY_PATH": ":".join(filter(None, libraries)),
+        "MESA_SHADER_CACHE_DISABLE": "true",
+    }
+
+
+def simulator(gpu: Gpu) -> list[Argument]:
+    return [*build("src/tools/scoria-sim/scoria-sim"), "--gpu", gpu.name, "--"]
+
+
+def scoria_env(gpu_setting: str) -> dict[str, str]:
+    library = build("src/icd/libvulkan_scoria.so")[0]
+    return loader_env(library.with_name("scoria_devenv_icd.json")) | {"SCORIA_GPU": gpu_setting}
+
+
+def scoria(gpu: Gpu) -> Driver:
+    return Driver("scoria", scoria_env(gpu.name))
+
+
+def scoria_as_timed(gpu: Gpu, wave_size: int) -> Driver:
+    flags = {"SCORIA_DEBUG": f"nocache,{gpu.wave_flags[wave_size]}"}
+    return Driver(f"scoria, wave{wave_size}", scoria_env(gpu.name) | flags)
+
+
+def scoria_on_render_node(gpu: Gpu) -> Driver:
+    return Driver("scoria", scoria_env("drm"), simulator(gpu))
+
+
+def stock(gpu: Gpu) -> Driver:
+    return Driver(gpu.stock, mesa_env(gpu.stock_manifest), simulator(gpu))
+
+
+def lavapipe(_: Gpu) -> Driver:
+    return Driver("lavapipe", mesa_env(f"{MESA_MANIFESTS}/lvp_icd.json"))
+
+
+def stock_on_shim(gpu: Gpu) -> Driver:
+    preload = {"LD_PRELOAD": str(mesa_folder() / gpu.shim)}
+    return Driver(gpu.stock, mesa_env(gpu.stock_manifest) | preload | gpu.stock_bench_env)
+
+
+# By the names that --driver takes.
+DRIVERS = {"scoria": scoria, "drm": scoria_on_render_node, "stock": stock, "lavapipe": lavapipe}
+
+
+def folded(text: str) -> str:
+    """An argparse type for names, which ignore letter case."""
+    return text.strip().lower()

@@ -1,0 +1,127 @@
+"""Tests the parts of ci/ that decide what is reported, without any driver."""
+
+import contextlib
+import io
+import os
+import shutil
+import struct
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+from unittest import mock
+
+from scoria_ci import bench, cts, gpus, test, workloads
+from scoria_ci.command import Error
+
+
+class Cts(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        binary = shutil.copy(Path(__file__).with_name("fake_deqp.py"), self.folder)
+        env = {"DEQP_VK": binary, "SCORIA_CI_CACHE": str(self.folder / "cache")}
+        self.enterContext(mock.patch.dict(os.environ, env))
+        self.enterContext(mock.patch.dict(gpus.DRIVERS, scoria=lambda _: gpus.Driver("fake", {})))
+        self.enterContext(contextlib.redirect_stdout(io.StringIO()))
+
+    def run_cts(self, *arguments):
+        folders = ["--expected", str(self.folder), "--output", str(self.folder)]
+        with mock.patch.object(sys, "argv", ["cts", "--gpu", "GFX1030", *folders, *arguments]):
+            passed = cts.main()
+        lines = (self.folder / "results.csv").read_text().split()
+        return passed, dict(line.removeprefix("dEQP-VK.").split(",") for line in lines)
+
+    def expect(self, text):
+        (self.folder / "gfx1030-fake-fails.txt").write_text(text)
+
+    def test_it_goes_on_after_a_crash_a_hang_and_a_lost_device(self):
+        passed, results = self.run_cts("--jobs=1", "--timeout=2", "dEQP-VK.mixed.*")
+        self.assertFalse(passed)
+        self.assertEqual(
+            list(results.values()), ["Pass", "Crash", "Fail", "Timeout", "Skip", "Crash", "Warn"]
+        )
+
+    def test_only_the_expected_status_is_excused(self):
+        self.expect(
+            "\ufeff# Why.\r\ndEQP-VK.mixed.Fail, fail\r\n\r\n# Why.\r\ndEQP-VK.mixed.abort,Fail"
+        )
+        self.assertEqual(self.run_cts("dEQP-VK.mixed.Fail"), (True, {"mixed.Fail": "ExpectedFail"}))
+        self.assertEqual(self.run_cts("dEQP-VK.mixed.abort"), (False, {"mixed.abort": "Crash"}))
+
+    def test_a_stale_expectation_fails(self):
+        self.expect("# Why.\ndEQP-VK.mixed.Pass,Fail\n")
+        self.assertFalse(self.run_cts("dEQP-VK.mixed.Pass")[0])
+
+    def test_an_expectation_needs_a_reason(self):
+        self.expect("# Why.\n\ndEQP-VK.mixed.Fail,Fail\n")
+        with self.assertRaisesRegex(Error, "fails.txt:3: .* reason"):
+            self.run_cts("dEQP-VK.mixed.Fail")
+
+    def test_skips_are_left_out(self):
+        (self.folder / "fake-skips.txt").write_text("# Why.\ncase[1-3]?[1-9]\\.\n")
+        self.assertEqual(len(self.run_cts("dEQP-VK.many.*")[1]), 4)
+
+    def test_shards_split_a_sample_that_the_salt_chooses(self):
+        def cases(*arguments):
+            return self.run_cts("--jobs=1", "--sample=9", *arguments, "dEQP-VK.many.*")[1].keys()
+
+        whole = cases()
+        self.assertEqual(len(whole), 9)
+        self.assertCountEqual([*cases("--shard=1/2"), *cases("--shard=2/2")], whole)
+        self.assertNotEqual(cases("--salt=other"), whole)
+        self.assertEqual((self.folder / "starts.txt").read_text().count("caselist"), 1)
+
+    def test_a_run_that_cannot_start_says_why(self):
+        with mock.patch.dict(os.environ, NO_DEVICE="1"), self.assertRaisesRegex(Error, "no device"):
+            self.run_cts("dEQP-VK.many.*")
+        with self.assertRaisesRegex(Error, "no case matches dEQP-VK.absent"):
+            self.run_cts("dEQP-VK.absent.*")
+
+
+class Bench(unittest.TestCase):
+    def report(self, stock, ours):
+        def table(times):
+            status = {True: "ok", False: "failed"}
+            return {
+                str(index): {"status": status[bool(time)], "detail": "", "min_us": time}
+                for index, time in enumerate(times)
+            }
+
+        with contextlib.redirect_stdout(io.StringIO()) as output:
+            return bench.report(gpus.GPUS["gfx1030"], table(stock), table(ours)), output.getvalue()
+
+    def test_the_ratio_is_a_geomean_over_what_the_stock_driver_compiles(self):
+        passed, output = self.report(["100", "10", ""], ["50", "1.25", "7"])
+        self.assertTrue(passed)
+        self.assertRegex(output, r"compile time \(us\) +0\.250 +110 +51")
+
+    def test_a_pipeline_that_only_the_stock_driver_compiles_fails_the_run(self):
+        passed, output = self.report(["100", "10"], ["50", ""])
+        self.assertFalse(passed)
+        self.assertNotIn("geomean", output)
+
+    def test_outputs_must_be_written_and_close(self):
+        def ending_with(value):
+            return struct.pack(f"<{workloads.COUNT}f", *[1] * (workloads.COUNT - 1), value)
+
+        workload, untouched = workloads.WORKLOADS[0], workloads.UNTOUCHED * workloads.COUNT
+        workloads.check(workload, ending_with(2.00001), ending_with(2))
+        for pair in [(ending_with(2.01), ending_with(2)), (untouched, untouched)]:
+            self.assertRaises(Error, workloads.check, workload, *pair)
+
+
+class Counting(unittest.TestCase):
+    def test_cases_are_counted_from_each_kind_of_summary(self):
+        for output, succeeded, counts in [
+            ("All tests passed (9 assertions in 4 test cases)", True, (4, 0)),
+            ("test cases:  12 | 10 passed | 2 failed\nassertions: 9 | 5 failed", False, (10, 2)),
+            ("test cases: 1 | 1 failed", False, (0, 1)),
+            ("FAIL: test_a (x)\nFAIL: test_a (y)\nRan 5 tests in 0.1s", False, (4, 1)),
+            ("All tests passed (9 assertions in 4 test cases)\nSegmentation fault", False, (3, 1)),
+            ("", True, (1, 0)),
+        ]:
+            self.assertEqual(test.count_cases(output, succeeded), counts, output)
+
+
+if __name__ == "__main__":
+    unittest.main()
