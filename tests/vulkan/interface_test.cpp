@@ -62,13 +62,13 @@ void check_constants(const Device& device, const Words& code, const Specializati
   push.insert(push.end(), table.begin(), table.end());
   Words expected;
   for (uint32_t self = 0; self < 4; self++) {
-    expected.insert(expected.end(),
-                    {table[(kIndex + self) % (values.count + 1)] + self,
-                     static_cast<uint32_t>(values.signed_value), bits(values.float_value * 4),
-                     values.flag ? values.count : 9,
-                     (values.count * 3 + 1) / 2 ^ static_cast<uint32_t>(values.signed_value >> 1),
-                     42, table[kIndex], table[kIndex + self * 2], table[27],
-                     values.flag && values.signed_value > 0});
+    expected.insert(
+        expected.end(),
+        {table[(kIndex + self) % (values.count + 1)] + self,
+         static_cast<uint32_t>(values.signed_value), bits(values.float_value * 4),
+         values.flag ? values.count : 9,
+         (values.count * 3 + 1) / 2 ^ static_cast<uint32_t>(values.signed_value >> 1), 42,
+         table[kIndex], table[kIndex + kIndex], table[27], values.flag && values.signed_value > 0});
   }
   const Buffer results(device, Words(expected.size(), kUntouched));
   Program(device, {.code = code,

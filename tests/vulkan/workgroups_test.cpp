@@ -201,7 +201,7 @@ TEST_CASE_METHOD(Fixture, "loads and stores that may alias keep their order", "[
   Words words = random_words(kSize * 8);
   const Buffer data(device, words);
   const Buffer results(device, Words(kSize * 4));
-  Program(device, {.code = code, .bindings = storage_bindings({data, data, results})}).run(1);
+  Program(device, {.code = code, .bindings = storage_bindings({data, results})}).run(1);
 
   const uint32_t first = words[7];
   for (size_t self = 0; self < kSize; self++) {

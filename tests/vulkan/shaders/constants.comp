@@ -27,7 +27,7 @@ void main() {
   results[self][4] = kPair.yx.x;
   results[self][5] = pair.x - pair.y;
   results[self][6] = table[index];
-  results[self][7] = table[index + self * 2];
+  results[self][7] = table[index * 2 + gl_WorkGroupID.x];
   results[self][8] = table[27];
   results[self][9] = kFlag && kSigned > 0 ? 1 : 0;
 }

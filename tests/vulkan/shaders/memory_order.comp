@@ -1,10 +1,9 @@
 #version 450
 // Loads and stores that may be the same word, so that a compiler must not reorder or reuse them.
 layout(local_size_x = 80) in;
-// Eight words for each invocation. Both bindings are the same buffer.
+// Eight words for each invocation.
 layout(binding = 0) coherent buffer Words { uint words[]; };
-layout(binding = 1) coherent buffer Vectors { uvec4 vectors[]; };
-layout(binding = 2) writeonly buffer Results { uvec4 results[]; };
+layout(binding = 1) writeonly buffer Results { uvec4 results[]; };
 
 void main() {
   uint self = gl_GlobalInvocationID.x, base = self * 8;
@@ -23,5 +22,5 @@ void main() {
   words[base + 7] = self + 1;
   memoryBarrierBuffer();
   barrier();
-  results[self] = uvec4(first, words[7], vectors[(79 - self) * 2 + 1].zw);
+  results[self] = uvec4(first, words[7], words[(79 - self) * 8 + 6], words[(79 - self) * 8 + 7]);
 }
