@@ -15,14 +15,18 @@ class Dominators {
       : nodes_(program.arena().array<Node>(program.blocks.size())) {
     for (const Block& block : program.blocks) {
       const Vec<uint32_t>& predecessors = block.predecessors[file];
-      uint32_t parent = predecessors.empty() ? 0 : predecessors[0];
-      for (uint32_t other : predecessors) {
-        while (other < block.index && other != parent) {
+      // The latest first, so that the breaks of a loop take one climb in all.
+      uint32_t parent = block.index;
+      for (uint32_t i = predecessors.size(); i-- > 0;) {
+        uint32_t other = predecessors[i];
+        if (other >= block.index) continue;
+        if (parent == block.index) parent = other;
+        while (other != parent) {
           uint32_t& later = other > parent ? other : parent;
           later = nodes_[later].parent;
         }
       }
-      nodes_[block.index].parent = parent;
+      nodes_[block.index].parent = predecessors.empty() ? 0 : parent;
     }
     for (size_t i = nodes_.size(); i-- > 1;) {
       Node& parent = nodes_[nodes_[i].parent];
