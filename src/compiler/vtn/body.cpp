@@ -1,0 +1,177 @@
+// The walk that builds the code. A call suspends its block and pushes a frame.
+#include "compiler/vtn/body.h"
+
+#include "compiler/vtn/branches.h"
+#include "compiler/vtn/glsl.h"
+#include "compiler/vtn/memory_access.h"
+#include "compiler/vtn/topics.h"
+
+namespace scoria::vtn {
+namespace {
+
+class Walker {
+ public:
+  Walker(Context& context, Placement& placement)
+      : context_(context),
+        placement_(placement),
+        memory_(context, placement),
+        flow_(context),
+        branches_(context, flow_),
+        frames_(context.arena) {}
+
+  void run(std::span<const Instruction> globals, Function& entry_point) {
+    push_frame(entry_point, {});
+    for (const Instruction variable : globals) memory_.translate(context_.current = variable);
+    while (!frames_.empty()) {
+      Frame& frame = frames_.back();
+      if (frame.block) {
+        run_block(frame);
+      } else if (frame.next_block < frame.function->order.size()) {
+        begin_block(frame, *frame.function->order[frame.next_block++]);
+      } else {
+        pop_frame();
+      }
+    }
+  }
+
+ private:
+  struct Frame {
+    Function* function;
+    Instruction call;
+    const Block* block;  // Null between blocks.
+    Instruction next;
+    uint32_t next_block;
+    // As they were at the call.
+    uint32_t flow_depth;
+    uint32_t loop_count;
+    uint32_t variable_count;
+  };
+
+  void push_frame(Function& function, Instruction call) {
+    frames_.push_back({&function, call, function.entry, function.entry->body, 1, flow_.depth(),
+                       branches_.loop_count(), placement_.live_count()});
+  }
+
+  void pop_frame() {
+    const Frame frame = frames_.pop_back();
+    Target& exit = frame.function->exit;
+    branches_.end_loops_before(exit.rank, frame.loop_count);
+    placement_.release_down_to(frame.variable_count);
+    context_.current = frame.function->start;
+    if (exit.arrival) {
+      const std::span<Value> values = flow_.gather(exit).values;
+      const Type& type = context_.type(frame.function->start[1]);
+      if (frame.call && type.is_value) context_.define(frame.call[2], type, values.data());
+    } else if (frame.call) {
+      frames_.back().block = nullptr;  // The call never returns.
+    }
+    flow_.end_ifs_down_to(frame.flow_depth);
+  }
+
+  void begin_block(Frame& frame, Block& block) {
+    branches_.end_loops_before(block.target.rank, frame.loop_count);
+    if (!block.target.arrival) return;
+    locate(block.label);
+    if (!branches_.enter(block)) return;
+    frame.block = &block;
+    frame.next = block.body;
+  }
+
+  void locate(Instruction instruction) {
+    context_.current = instruction;
+    context_.builder.set_location(
+        static_cast<uint32_t>(instruction.words() - context_.module.words.data()));
+    context_.check_size();
+  }
+
+  void run_block(Frame& frame) {
+    const Block& block = *frame.block;
+    for (Instruction next = frame.next; next != block.terminator; next = next.next()) {
+      locate(next);
+      if (next.opcode() == spv::OpFunctionCall) {
+        frame.next = next.next();
+        return call(next);
+      }
+      translate(next);
+    }
+    locate(block.terminator);
+    branches_.leave(block);
+    frame.block = nullptr;
+  }
+
+  void call(Instruction instruction) {
+    Function& callee = *context_.id(instruction[3]).function;
+    context_.require_shape(context_.type(callee.start[1]), context_.type(instruction[1]));
+    for (uint32_t i = 0; i < callee.parameters.size(); ++i) {
+      const Instruction parameter = callee.parameters[i];
+      const uint32_t argument = instruction[4 + i];
+      const Type& type = context_.type(parameter[1]);
+      if (type.kind == Type::Kind::pointer) {
+        const Pointer& pointer = context_.pointer(argument);
+        context_.require_shape(*pointer.pointee, *type.element);
+        context_.define(parameter[2], pointer);
+      } else {
+        context_.define(parameter[2], type, context_.parts(argument, type).values);
+      }
+    }
+    push_frame(callee, instruction);
+  }
+
+  void translate(Instruction instruction) {
+    switch (instruction.shape().topic) {
+      case Topic::memory:
+        return memory_.translate(instruction);
+      case Topic::composite:
+        return translate_composite(context_, instruction);
+      case Topic::arithmetic:
+        return calculate(instruction);
+      case Topic::atomic:
+        return translate_atomic(context_, memory_, instruction);
+      case Topic::barrier:
+        return translate_barrier(context_, instruction);
+      case Topic::subgroup:
+        return translate_subgroup(context_, instruction);
+      default:
+        return translate_other(instruction);
+    }
+  }
+
+  void translate_other(Instruction instruction) {
+    const spv::Op opcode = instruction.opcode();
+    if (opcode == spv::OpSelectionMerge || opcode == spv::OpLoopMerge) return;
+    if (opcode == spv::OpUndef) return translate_undef(context_, instruction);
+    if (is_ignored(context_, instruction)) return;
+    if (opcode != spv::OpExtInst) refuse_instruction(instruction);
+    if (context_.id(instruction[3]).kind != Id::Kind::glsl_set) {
+      unsupported("the instruction set %{} is not supported", instruction[3]);
+    }
+    calculate(instruction);
+  }
+
+  // NoContraction holds for all that the instruction expands into, and for nothing else.
+  void calculate(Instruction instruction) {
+    context_.builder.set_exact(context_.id(instruction[2]).exact);
+    if (instruction.opcode() == spv::OpExtInst) {
+      translate_glsl(context_, memory_, instruction);
+    } else {
+      translate_arithmetic(context_, instruction);
+    }
+    context_.builder.set_exact(false);
+  }
+
+  Context& context_;
+  Placement& placement_;
+  Memory memory_;
+  Flow flow_;
+  Branches branches_;
+  Vec<Frame> frames_;
+};
+
+}  // namespace
+
+void translate_body(Context& context, Placement& placement, std::span<const Instruction> globals,
+                    Function& entry_point) {
+  Walker(context, placement).run(globals, entry_point);
+}
+
+}  // namespace scoria::vtn

@@ -1,0 +1,191 @@
+#include "compiler/vtn/declarations.h"
+
+#include <algorithm>
+
+#include "compiler/vtn/decorations.h"
+#include "compiler/vtn/functions.h"
+#include "compiler/vtn/topics.h"
+
+namespace scoria::vtn {
+namespace {
+
+constexpr uint32_t kCapabilities[] = {
+    spv::CapabilityShader,
+    spv::CapabilityMatrix,
+    spv::CapabilityGroupNonUniform,
+    spv::CapabilityDeviceGroup,
+    spv::CapabilityUniformDecoration,
+    spv::CapabilityUniformBufferArrayDynamicIndexing,
+    spv::CapabilityStorageBufferArrayDynamicIndexing,
+    // Every device accepts these declarations. A use of what they allow is refused where it stands.
+    spv::CapabilitySampledImageArrayDynamicIndexing,
+    spv::CapabilityStorageImageArrayDynamicIndexing,
+    spv::CapabilityInputAttachment,
+    spv::CapabilitySampled1D,
+    spv::CapabilityImage1D,
+    spv::CapabilitySampledBuffer,
+    spv::CapabilityImageBuffer,
+    spv::CapabilityImageQuery,
+    spv::CapabilityStorageImageExtendedFormats,
+    spv::CapabilityDerivativeControl,
+    spv::CapabilityMultiView,
+};
+
+void check_capability(uint32_t capability) {
+  if (std::count(std::begin(kCapabilities), std::end(kCapabilities), capability) == 0) {
+    unsupported("the capability {} is not supported", enumerant_name(Enum::Capability, capability));
+  }
+}
+
+void check_memory_model(Instruction instruction) {
+  if (instruction[1] != spv::AddressingModelLogical) {
+    unsupported("the addressing model {} is not supported",
+                enumerant_name(Enum::AddressingModel, instruction[1]));
+  }
+  if (instruction[2] != spv::MemoryModelGLSL450 && instruction[2] != spv::MemoryModelSimple) {
+    unsupported("the memory model {} is not supported",
+                enumerant_name(Enum::MemoryModel, instruction[2]));
+  }
+}
+
+Id::Kind instruction_set(std::string_view name) {
+  if (name == "GLSL.std.450") return Id::Kind::glsl_set;
+  const bool is_ignored =
+      name.starts_with("NonSemantic.") || name == "DebugInfo" || name == "OpenCL.DebugInfo.100";
+  return is_ignored ? Id::Kind::ignored_set : Id::Kind::unknown_set;
+}
+
+class Reader {
+ public:
+  Reader(Context& context, Usages& usages, const StageSource& source)
+      : context_(context),
+        usages_(usages),
+        source_(source),
+        result_{{}, Vec<Instruction>(context.arena)} {}
+
+  Declarations run(const Options& options) {
+    const uint32_t* words = context_.module.words.data();
+    const Instruction end(words + context_.module.first_function);
+    for (Instruction next(words + kHeaderWords); next != end; next = next.next()) {
+      read(context_.current = next);
+    }
+    context_.current = result_.entry_point;
+    if (!result_.entry_point) {
+      malformed("there is no compute entry point named \"{}\"", source_.entry_point);
+    }
+    set_workgroup_size(options);
+    return result_;
+  }
+
+ private:
+  void read(Instruction instruction) {
+    const Shape shape = instruction.shape();
+    if (shape.result_word) context_.reserve(instruction[shape.result_word]);
+    switch (shape.topic) {
+      case Topic::debug:
+        return;
+      case Topic::annotation:
+        return read_annotation(instruction);
+      case Topic::type:
+        return translate_type(context_, instruction);
+      case Topic::constant:
+        return translate_constant(context_, instruction, source_.specializations);
+      default:
+        return read_other(instruction);
+    }
+  }
+
+  void read_annotation(Instruction instruction) {
+    translate_annotation(context_, instruction);
+    if (instruction.opcode() == spv::OpDecorate && instruction[2] == spv::DecorationBuiltIn &&
+        instruction[3] == spv::BuiltInWorkgroupSize) {
+      size_decoration_ = instruction;
+    }
+  }
+
+  void read_other(Instruction instruction) {
+    switch (instruction.opcode()) {
+      case spv::OpCapability:
+        return check_capability(instruction[1]);
+      case spv::OpExtension:  // What one adds is judged where it is used.
+        return;
+      case spv::OpExtInstImport:
+        context_.id(instruction[1]).kind = instruction_set(instruction.string(2));
+        return;
+      case spv::OpMemoryModel:
+        return check_memory_model(instruction);
+      case spv::OpEntryPoint:
+        if (instruction[1] == spv::ExecutionModelGLCompute &&
+            instruction.string(3) == source_.entry_point) {
+          result_.entry_point = instruction;
+        }
+        return;
+      case spv::OpExecutionMode:
+      case spv::OpExecutionModeId:
+        return read_execution_mode(instruction);
+      case spv::OpUndef:
+        return translate_undef(context_, instruction);
+      case spv::OpVariable:
+        result_.variables.push_back(instruction);
+        return usages_.note(instruction);
+      default:
+        if (!is_ignored(context_, instruction)) malformed("it stands outside a function");
+    }
+  }
+
+  void read_execution_mode(Instruction instruction) {
+    if (!result_.entry_point || instruction[1] != result_.entry_point[2]) return;
+    switch (instruction[2]) {
+      case spv::ExecutionModeLocalSize:
+      case spv::ExecutionModeLocalSizeId:
+        size_mode_ = instruction;
+        return;
+      case spv::ExecutionModeSubgroupUniformControlFlowKHR:  // Lanes always come together again.
+        return;
+      default:
+        unsupported("the execution mode {} is not supported",
+                    enumerant_name(Enum::ExecutionMode, instruction[2]));
+    }
+  }
+
+  // A constant that is decorated as the size overrides the execution mode.
+  uint32_t workgroup_extent(uint32_t dimension) {
+    if (size_decoration_ && context_.id(size_decoration_[1]).kind == Id::Kind::value) {
+      context_.current = size_decoration_;
+      const Operand size = context_.operand(size_decoration_[1], kInteger32.with(3));
+      return static_cast<uint32_t>(context_.constant(size[dimension]).value_or(0));
+    }
+    if (!size_mode_) malformed("the entry point has no workgroup size");
+    context_.current = size_mode_;
+    const uint32_t operand = size_mode_.at(3 + dimension);
+    const bool is_id = size_mode_[2] == spv::ExecutionModeLocalSizeId;
+    return is_id ? context_.constant_integer(operand) : operand;
+  }
+
+  void set_workgroup_size(const Options& options) {
+    const Limit limit = {options.max_workgroup_invocations, "invocations in a workgroup"};
+    uint64_t invocations = 1;
+    for (uint32_t dimension = 0; dimension < 3; ++dimension) {
+      const uint32_t extent = workgroup_extent(dimension);
+      if (extent == 0) malformed("the workgroup is empty");
+      limit.check(invocations *= extent);
+      context_.shader.interface.workgroup_size[dimension] = extent;
+    }
+  }
+
+  Context& context_;
+  Usages& usages_;
+  const StageSource& source_;
+  Declarations result_;
+  Instruction size_mode_;
+  Instruction size_decoration_;
+};
+
+}  // namespace
+
+Declarations read_declarations(Context& context, Usages& usages, const StageSource& source,
+                               const Options& options) {
+  return Reader(context, usages, source).run(options);
+}
+
+}  // namespace scoria::vtn

@@ -1,0 +1,104 @@
+#include "compiler/vtn/pointers.h"
+
+#include <algorithm>
+
+#include "util/bits.h"
+
+namespace scoria::vtn {
+namespace {
+
+void descend_to_member(Pointer& pointer, uint32_t index) {
+  const Type& structure = *pointer.pointee;
+  if (index >= structure.length) malformed("{} has no part {}", describe(structure), index);
+  const Member& member = structure.members[index];
+  if (has_explicit_layout(pointer.space())) {
+    if (member.offset == Member::kNoOffset) malformed("member {} has no Offset", index);
+    pointer.offset += member.offset;
+    pointer.matrix_stride = member.matrix_stride;
+    pointer.row_major = member.row_major && member.matrix_stride != 0;
+    pointer.qualifiers |= member.qualifiers;
+  } else {
+    pointer.offset += counts_scalars(pointer.space()) ? member.first_scalar : member.packed_offset;
+  }
+  pointer.pointee = member.type;
+}
+
+// From one part of the pointee, which is no structure, to the next.
+uint32_t stride_of(const Pointer& pointer) {
+  const Type& type = *pointer.pointee;
+  if (counts_scalars(pointer.space())) return type.element->scalars;
+  if (!has_explicit_layout(pointer.space())) return type.element->packed_bytes;
+  if (type.kind == Type::Kind::array) {
+    if (type.array_stride == 0) malformed("an array has no ArrayStride");
+    return type.array_stride;
+  }
+  if (type.kind == Type::Kind::vector) {
+    return pointer.row_major ? pointer.matrix_stride : type.alignment;
+  }
+  if (pointer.matrix_stride == 0) malformed("a matrix has no MatrixStride");
+  return pointer.row_major ? type.alignment : pointer.matrix_stride;
+}
+
+void require_elements(const Type& type) {
+  if (!type.element || type.kind == Type::Kind::pointer) {
+    malformed("{} cannot take this index", describe(type));
+  }
+}
+
+void descend_dynamically(Context& context, Pointer& pointer, Value index) {
+  Builder& builder = context.builder;
+  const Type& type = *pointer.pointee;
+  require_elements(type);
+  if (pointer.among_descriptors) {
+    if (pointer.descriptor_element) {
+      const Value outer = context.visible(pointer.descriptor_element);
+      index = builder.iadd(builder.imul(outer, builder.u32(type.length)), index);
+    }
+    pointer.descriptor_element = index;
+    pointer.among_descriptors = type.element->kind == Type::Kind::array;
+  } else if (counts_scalars(pointer.space())) {
+    if (type.kind != Type::Kind::vector) malformed("this variable takes only constant indices");
+    pointer.dynamic = index;
+    pointer.vector_length = static_cast<uint8_t>(type.length);
+  } else {
+    const Value step = builder.imul(index, builder.u32(stride_of(pointer)));
+    pointer.dynamic = pointer.dynamic ? builder.iadd(context.visible(pointer.dynamic), step) : step;
+  }
+  pointer.pointee = type.element;
+}
+
+}  // namespace
+
+void descend(Context& context, Pointer& pointer, uint32_t index) {
+  const Type& type = *pointer.pointee;
+  if (type.kind == Type::Kind::structure) return descend_to_member(pointer, index);
+  if (pointer.among_descriptors) {
+    return descend_dynamically(context, pointer, context.builder.u32(index));
+  }
+  require_elements(type);
+  // An index out of range is legal in code that never runs. Buffers check their own bounds.
+  if (type.length != 0 && !has_descriptor(pointer.space())) {
+    index = std::min(index, type.length - 1);
+  }
+  pointer.offset += index * stride_of(pointer);
+  pointer.pointee = type.element;
+}
+
+void translate_access_chain(Context& context, Instruction instruction) {
+  Pointer& pointer = *context.arena.create<Pointer>(context.pointer(instruction[3]));
+  for (const uint32_t id : instruction.from(4)) {
+    const Operand index = context.parts(id);
+    if (index.numeric() != kInteger32) as_scalar(*index.type, Base::integer);
+    if (const std::optional<uint64_t> known = context.constant(index[0])) {
+      descend(context, pointer, low_word(*known));
+    } else {
+      descend_dynamically(context, pointer, context.index(id));
+    }
+  }
+  const Type& type = context.type(instruction[1]);
+  if (type.kind != Type::Kind::pointer) malformed("the result is not a pointer");
+  context.require_shape(*pointer.pointee, *type.element);
+  context.define(instruction[2], pointer);
+}
+
+}  // namespace scoria::vtn

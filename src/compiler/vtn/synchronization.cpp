@@ -1,0 +1,174 @@
+// Barriers, atomics and subgroup operations.
+#include "compiler/vtn/memory_access.h"
+#include "compiler/vtn/topics.h"
+
+namespace scoria::vtn {
+namespace {
+
+using nir::Atomic;
+using nir::Barrier;
+using nir::Scope;
+
+constexpr uint32_t kBothWays = uint32_t{spv::MemorySemanticsAcquireReleaseMask} |
+                               spv::MemorySemanticsSequentiallyConsistentMask;
+constexpr uint32_t kAcquires = kBothWays | spv::MemorySemanticsAcquireMask;
+constexpr uint32_t kReleases = kBothWays | spv::MemorySemanticsReleaseMask;
+
+Scope read_scope(Context& context, uint32_t id) {
+  switch (const uint32_t scope = context.constant_integer(id)) {
+    case spv::ScopeInvocation:
+      return Scope::none;
+    case spv::ScopeSubgroup:
+      return Scope::subgroup;
+    case spv::ScopeWorkgroup:
+      return Scope::workgroup;
+    case spv::ScopeQueueFamily:
+    case spv::ScopeDevice:
+    case spv::ScopeCrossDevice:
+      return Scope::device;
+    default:
+      unsupported("the scope {} is not supported", enumerant_name(Enum::Scope, scope));
+  }
+}
+
+// Empty if the semantics order nothing.
+Barrier memory_barrier(Scope scope, uint32_t semantics) {
+  Barrier barrier = {.memory = scope,
+                     .acquire = (semantics & kAcquires) != 0,
+                     .release = (semantics & kReleases) != 0};
+  if (semantics & spv::MemorySemanticsUniformMemoryMask) barrier.storage |= nir::kStateBuffer;
+  if (semantics & spv::MemorySemanticsWorkgroupMemoryMask) barrier.storage |= nir::kStateShared;
+  const bool orders =
+      scope != Scope::none && barrier.storage && (barrier.acquire || barrier.release);
+  return orders ? barrier : Barrier{};
+}
+
+void emit_barrier(Context& context, Barrier barrier) {
+  if (barrier.execution != Scope::none || barrier.storage) context.builder.barrier(barrier);
+}
+
+// Early front ends named the storage alone, and meant both directions.
+Barrier read_memory_barrier(Context& context, uint32_t scope_id, uint32_t semantics_id) {
+  uint32_t semantics = context.constant_integer(semantics_id);
+  if (!(semantics & (kAcquires | kReleases))) semantics |= kBothWays;
+  return memory_barrier(read_scope(context, scope_id), semantics);
+}
+
+Atomic atomic_kind(Instruction instruction) {
+  // clang-format off
+  switch (instruction.opcode()) {
+    case spv::OpAtomicExchange:   return Atomic::exchange;
+    case spv::OpAtomicIIncrement:
+    case spv::OpAtomicIDecrement:
+    case spv::OpAtomicISub:
+    case spv::OpAtomicIAdd:       return Atomic::add;
+    case spv::OpAtomicSMin:       return Atomic::imin;
+    case spv::OpAtomicUMin:       return Atomic::umin;
+    case spv::OpAtomicSMax:       return Atomic::imax;
+    case spv::OpAtomicUMax:       return Atomic::umax;
+    case spv::OpAtomicAnd:        return Atomic::iand;
+    case spv::OpAtomicOr:         return Atomic::ior;
+    case spv::OpAtomicXor:        return Atomic::ixor;
+    default:                      refuse_instruction(instruction);
+  }
+  // clang-format on
+}
+
+Value atomic_data(Context& context, Instruction instruction, Numeric shape) {
+  Builder& builder = context.builder;
+  if (instruction.opcode() == spv::OpAtomicIIncrement) return builder.constant(shape.scalar(), 1);
+  if (instruction.opcode() == spv::OpAtomicIDecrement) {
+    return builder.constant(shape.scalar(), UINT64_MAX);
+  }
+  const Value data = context.operand(instruction[6], shape)[0];
+  if (instruction.opcode() != spv::OpAtomicISub) return data;
+  return builder.isub(builder.constant(shape.scalar(), 0), data);
+}
+
+Value read_modify_write(Context& context, Instruction instruction, Numeric shape, Address address) {
+  Builder& builder = context.builder;
+  address.access = {.alignment_log2 = address.access.alignment_log2};
+  if (instruction.opcode() == spv::OpAtomicCompareExchange) {
+    const Value data = context.operand(instruction[7], shape)[0];
+    const Value compared = context.operand(instruction[8], shape)[0];
+    return address.descriptor
+               ? builder.compare_swap_buffer(address.descriptor, address.offset, data, compared,
+                                             address.access)
+               : builder.compare_swap_shared(address.offset, data, compared, address.access);
+  }
+  address.access.atomic = atomic_kind(instruction);
+  const Value data = atomic_data(context, instruction, shape);
+  return address.descriptor
+             ? builder.atomic_buffer(address.descriptor, address.offset, data, address.access)
+             : builder.atomic_shared(address.offset, data, address.access);
+}
+
+void atomic_access(Context& context, Memory& memory, Instruction instruction, Pointer pointer) {
+  // Another invocation may be waiting for the store, or the load may be waiting for another's.
+  pointer.qualifiers |= kVolatile;
+  const Numeric shape = pointer.pointee->numeric;
+  if (instruction.opcode() == spv::OpAtomicStore) {
+    return memory.store(pointer, context.operand(instruction[4], shape).values);
+  }
+  const Type& type = context.type(instruction[1]);
+  require_type(type, shape);
+  Value* result = context.allocate(type);
+  if (instruction.opcode() == spv::OpAtomicLoad) {
+    memory.load(pointer, result);
+  } else {
+    *result = read_modify_write(context, instruction, shape, memory.address_of(pointer));
+  }
+  context.define(instruction[2], type, result);
+}
+
+}  // namespace
+
+void translate_barrier(Context& context, Instruction instruction) {
+  if (instruction.opcode() == spv::OpMemoryBarrier) {
+    return emit_barrier(context, read_memory_barrier(context, instruction[1], instruction[2]));
+  }
+  if (instruction.opcode() != spv::OpControlBarrier) refuse_instruction(instruction);
+  const Scope execution = read_scope(context, instruction[1]);
+  if (execution == Scope::device) malformed("invocations wait for at most their workgroup");
+  Barrier barrier = read_memory_barrier(context, instruction[2], instruction[3]);
+  // GLSL's barrier() orders shared memory, though early front ends did not say so.
+  if (!barrier.storage) {
+    barrier = memory_barrier(execution, kBothWays | spv::MemorySemanticsWorkgroupMemoryMask);
+  }
+  barrier.execution = execution;
+  emit_barrier(context, barrier);
+}
+
+void translate_atomic(Context& context, Memory& memory, Instruction instruction) {
+  const uint32_t first = instruction.shape().result_word + 1;
+  const Pointer& pointer = context.pointer(instruction[first]);
+  const bool is_shared = pointer.space() == Space::shared;
+  if (!is_shared && pointer.space() != Space::storage_buffer) {
+    unsupported("atomics are supported in storage buffers and shared memory only");
+  }
+  as_scalar(*pointer.pointee, Base::integer);
+  const Scope scope = read_scope(context, instruction[first + 1]);
+  const uint32_t semantics =
+      context.constant_integer(instruction[first + 2]) |
+      (is_shared ? spv::MemorySemanticsWorkgroupMemoryMask : spv::MemorySemanticsUniformMemoryMask);
+  Barrier before = memory_barrier(scope, semantics);
+  Barrier after = before;
+  before.acquire = false;
+  after.release = false;
+  if (before.release) emit_barrier(context, before);
+  atomic_access(context, memory, instruction, pointer);
+  if (after.acquire) emit_barrier(context, after);
+}
+
+void translate_subgroup(Context& context, Instruction instruction) {
+  if (instruction.opcode() != spv::OpGroupNonUniformElect) refuse_instruction(instruction);
+  if (read_scope(context, instruction[3]) != Scope::subgroup)
+    malformed("the scope is not Subgroup");
+  const Type& type = context.type(instruction[1]);
+  require_type(type, kBoolean);
+  Value* result = context.allocate(type);
+  *result = context.builder.elect();
+  context.define(instruction[2], type, result);
+}
+
+}  // namespace scoria::vtn

@@ -1,0 +1,58 @@
+// Two walks: one that indexes the functions, and one that builds SSA from what the entry point can
+// reach. Ids, word counts and types are checked as they are read, so any input gives valid nir or
+// an error.
+#include "compiler/vtn/translate.h"
+
+#include "compiler/vtn/body.h"
+#include "compiler/vtn/declarations.h"
+#include "compiler/vtn/topics.h"
+
+namespace scoria::vtn {
+namespace {
+
+void run(Context& context, const StageSource& source, const Options& options) {
+  Usages usages(context);
+  const Declarations declarations = read_declarations(context, usages, source, options);
+  index_functions(context, usages);
+
+  context.current = declarations.entry_point;
+  Function& entry_point = *context.id(declarations.entry_point[2], Id::Kind::function).function;
+  if (!entry_point.parameters.empty()) malformed("the entry point has parameters");
+  order_functions(context, usages, entry_point);
+
+  Placement placement(context, usages, options);
+  translate_body(context, placement, declarations.variables, entry_point);
+}
+
+}  // namespace
+
+void refuse_instruction(Instruction instruction) {
+  const Shape shape = instruction.shape();
+  if (shape.topic == Topic::image) unsupported("images and samplers are not supported");
+  if (shape.topic == Topic::type || shape.topic == Topic::constant ||
+      shape.topic == Topic::annotation) {
+    unsupported("it is not supported, or not in this place");
+  }
+  unsupported("it is not supported in a compute shader on this device");
+}
+
+nir::Shader translate(const StageSource& source, const Options& options, nir::RewriteGate& gate,
+                      Arena& arena) {
+  const Module& module = *source.module;
+  nir::Interface interface(arena);
+  interface.stage = source.stage;
+  interface.has_locations = options.keep_locations;
+  nir::Shader shader(arena, interface, module.instruction_count);
+  Context context(module, shader, gate);
+  try {
+    run(context, source, options);
+  } catch (const CompileError& error) {
+    if (error.kind() == ErrorKind::out_of_memory) throw;
+    if (!context.current) fail(error.kind(), "SPIR-V: {}", error.what());
+    fail(error.kind(), "SPIR-V word {}, {}: {}", context.current.words() - module.words.data(),
+         opcode_name(context.current.opcode()), error.what());
+  }
+  return shader;
+}
+
+}  // namespace scoria::vtn

@@ -1,0 +1,161 @@
+// The OpType instructions.
+#include <algorithm>
+
+#include "compiler/vtn/decorations.h"
+#include "compiler/vtn/topics.h"
+#include "util/bits.h"
+
+namespace scoria::vtn {
+namespace {
+
+using Kind = Type::Kind;
+
+uint32_t saturate(uint64_t size) {
+  constexpr uint64_t kBeyondEveryLimit = 1 << 30;
+  return static_cast<uint32_t>(std::min(size, kBeyondEveryLimit));
+}
+
+Type scalar_type(Base base, uint32_t bits) {
+  if (base != Base::boolean && bits != 32) {
+    malformed("a width of {} bits needs a capability that the module does not declare", bits);
+  }
+  const auto bytes = static_cast<uint8_t>(base == Base::boolean ? sizeof(uint32_t) : bits / 8);
+  return {.kind = Kind::scalar,
+          .is_value = true,
+          .alignment = bytes,
+          .numeric = Numeric::of(base, bits),
+          .scalars = 1,
+          .packed_bytes = bytes};
+}
+
+Type sequence_type(Kind kind, const Type& element, uint32_t length) {
+  return {.kind = kind,
+          .is_value = element.is_value && length != 0,
+          .is_buffer_block = element.is_buffer_block,
+          .alignment = element.alignment,
+          .depth = element.depth + 1,
+          .length = length,
+          .scalars = saturate(uint64_t{element.scalars} * length),
+          .packed_bytes = saturate(uint64_t{element.packed_bytes} * length),
+          .element = &element};
+}
+
+Type vector_or_matrix_type(Kind kind, const Type& element, uint32_t length) {
+  if (length < 2 || length > kMaxComponents) malformed("the count {} is not 2, 3 or 4", length);
+  Type type = sequence_type(kind, element, length);
+  type.numeric = element.numeric;
+  if (kind == Kind::vector) {
+    if (element.kind != Kind::scalar) malformed("a component cannot be {}", describe(element));
+    type.numeric.components = static_cast<uint8_t>(length);
+  } else {
+    if (element.kind != Kind::vector || element.numeric.base != Base::real) {
+      malformed("a column cannot be {}", describe(element));
+    }
+    type.numeric.columns = static_cast<uint8_t>(length);
+  }
+  return type;
+}
+
+// Accesses promise the alignment of their scalars.
+uint32_t aligned(uint32_t bytes, const Type& type, const char* what) {
+  if (bytes % type.alignment != 0) {
+    malformed("the {} {} is not a multiple of {}", what, bytes, type.alignment);
+  }
+  return bytes;
+}
+
+Type array_type(Context& context, Instruction instruction, uint32_t length) {
+  const Type& element = context.type(instruction[2]);
+  Type type = sequence_type(Kind::array, element, length);
+  const auto stride = find_decoration(context, instruction[1], spv::DecorationArrayStride);
+  type.array_stride = aligned(stride.value_or(0), element, "ArrayStride");
+  return type;
+}
+
+uint32_t array_length(Context& context, uint32_t id) {
+  const uint32_t length = context.constant_integer(id);
+  if (length == 0) malformed("the length of an array is 0");
+  return length;
+}
+
+void decorate_member(Member& member, const Decoration& decoration) {
+  if (decoration.kind == spv::DecorationOffset) {
+    member.offset = aligned(decoration.operand, *member.type, "Offset");
+  } else if (decoration.kind == spv::DecorationMatrixStride) {
+    member.matrix_stride = aligned(decoration.operand, *member.type, "MatrixStride");
+  }
+  member.row_major |= decoration.kind == spv::DecorationRowMajor;
+  member.qualifiers |= qualifier_of(decoration);
+}
+
+Type structure_type(Context& context, Instruction instruction) {
+  const std::span<Member> members = context.arena.array<Member>(instruction.size() - 2);
+  Type type = {.kind = Kind::structure, .is_value = true, .members = members.data()};
+  for (const uint32_t id : instruction.from(2)) {
+    const Type& part = context.type(id);
+    const uint32_t offset = align_up(type.packed_bytes, part.alignment);
+    members[type.length++] = {.type = &part, .first_scalar = type.scalars, .packed_offset = offset};
+    type.is_value &= part.is_value;
+    type.alignment = std::max(type.alignment, part.alignment);
+    type.depth = std::max(type.depth, part.depth + 1);
+    type.scalars = saturate(uint64_t{type.scalars} + part.scalars);
+    type.packed_bytes = saturate(uint64_t{offset} + part.packed_bytes);
+  }
+  type.packed_bytes = align_up(type.packed_bytes, type.alignment);
+  for (const Decoration* item = context.decorations[instruction[1]]; item; item = item->next) {
+    if (item->member == Decoration::kWhole) {
+      type.is_buffer_block |= item->kind == spv::DecorationBufferBlock;
+    } else if (item->member < members.size()) {
+      decorate_member(members[item->member], *item);
+    } else {
+      malformed("member {} is decorated, but there are {}", item->member, members.size());
+    }
+  }
+  return type;
+}
+
+Type read_type(Context& context, Instruction instruction) {
+  switch (instruction.opcode()) {
+    case spv::OpTypeVoid:
+      return {Kind::void_type};
+    case spv::OpTypeBool:
+      return scalar_type(Base::boolean, 1);
+    case spv::OpTypeInt:
+      return scalar_type(Base::integer, instruction[2]);
+    case spv::OpTypeFloat:
+      return scalar_type(Base::real, instruction[2]);
+    case spv::OpTypeVector:
+      return vector_or_matrix_type(Kind::vector, context.type(instruction[2]), instruction[3]);
+    case spv::OpTypeMatrix:
+      return vector_or_matrix_type(Kind::matrix, context.type(instruction[2]), instruction[3]);
+    case spv::OpTypeArray:
+      return array_type(context, instruction, array_length(context, instruction[3]));
+    case spv::OpTypeRuntimeArray:
+      return array_type(context, instruction, 0);
+    case spv::OpTypeStruct:
+      return structure_type(context, instruction);
+    case spv::OpTypePointer: {
+      const Type& pointee = context.type(instruction[3]);
+      return {.kind = Kind::pointer, .depth = pointee.depth + 1, .element = &pointee};
+    }
+    case spv::OpTypeFunction:  // A call is checked against the function's own instructions.
+    case spv::OpTypeImage:
+    case spv::OpTypeSampler:
+    case spv::OpTypeSampledImage:
+      return {Kind::opaque};
+    default:
+      refuse_instruction(instruction);
+  }
+}
+
+}  // namespace
+
+void translate_type(Context& context, Instruction instruction) {
+  const Type* type = context.arena.create<Type>(read_type(context, instruction));
+  kTypeDepth.check(type->depth);
+  Id& id = context.id(instruction[1]);
+  id.kind = Id::Kind::type;
+  id.type = type;
+}
+
+}  // namespace scoria::vtn
