@@ -105,7 +105,9 @@ constexpr Scope scope_of(nir::Scope scope) {
 void Emitter::emit_memory(const Step& step) {
   const MemoryAccess memory(shader_, step.result);
   const Address address = address_of(memory, step);
-  if (info(memory.op).is(nir::kTraitLoad)) {
+  if (step.sources[2].is_value()) {
+    emit_shared_pair(memory, step, address);
+  } else if (info(memory.op).is(nir::kTraitLoad)) {
     emit_load(memory, address);
   } else if (info(memory.op).is(nir::kTraitStore)) {
     emit_store(memory, address);
@@ -245,6 +247,27 @@ void Emitter::emit_store(const MemoryAccess& memory, Address address) {
     first += words;
     address.fields.offset += static_cast<int32_t>(words * 4);
   }
+}
+
+void Emitter::emit_shared_pair(const MemoryAccess& memory, const Step& step, Address address) {
+  const MemoryAccess partner(shader_, step.sources[2].value());
+  const uint32_t offset = step.sources[1].bits();
+  const std::optional<SharedPair> pair = shared_pair(memory.words, offset, step.partner_offset);
+  SCORIA_ASSERT(pair);
+  address.fields.offset = static_cast<int32_t>(offset / pair->unit);
+  address.fields.offset1 = static_cast<uint8_t>(step.partner_offset / pair->unit);
+  if (!memory.data.empty()) {
+    const Temp first = store_data(memory.data[0], 0, memory.words);
+    emit_access(pair->write, {}, address, first, store_data(partner.data[0], 0, memory.words));
+    return;
+  }
+  const Temp both = program_.new_temp(vector_class(2 * memory.words));
+  const Temp first = program_.new_temp(vector_class(memory.words));
+  const Temp second = program_.new_temp(vector_class(memory.words));
+  emit_access(pair->read, both, address);
+  builder_.emit(backend::kSplit, {first, second}, {both});
+  define(memory.value, first);
+  define(partner.value, second);
 }
 
 void Emitter::emit_atomic(const MemoryAccess& memory, const Address& address) {

@@ -43,6 +43,7 @@ void Emitter::emit_step(const Step& step) {
     emit_alu(step);
     return;
   }
+  if (!value) return;
   const nir::Instr& instr = shader_[value];
   if (info(instr.op).immediate == nir::Immediate::access) {
     emit_memory(step);

@@ -99,6 +99,7 @@ class Emitter {
   void emit_load(const MemoryAccess& memory, Address address);
   Temp store_data(nir::Value data, unsigned first, unsigned words);
   void emit_store(const MemoryAccess& memory, Address address);
+  void emit_shared_pair(const MemoryAccess& memory, const Step& step, Address address);
   void emit_atomic(const MemoryAccess& memory, const Address& address);
   void emit_access(Opcode opcode, Temp result, const Address& address, Operand data = off(),
                    Operand second_data = off());

@@ -11,11 +11,11 @@ using enum isa::Opcode;
 
 const BitwiseOpcodes& bitwise_opcodes(unsigned bits) {
   static constexpr BitwiseOpcodes kWord = {
-      s_mov_b32,  s_not_b32,   s_and_b32,  s_or_b32,      s_xor_b32,    s_nand_b32,    s_nor_b32,
-      s_xnor_b32, s_andn2_b32, s_orn2_b32, s_cselect_b32, s_cmp_lg_u32, s_ff1_i32_b32, s_lshl_b32};
+      s_not_b32,   s_and_b32,  s_or_b32,      s_xor_b32,    s_nand_b32,    s_nor_b32, s_xnor_b32,
+      s_andn2_b32, s_orn2_b32, s_cselect_b32, s_cmp_lg_u32, s_ff1_i32_b32, s_lshl_b32};
   static constexpr BitwiseOpcodes kPair = {
-      s_mov_b64,  s_not_b64,   s_and_b64,  s_or_b64,      s_xor_b64,    s_nand_b64,    s_nor_b64,
-      s_xnor_b64, s_andn2_b64, s_orn2_b64, s_cselect_b64, s_cmp_lg_u64, s_ff1_i32_b64, s_lshl_b64};
+      s_not_b64,   s_and_b64,  s_or_b64,      s_xor_b64,    s_nand_b64,    s_nor_b64, s_xnor_b64,
+      s_andn2_b64, s_orn2_b64, s_cselect_b64, s_cmp_lg_u64, s_ff1_i32_b64, s_lshl_b64};
   return bits == 64 ? kPair : kWord;
 }
 
@@ -26,7 +26,8 @@ Planner::Planner(const nir::Shader& shader, Facts& facts, nir::RewriteGate& gate
       gate_(gate),
       wave_size_(wave_size),
       mask_(bitwise_opcodes(wave_size)),
-      steps_(shader.arena()) {
+      steps_(shader.arena()),
+      unpaired_(shader.arena()) {
   steps_.reserve(shader.size());
 }
 
@@ -36,6 +37,7 @@ std::span<const Step> Planner::run() {
     const nir::OpInfo& op = info(shader_.op(value));
     if (op.is(nir::kTraitPlaceless)) continue;
     if (!facts_[value].needed && (op.is(nir::kTraitAlu) || !shader_.writes(value))) continue;
+    if (op.is(nir::kTraitMarker) || shader_.op(value) == Op::barrier) unpaired_.clear();
     // The steps of one value are pushed in the order in which they run.
     const uint32_t first = steps_.size();
     plan(value);

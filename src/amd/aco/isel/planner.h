@@ -103,6 +103,8 @@ class Planner {
 
   // plan_memory.cpp
   void plan_memory(Value value);
+  void plan_shared(const MemoryAccess& memory, Step step);
+  bool join_pair(const MemoryAccess& memory, Step& earlier, Step& later);
   OffsetField offset_field(const MemoryAccess& memory) const;
   Step match_offset(Value offset, const OffsetField& field);
 
@@ -112,6 +114,7 @@ class Planner {
   unsigned wave_size_;
   const BitwiseOpcodes& mask_;
   Vec<Step> steps_;
+  Vec<uint32_t> unpaired_;  // Steps on shared memory that an earlier access may still join.
 };
 
 }  // namespace scoria::aco::isel

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include "amd/hw/isa/opcode.h"
 
@@ -29,6 +30,28 @@ constexpr SharedForm shared_form(unsigned words, unsigned alignment) {
     if (form.words <= words && form.alignment <= alignment) return form;
   }
   return {1, 4, false, ds_read_b32, ds_write_b32};
+}
+
+// One instruction for two accesses of one or two words that are not neighbours.
+struct SharedPair {
+  amd::isa::Opcode read;
+  amd::isa::Opcode write;
+  unsigned unit;  // Of its two offsets, in bytes.
+};
+
+constexpr uint32_t kLargestPairOffset = 0xff;
+
+constexpr std::optional<SharedPair> shared_pair(unsigned words, uint32_t offset, uint32_t other) {
+  using enum amd::isa::Opcode;
+  constexpr std::array<std::array<SharedPair, 2>, 2> kPairs = {{
+      {{{ds_read2_b32, ds_write2_b32, 4}, {ds_read2st64_b32, ds_write2st64_b32, 4 * 64}}},
+      {{{ds_read2_b64, ds_write2_b64, 8}, {ds_read2st64_b64, ds_write2st64_b64, 8 * 64}}},
+  }};
+  for (const SharedPair& pair : kPairs[words - 1]) {
+    const uint32_t both = offset | other;
+    if (both % pair.unit == 0 && both / pair.unit <= kLargestPairOffset) return pair;
+  }
+  return std::nullopt;
 }
 
 }  // namespace scoria::aco::isel

@@ -20,7 +20,6 @@ class Source {
   static constexpr Source constant(uint32_t bits) { return {bits, Kind::constant}; }
   static constexpr Source exec() { return {0, Kind::exec}; }
 
-  constexpr bool is_none() const { return kind_ == Kind::none; }
   constexpr bool is_value() const { return kind_ == Kind::value; }
   constexpr bool is_constant() const { return kind_ == Kind::constant; }
   constexpr nir::Value value() const { return nir::Value{word_}; }
@@ -41,9 +40,11 @@ constexpr Source kAllOnes = Source::constant(UINT32_MAX);
 
 // The sources may be in any register file and break any limit: emission copies those that do.
 struct Step {
-  // With no opcode, emission has its own code for the nir instruction `result`. A memory access
-  // then has its offset as a value, if any, and a constant. A divergent branch has its lane mask,
-  // and a uniform one is followed by the step that sets scc for it.
+  // With no opcode, emission has its own code for the nir instruction `result`, if there is one:
+  //
+  // - The sources of a memory access are the value and the constant that add up to its offset, and
+  //   perhaps a partner: another access, which the same instruction does at `partner_offset`.
+  // - A divergent branch has its lane mask; a uniform one is followed by the step that sets scc.
   isa::Opcode opcode = isa::kNoOpcode;
   std::array<Source, 3> sources = {};
   nir::Value result = nir::kNoValue;
@@ -53,11 +54,12 @@ struct Step {
   uint8_t abs = 0;
   isa::OutputModifier omod = isa::OutputModifier::none;
   bool clamp = false;
+  uint16_t partner_offset = 0;
 };
 
 // The opcodes that work on one or two SGPRs, as lane masks need them.
 struct BitwiseOpcodes {
-  isa::Opcode mov, invert, both, either, differ, not_both, neither, same, and_not, or_not;
+  isa::Opcode invert, both, either, differ, not_both, neither, same, and_not, or_not;
   isa::Opcode select, is_not_equal, first_set, shift_left;
 };
 
