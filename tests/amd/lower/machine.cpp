@@ -1,0 +1,98 @@
+#include "amd/lower/machine.h"
+
+#include <deque>
+
+#include "sim/amd/compute.h"
+#include "sim/core/job.h"
+#include "util/bits.h"
+
+namespace scoria::test {
+namespace {
+
+constexpr uint32_t kRawBufferWord = 0x31016fac;
+constexpr uint32_t kScratchGranule = 1024;
+constexpr uint32_t kScratchWaves = 32;
+constexpr uint64_t kSpacing = 1 << 24;
+
+class Memory {
+ public:
+  // Returns the address.
+  uint64_t add(std::span<const uint32_t> words) {
+    std::vector<uint32_t>& block = blocks_.emplace_back(words.begin(), words.end());
+    block.resize(align_up(block.size() + 1, sim::kPageSize / 4));
+    const uint64_t address = uint64_t{amd::kPointerHighWord} << 32 | blocks_.size() * kSpacing;
+    space_.map({.address = address & low_mask(sim::kAddressBits),
+                .size = block.size() * 4,
+                .bytes = reinterpret_cast<std::byte*>(block.data())});
+    return address;
+  }
+
+  const sim::AddressSpace& space() const { return space_; }
+  const uint32_t* first_block() const { return blocks_.front().data(); }
+
+ private:
+  std::deque<std::vector<uint32_t>> blocks_;
+  sim::AddressSpace space_;
+};
+
+sim::amd::Dispatch dispatch_of(const amd::ShaderConfig& config) {
+  return {.wave_size = config.wave_size,
+          .vgprs = align_up(std::max(config.vgprs, 1U), 256 / config.wave_size),
+          .lds_bytes = align_up(config.lds_bytes, 512),
+          .float_mode = config.float_mode,
+          .dx10_clamp = true,
+          .wgp_mode = true,
+          .memory_ordered = true,
+          .user_sgpr_count = config.user_sgpr_count,
+          .user_data_written = static_cast<uint32_t>(low_mask(config.user_sgpr_count)),
+          .workgroup_id_enabled = config.needs_workgroup_id,
+          .workgroup_info_enabled = config.needs_workgroup_info,
+          .local_id_dimensions = config.local_id_dimensions,
+          .scratch_enabled = config.scratch_bytes_per_lane != 0,
+          .scratch_bytes_per_wave =
+              align_up(config.scratch_bytes_per_lane * config.wave_size, kScratchGranule),
+          .scratch_waves = kScratchWaves,
+          .workgroup_size = config.workgroup_size,
+          .last_workgroup_size = config.workgroup_size,
+          .end_workgroup = {1, 1, 1}};
+}
+
+}  // namespace
+
+PipelineKey one_buffer_key(uint32_t subgroup_size) {
+  static constexpr BindingLayout kBinding = {0, DescriptorKind::storage_buffer, 1, 0,
+                                             amd::kBufferDescriptorBytes};
+  PipelineKey key = {.robust_buffer_access = true, .subgroup_size = subgroup_size};
+  key.sets[0].bindings = {&kBinding, 1};
+  return key;
+}
+
+std::vector<uint32_t> run_on_simulator(const amd::Gpu& gpu, const amd::CompiledShader& shader,
+                                       std::span<const uint32_t> buffer,
+                                       std::span<const uint32_t> push_constants) {
+  Memory memory;
+  sim::amd::Dispatch dispatch = dispatch_of(shader.config);
+  const uint64_t data = memory.add(buffer);
+  const uint64_t set = memory.add(std::array{low_word(data), high_word(data) & 0xffff,
+                                             low_word(buffer.size_bytes()), kRawBufferWord});
+  const uint64_t table = memory.add(push_constants);
+  const uint64_t scratch =
+      memory.add(std::vector<uint32_t>(dispatch.scratch_bytes_per_wave / 4 * kScratchWaves));
+  dispatch.program_address = memory.add(shader.code) & low_mask(sim::kAddressBits);
+
+  for (uint32_t sgpr = 0; sgpr < dispatch.user_sgpr_count; ++sgpr) {
+    using Kind = amd::UserSgpr::Kind;
+    const auto [kind, index] = shader.config.user_sgprs[sgpr];
+    uint32_t& word = dispatch.user_data[sgpr];
+    if (kind == Kind::scratch_address) word = low_word(scratch >> (32 * index));
+    if (kind == Kind::descriptor_set) word = low_word(set);
+    if (kind == Kind::push_constant_table) word = low_word(table);
+    if (kind == Kind::push_constant_word) word = push_constants[index];
+    if (kind == Kind::workgroup_count) word = 1;
+  }
+  sim::Job job(memory.space(), {.budget = 10'000'000});
+  sim::amd::ComputeUnit(gpu).run(dispatch, job);
+  return {memory.first_block(), memory.first_block() + buffer.size()};
+}
+
+}  // namespace scoria::test

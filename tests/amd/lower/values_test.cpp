@@ -1,0 +1,117 @@
+// Compiled code must compute on the simulator what nir's interpreter does.
+#include <cmath>
+#include <cstdlib>
+
+#include "amd/lower/compile_nir.h"
+#include "amd/lower/expressions.h"
+#include "amd/lower/machine.h"
+#include "compiler/compile.h"
+#include "compiler/nir/interpreter.h"
+#include "compiler/nir/random_shader.h"
+#include "support/catch.h"
+#include "util/text.h"
+
+namespace scoria::test {
+namespace {
+
+using nir::Op;
+
+constexpr std::array kModes = {"wave64", "wave32", "wave64,noopt", "wave32,noopt"};
+constexpr size_t kPushConstantWords = kMaxPushConstantBytes / 4;
+
+uint64_t seed_count(uint64_t usual) {
+  const char* text = std::getenv("SCORIA_TEST_SEEDS");
+  return text ? parse_unsigned(text).value_or(usual) : usual;
+}
+
+bool are_close(uint32_t a, uint32_t b) {
+  const auto x = std::bit_cast<float>(a);
+  const auto y = std::bit_cast<float>(b);
+  return x == y || (std::isnan(x) && std::isnan(y)) || std::abs(x - y) <= 1e-5 * (1 + std::abs(x));
+}
+
+void check_against_interpreter(const nir::Shader& shader, const std::vector<uint32_t>& input,
+                               bool float_results, std::string_view more_flags = "") {
+  const std::span push_constants(input.data(), kPushConstantWords);
+  std::vector<uint32_t> expected = input;
+  const nir::BoundBuffer buffer = {.memory = std::as_writable_bytes(std::span(expected))};
+  nir::interpret(shader,
+                 {.buffers = {&buffer, 1}, .push_constants = std::as_bytes(push_constants)});
+
+  const amd::Gpu& gpu = amd::gpus()[0];
+  for (const char* mode : kModes) {
+    std::string messages;
+    const DebugFlags debug =
+        parse_debug_flags(fmt::format("validate,{},{}", mode, more_flags), messages);
+    INFO(mode);
+    nir::RewriteGate gate = make_gate(debug);
+    const PipelineKey key = one_buffer_key(debug.has(DebugFlag::wave32) ? 32 : 64);
+    const amd::CompiledShader compiled = amd::compile_nir(gpu, shader, key, {gate, debug});
+    const std::vector<uint32_t> actual = run_on_simulator(gpu, compiled, input, push_constants);
+    for (size_t word = 0; word < input.size(); ++word) {
+      if (actual[word] == expected[word] ||
+          (float_results && are_close(expected[word], actual[word])))
+        continue;
+      FAIL(fmt::format("word {} is {:#x}, not {:#x}", word, actual[word], expected[word]));
+    }
+  }
+  SUCCEED();
+}
+
+void check_expressions(uint64_t seed, std::span<const Op> ops, unsigned depth, bool float_sources,
+                       bool float_results) {
+  INFO("seed " << seed);
+  Arena arena;
+  check_against_interpreter(expression_shader(seed, ops, depth, float_sources, arena),
+                            expression_buffer(seed, float_sources), float_results);
+}
+
+TEST_CASE("each op computes its value wherever its sources are") {
+  // Random sources would divide by zero; the random shaders below have divisions.
+  constexpr nir::OpSet kDivisions = {Op::udiv, Op::umod, Op::idiv, Op::irem, Op::imod};
+  constexpr nir::OpSet kFromIntegers = {Op::u2f, Op::i2f, Op::unpack_low_half};
+  constexpr nir::OpSet kToIntegers = {Op::f2u, Op::f2i, Op::frexp_exponent, Op::pack_halves};
+  for (unsigned number = 0; number < nir::kOpCount; ++number) {
+    const auto op = static_cast<Op>(number);
+    const bool is_comparison = info(op).result == nir::Size::bit;
+    if (!info(op).is(nir::kTraitAlu) || is_comparison || kDivisions.contains(op)) continue;
+    INFO(info(op).name);
+    const bool floats = info(op).is(nir::kTraitFloating);
+    check_expressions(number, {&op, 1}, 1, floats && !kFromIntegers.contains(op),
+                      floats && !kToIntegers.contains(op));
+  }
+}
+
+TEST_CASE("fused integer ops keep their values") {
+  const std::vector<std::vector<Op>> families = {
+      {Op::iadd, Op::iadd, Op::isub, Op::imul, Op::ishl, Op::iand, Op::ixor, Op::bit_count},
+      {Op::iand, Op::ior, Op::ixor, Op::inot, Op::ishl, Op::ushr},
+      {Op::imin, Op::imax, Op::umin, Op::umax},
+      {Op::u2f, Op::iand, Op::ushr, Op::ubfe},
+      {Op::select, Op::iand, Op::iadd}};
+  for (uint64_t seed = 0; seed < seed_count(40); ++seed) {
+    check_expressions(seed, families[seed % families.size()], 3, false, false);
+  }
+}
+
+TEST_CASE("fused float ops and modifiers keep their values") {
+  const std::vector<std::vector<Op>> families = {
+      {Op::fadd, Op::fmul, Op::ffma, Op::fneg, Op::fabs, Op::fsat},
+      {Op::fmin, Op::fmax, Op::fneg, Op::fsat},
+      {Op::select, Op::fneg, Op::fabs, Op::fmul, Op::ffloor}};
+  for (uint64_t seed = 0; seed < seed_count(30); ++seed) {
+    check_expressions(seed, families[seed % families.size()], 3, true, true);
+  }
+}
+
+TEST_CASE("random control flow and memory accesses keep their values") {
+  for (uint64_t seed = 0; seed < seed_count(100); ++seed) {
+    INFO("seed " << seed);
+    Arena arena;
+    check_against_interpreter(random_shader(seed, arena), random_buffer(seed), false,
+                              seed % 4 == 3 ? "spill" : "");
+  }
+}
+
+}  // namespace
+}  // namespace scoria::test
