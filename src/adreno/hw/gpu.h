@@ -1,0 +1,35 @@
+// The Adreno GPUs that Scoria knows. A new GPU of a known generation is one row in gpu.cpp.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace scoria::adreno {
+
+constexpr uint32_t kVendorId = 0x5143;
+
+enum class Generation : uint8_t { a6xx };
+
+struct Gpu {
+  std::string_view name;  // As users type it.
+  std::string_view chip;
+  Generation generation;
+  uint32_t gpu_id;   // The kernel's two names for the chip. In the second, a patch level of 0xff
+  uint64_t chip_id;  // stands for any.
+
+  uint32_t shader_cores;
+  uint32_t fibers_per_core;
+  uint32_t max_waves;
+  uint32_t register_file_vec4s;  // For each fiber of a pair of 64-wide waves.
+  uint32_t compute_constant_vec4s;
+  uint32_t branch_stack_entries;
+  uint32_t local_memory_bytes;
+};
+
+std::span<const Gpu> gpus();
+
+// Ignores letter case. Null if there is none of that name.
+const Gpu* find_gpu(std::string_view name);
+
+}  // namespace scoria::adreno
