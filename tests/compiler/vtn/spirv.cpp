@@ -1,0 +1,97 @@
+#include "compiler/vtn/spirv.h"
+
+#include <map>
+#include <spirv-tools/libspirv.hpp>
+#include <spirv-tools/optimizer.hpp>
+#include <sstream>
+#include <stdexcept>
+
+#include "compiler/nir/interpreter.h"
+#include "compiler/nir/validate.h"
+#include "compiler/vtn/module.h"
+#include "support/text_test.h"
+
+namespace scoria::test {
+namespace {
+
+constexpr vtn::Options kOptions = {.max_shared_bytes = 32768, .max_workgroup_invocations = 1024};
+
+spvtools::MessageConsumer into(std::string& messages) {
+  return [&messages](spv_message_level_t, const char*, const spv_position_t&, const char* message) {
+    messages += message;
+  };
+}
+
+}  // namespace
+
+std::string in_frame(const std::string& sections) {
+  static const std::string frame = read_file(SCORIA_TESTS_DIR "/compiler/vtn/frame.spvasm");
+  std::map<std::string, std::string> parts;
+  std::string name;
+  std::istringstream given(sections);
+  for (std::string line; std::getline(given, line);) {
+    if (line.starts_with(";; ")) name = line;
+    parts[name] += line + "\n";
+  }
+  std::string text = parts[""];
+  std::istringstream lines(frame);
+  for (std::string line; std::getline(lines, line);) {
+    text += line.starts_with(";; ") ? parts[line] : line + "\n";
+  }
+  return text;
+}
+
+Words assemble(const std::string& text) {
+  const bool is_newest = text.find("; version: 1.6") != std::string::npos;
+  spvtools::SpirvTools tools(is_newest ? SPV_ENV_VULKAN_1_3 : SPV_ENV_VULKAN_1_1);
+  std::string messages;
+  tools.SetMessageConsumer(into(messages));
+  Words words;
+  if (!tools.Assemble(text, &words, SPV_TEXT_TO_BINARY_OPTION_PRESERVE_NUMERIC_IDS)) {
+    throw std::runtime_error("spirv-as: " + messages);
+  }
+  return words;
+}
+
+std::string objection_to(const Words& words) {
+  spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_3);
+  std::string messages;
+  tools.SetMessageConsumer(into(messages));
+  return tools.Validate(words) ? "" : messages;
+}
+
+Words optimized(const Words& words, const std::vector<std::string>& flags) {
+  spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_1);
+  std::string messages;
+  optimizer.SetMessageConsumer(into(messages));
+  Words result;
+  if (!optimizer.RegisterPassesFromFlags(flags) ||
+      !optimizer.Run(words.data(), words.size(), &result)) {
+    throw std::runtime_error("spirv-opt: " + messages);
+  }
+  return result;
+}
+
+nir::Shader translate(const Words& words, Arena& arena, nir::RewriteGate gate,
+                      std::span<const Specialization> specializations) {
+  vtn::Module module;
+  if (const auto failure = vtn::open_module(words, module)) {
+    throw CompileError(failure->kind, failure->message);
+  }
+  const StageSource source = {Stage::compute, &module, "main", specializations};
+  const nir::Shader shader = vtn::translate(source, kOptions, gate, arena);
+  if (const auto violation = nir::validate(shader)) {
+    throw CompileError(ErrorKind::internal, "invalid nir: " + violation->cause);
+  }
+  return shader;
+}
+
+Words run(const Words& module, Words data, nir::RewriteGate gate) {
+  Arena arena;
+  const nir::BoundBuffer buffer = {.memory = std::as_writable_bytes(std::span(data))};
+  nir::interpret(translate(module, arena, gate),
+                 {.subgroup_size = kLanes, .buffers = {&buffer, 1}});
+  return data;
+}
+
+}  // namespace scoria::test

@@ -1,0 +1,130 @@
+// The files hold sections for frame.spvasm. After "run:", `valid` has spirv-val accept the module
+// first, and ID=BITS specializes a constant.
+#include "support/text_test.h"
+
+#include <filesystem>
+#include <set>
+
+#include "compiler/nir/text/text.h"
+#include "compiler/vtn/module.h"
+#include "compiler/vtn/random_program.h"
+#include "support/catch.h"
+#include "util/bits.h"
+#include "util/random.h"
+
+namespace scoria::test {
+namespace {
+
+constexpr const char* kValidFolders[] = {"flow", "memory", "values"};
+constexpr uint32_t kHeaderWords = 5;
+
+std::string to_nir(const std::vector<std::string>& run, const std::string& input) {
+  const Words module = assemble(in_frame(input));
+  std::vector<Specialization> specializations;
+  for (const std::string& word : run) {
+    if (word == "valid") CHECK(objection_to(module) == "");
+    if (const size_t equals = word.find('='); equals != std::string::npos) {
+      specializations.push_back({low_word(std::stoul(word)), std::stoul(word.substr(equals + 1))});
+    }
+  }
+  Arena arena;
+  return nir::print(translate(module, arena, nir::RewriteGate(), specializations));
+}
+
+std::vector<std::string> valid_texts() {
+  std::vector<std::string> texts;
+  for (const std::string folder : kValidFolders) {
+    const std::filesystem::directory_iterator files(SCORIA_TESTS_DIR "/compiler/vtn/" + folder);
+    for (const std::filesystem::path& path :
+         std::set<std::filesystem::path>(begin(files), end(files))) {
+      const std::string text = read_file(path);
+      texts.push_back(in_frame(text.substr(0, text.find("; expect:"))));
+    }
+  }
+  return texts;
+}
+
+// Most changes leave the instructions whole, so that they reach beyond open_module.
+void mutate(Words& words, Random& random) {
+  std::vector<uint32_t> starts;
+  for (uint32_t at = kHeaderWords; at < words.size() && words[at] >> 16; at += words[at] >> 16) {
+    starts.push_back(at);
+  }
+  if (starts.size() < 2) return;
+  starts.pop_back();
+  const auto count = static_cast<uint32_t>(starts.size());
+  const uint32_t start = starts[std::max(random.below(count), random.below(count))];
+  const uint32_t size = words[start] >> 16;
+  const uint32_t other = starts[random.below(count)];
+  const Words instruction(words.begin() + start, words.begin() + start + size);
+  uint32_t& operand = words[start + 1 + random.below(size - 1)];
+  constexpr uint32_t kExtremes[] = {0, 1, 5, 64, 0xffff, 1 << 22, 1U << 31, UINT32_MAX};
+  // clang-format off
+  switch (random.below(12)) {
+    case 0:  operand = kExtremes[random.below(std::size(kExtremes))]; break;
+    case 1:  words[start] = size << 16 | random.below(410); break;
+    case 2:  words[start] = size << 16 | (words[other] & 0xffff); break;
+    case 3:  words[random.below(low_word(words.size()))] ^= 1U << random.below(32); break;
+    case 4:  words.erase(words.begin() + start, words.begin() + start + size); break;
+    case 5:  words[start] -= 1 << 16;
+             words.erase(words.begin() + start + size - 1); break;
+    case 6:  words.erase(words.begin() + start, words.begin() + start + size);
+             words.insert(words.begin() + (other > start ? other - size : other),
+                          instruction.begin(), instruction.end()); break;
+    case 7:  words.resize(start + random.below(size)); break;
+    case 8:
+    case 9:  operand += random.below(9) - 4; break;
+    default: operand = random.below(words[3]);
+  }
+  // clang-format on
+}
+
+}  // namespace
+
+TEST_CASE("control flow") { check_text_tests("compiler/vtn/flow", to_nir); }
+TEST_CASE("memory") { check_text_tests("compiler/vtn/memory", to_nir); }
+TEST_CASE("values") { check_text_tests("compiler/vtn/values", to_nir); }
+TEST_CASE("errors") { check_text_tests("compiler/vtn/errors", to_nir); }
+
+TEST_CASE("the disassembly assembles to the same instructions") {
+  for (const std::string& text : valid_texts()) {
+    const Words words = assemble(text);
+    vtn::Module module;
+    REQUIRE(!vtn::open_module(words, module));
+    const bool is_newest = words[1] == 0x10600;
+    CHECK(assemble((is_newest ? "; version: 1.6\n" : "") + vtn::disassemble(module)) == words);
+  }
+}
+
+TEST_CASE("a damaged module gives valid nir or a clear error") {
+  std::vector<Words> modules;
+  for (const std::string& text : valid_texts()) modules.push_back(assemble(text));
+  for (uint64_t seed = 0; seed < 12; ++seed) {
+    modules.push_back(assemble(make_random_program(seed, true).text));
+    modules.push_back(optimized(modules.back(), {"-O"}));
+  }
+  Arena arena;
+  uint32_t accepted = 0;
+  const uint64_t mutants = 100 * seed_count(200);
+  for (uint64_t seed = 0; seed < mutants; ++seed) {
+    Random random(seed);
+    Words words = modules[seed % modules.size()];
+    for (uint32_t changes = 1 + random.below(2); changes > 0; --changes) mutate(words, random);
+    words.shrink_to_fit();
+    arena.reset();
+    try {
+      vtn::Module module;
+      if (seed % 50 == 0 && !vtn::open_module(words, module)) CHECK(!disassemble(module).empty());
+      translate(words, arena, nir::RewriteGate(seed % 7 ? nir::RewriteGate::kUnlimited : 0));
+      ++accepted;
+    } catch (const CompileError& error) {
+      const std::string message = error.what();
+      const bool is_refusal =
+          error.kind() == ErrorKind::invalid_input || error.kind() == ErrorKind::unsupported;
+      if (!is_refusal || !message.starts_with("SPIR-V")) FAIL("seed " << seed << ": " << message);
+    }
+  }
+  CHECK(accepted > mutants / 20);
+}
+
+}  // namespace scoria::test
