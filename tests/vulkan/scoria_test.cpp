@@ -53,7 +53,8 @@ TEST_CASE_METHOD(Fixture, "malformed SPIR-V gets an error and one message", "[.]
     return code;
   };
   const auto at_multiply = contains(std::to_string(multiply));
-  const auto in_multiply = at_multiply && contains("OpIMul");
+  const auto named = contains("OpIMul");
+  const auto in_multiply = at_multiply && named;
   const uint32_t void_type = good[find_instruction(good, spv::OpTypeVoid) + 1];
 
   CHECK_THAT(refusal(*this, with_word(0, 0x12345678)), contains("magic"));
