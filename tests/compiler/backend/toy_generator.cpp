@@ -60,7 +60,6 @@ class Generator {
     cfg_.append(instr);
   }
 
-  // NOLINTBEGIN(misc-no-recursion): no deeper than kDeepest.
   void region(unsigned statements, unsigned depth) {
     for (; statements > 0; --statements) {
       const unsigned choice = random_.below(depth < kDeepest ? 20 : 17);
@@ -126,7 +125,6 @@ class Generator {
     scope_.resize(outer);
     for (const auto& [phi, sources] : results) cfg_.add_exit_phi(scope_.emplace_back(phi), sources);
   }
-  // NOLINTEND(misc-no-recursion)
 
   Instr* branch() {
     return program_.create(kBranch, {}, {source_for(scalar_class(1 + random_.below(2)))});
