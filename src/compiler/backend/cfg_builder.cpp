@@ -5,6 +5,13 @@
 #include "util/error.h"
 
 namespace scoria::backend {
+namespace {
+
+bool needs_conversion(const Operand& source, RegClass reg_class) {
+  return source.is_temp() && source.reg_class() != reg_class;
+}
+
+}  // namespace
 
 CfgBuilder::CfgBuilder(Program& program)
     : program_(program), ifs_(program.arena()), loops_(program.arena()), breaks_(program.arena()) {
@@ -73,9 +80,18 @@ void CfgBuilder::end_if(std::span<const IfPhi> phis) {
   const uint32_t merge = open(BlockKind::merge, construct.head);
   link(construct.then_end ? construct.then_end : last, merge);
   link(construct.then_end ? last : construct.head, merge);
-  for (const IfPhi& phi : phis) {
-    add_phi(merge, phi.result, std::array{phi.then_source, phi.else_source});
+  for (const IfPhi& phi : phis) add_merge_phi(construct, phi);
+}
+
+// Without an else arm, what must be copied anyway is copied before the branch. On the edge it would
+// also cost a jump or a switch of lanes.
+void CfgBuilder::add_merge_phi(const If& construct, const IfPhi& phi) {
+  const RegClass reg_class = phi.result.reg_class();
+  Operand source = phi.else_source;
+  if (!construct.then_end && (source.is_constant() || needs_conversion(source, reg_class))) {
+    source = copy_at_end(construct.head, source, reg_class);
   }
+  add_phi(block().index, phi.result, std::array{phi.then_source, source});
 }
 
 void CfgBuilder::end_divergent_if(const If& construct, std::span<const IfPhi> phis) {
@@ -97,7 +113,7 @@ void CfgBuilder::end_divergent_if(const If& construct, std::span<const IfPhi> ph
 
   for (const IfPhi& phi : phis) {
     if (is_vector(phi)) {
-      add_phi(merge, phi.result, std::array{phi.then_source, phi.else_source});
+      add_merge_phi(construct, phi);
     } else {
       add_scalar_phi(construct, then_end + 1, phi);
     }
@@ -185,14 +201,18 @@ void CfgBuilder::add_phi(uint32_t block, Temp result, std::span<const Operand> s
 
 void CfgBuilder::set_source(uint32_t block, Instr& phi, uint32_t index, Operand source) {
   const RegClass reg_class = phi.definition().reg_class();
-  if (source.is_temp() && source.reg_class() != reg_class) {
-    const Temp converted = program_.new_temp(reg_class);
-    Block& from = program_.blocks[program_.blocks[block].predecessors[reg_class.file()][index]];
-    from.insert(from.logical_end(),
-                std::array{program_.create(kParallelCopy, {converted}, {source})});
-    source = converted;
+  if (needs_conversion(source, reg_class)) {
+    const uint32_t from = program_.blocks[block].predecessors[reg_class.file()][index];
+    source = copy_at_end(from, source, reg_class);
   }
   phi.operand(index) = source;
+}
+
+Temp CfgBuilder::copy_at_end(uint32_t block, Operand source, RegClass reg_class) {
+  const Temp copy = program_.new_temp(reg_class);
+  Block& where = program_.blocks[block];
+  where.insert(where.logical_end(), std::array{program_.create(kParallelCopy, {copy}, {source})});
+  return copy;
 }
 
 }  // namespace scoria::backend

@@ -88,9 +88,11 @@ class CfgBuilder {
   void link(uint32_t from, uint32_t to);
   uint32_t open_invert(const If& construct, uint32_t then_end, bool logical);
   void end_divergent_if(const If& construct, std::span<const IfPhi> phis);
+  void add_merge_phi(const If& construct, const IfPhi& phi);
   void add_scalar_phi(const If& construct, uint32_t after_then, const IfPhi& phi);
   void add_phi(uint32_t block, Temp result, std::span<const Operand> sources);
   void set_source(uint32_t block, Instr& phi, uint32_t index, Operand source);
+  Temp copy_at_end(uint32_t block, Operand source, RegClass reg_class);
 
   Program& program_;
   Vec<If> ifs_;

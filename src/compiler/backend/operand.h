@@ -121,7 +121,7 @@ struct Operand {
   static constexpr unsigned kMaxOperandIndex = 5;
 
   constexpr Operand() = default;
-  // NOLINTNEXTLINE(google-explicit-constructor): a temp is the usual operand.
+  // Implicit, as a temp is the usual operand.
   constexpr Operand(Temp temp) : data(std::bit_cast<uint32_t>(temp)), kind(Kind::temp) {}
 
   static constexpr Operand undef(RegClass reg_class) { return {Kind::undef, 0, reg_class}; }
