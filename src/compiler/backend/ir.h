@@ -66,7 +66,7 @@ struct Instr {
   // Has no effect but its definitions, and is removed if they are unused. Set for those pseudo-
   // instructions to which it applies; the target sets it for its own.
   bool removable = false;
-  uint8_t scratch = 0;    // For use within one pass of the target.
+  uint8_t scratch = 0;    // For use within one pass.
   uint32_t location = 0;  // In the source.
   // Set by liveness: the halves needed while it executes, saturated.
   PerFile<uint16_t> demand = {};

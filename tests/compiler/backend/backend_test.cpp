@@ -1,6 +1,7 @@
 #include <cstdlib>
 
 #include "compiler/backend/allocate.h"
+#include "compiler/backend/cfg_builder.h"
 #include "compiler/backend/copies.h"
 #include "compiler/backend/spill.h"
 #include "compiler/backend/toy.h"
@@ -83,6 +84,26 @@ std::string run_steps(const std::vector<std::string>& steps, const std::string& 
 }
 
 TEST_CASE("text tests") { test::check_text_tests("compiler/backend/text", run_steps); }
+
+TEST_CASE("an if without else loads a constant before its branch, and has no code on that side") {
+  const bool divergent = GENERATE(false, true);
+  Arena arena;
+  Program program(arena, toy::kAlignedRules);
+  CfgBuilder cfg(program);
+  const Temp computed = program.new_temp(vector_class(1));
+  const Temp result = program.new_temp(vector_class(1));
+  cfg.begin_if(program.create(toy::kBranch, 0, 0), divergent);
+  cfg.append(program.create(toy::kOp, {computed}, {}));
+  cfg.end_if(std::array{IfPhi{result, computed, Operand::constant(7)}});
+  cfg.append(program.create(toy::kUse, {}, {result}));
+  cfg.finish();
+  validate(program);
+  allocate_registers(program, compute_liveness(program), {{8, 8}, {8, 8}}, true);
+
+  REQUIRE(program.blocks.size() == (divergent ? 4 : 3));
+  CHECK(program.blocks[0].instrs[1]->opcode == kParallelCopy);
+  if (divergent) CHECK(program.blocks[2].logical_end() == program.blocks[2].logical_begin() + 1);
+}
 
 // A random program on its way through the passes.
 struct Trial {
