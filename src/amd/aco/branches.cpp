@@ -8,6 +8,7 @@
 // harmless, and if the arm is short or the branch has `remove_if_possible`.
 #include <algorithm>
 
+#include "amd/aco/comparisons.h"
 #include "amd/aco/passes.h"
 
 namespace scoria::aco {
@@ -53,10 +54,6 @@ bool reads_exec(const Instr& instr) {
          std::any_of(instr.operands().begin(), instr.operands().end(), is_exec);
 }
 
-bool sets_exec(const Instr& instr) {
-  return instr.definition_count != 0 && is_special(instr.definition(), isa::kExec);
-}
-
 void erase(Block& block, uint32_t position) {
   Vec<Instr*>& instrs = block.instrs;
   std::copy(instrs.begin() + position + 1, instrs.end(), instrs.begin() + position);
@@ -85,7 +82,10 @@ class Simplifier {
 
   void simplify(Block& block) {
     backend::Successors& successors = block.successors.scalar;
-    if (block.branch == Branch::divergent_break) fuse_break(block);
+    const bool is_break = block.branch == Branch::divergent_break;
+    const bool condition_dies =
+        block.terminator() && block.terminator()->fields<BranchFields>().last_use;
+    if (is_break) fuse_break(block);
     if (block.branch != Branch::none) {
       successors.blocks = {block.index + 1, taken_successor(block)};
       if (is_needless_branch(block)) {
@@ -96,6 +96,7 @@ class Simplifier {
     }
     Facts& facts = facts_[block.index];
     facts.needs_exec = drop_unused_exec(block);
+    if (condition_dies) fuse_comparison(block, is_break);
     facts.to_end = facts_[block.index + 1].to_end;
     if (block.index != 0) {
       for (const Instr* instr : block.instrs) facts.to_end.add(*instr);
@@ -122,6 +123,29 @@ class Simplifier {
       erase(block, position - 1);
       return;
     }
+  }
+
+  // A comparison whose only use is to narrow exec right away becomes v_cmpx. That of a break stands
+  // in the block before.
+  void fuse_comparison(Block& block, bool is_break) {
+    uint32_t position = block.instrs.size();
+    while (position != 0 && !sets_exec(*block.instrs[position - 1])) --position;
+    if (position-- == 0) return;
+    const Instr& narrow = *block.instrs[position];
+    if (!is_special(narrow.operand(0), isa::kExec)) return;
+    Vec<Instr*>& before = program_.blocks[block.index - (is_break ? 1 : 0)].instrs;
+    if (is_break ? position != 0 || before.empty() : position == 0) return;
+    Instr*& comparison = is_break ? before.back() : before[position - 1];
+
+    const bool keeps_true =
+        opcode_of(narrow) == program_.for_lanes(Opcode::s_and_b32, Opcode::s_and_b64);
+    const std::optional<Opcode> opcode = comparison_into_exec(opcode_of(*comparison), keeps_true);
+    if (!opcode || code_of(comparison->definition()) != code_of(narrow.operand(1))) return;
+    Instr* fused = program_.make(*opcode, {}, {comparison->operand(0), comparison->operand(1)});
+    fused->payload = comparison->payload;
+    fused->location = comparison->location;
+    comparison = fused;
+    erase(block, position);
   }
 
   bool is_needless_branch(const Block& block) const {

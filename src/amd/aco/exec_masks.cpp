@@ -10,8 +10,11 @@
 //     merge   exec = s_mov saved                               exec = s_andn2 before, exec
 //                                                      exit    exec = s_mov saved
 //
+// Nothing is saved that an earlier construct has saved, nor the full mask at the top level.
 // An if, an else and a break end in s_cbranch_execz, which keeps the BranchFields of its kBranch.
 // simplify_branches removes what turns out to be needless.
+#include <utility>
+
 #include "amd/aco/passes.h"
 
 namespace scoria::aco {
@@ -20,10 +23,15 @@ namespace {
 using backend::BlockKind;
 using backend::Branch;
 
+bool is_divergent(Branch branch) {
+  return branch == Branch::divergent_if || branch == Branch::divergent_else ||
+         branch == Branch::divergent_break;
+}
+
 class ExecMasks {
  public:
   explicit ExecMasks(Program& program)
-      : program_(program), saved_(program.arena().array<Temp>(program.blocks.size())) {}
+      : program_(program), lanes_(program.arena().array<Operand>(program.blocks.size())) {}
 
   void run() {
     for (Block& block : program_.blocks) {
@@ -34,43 +42,55 @@ class ExecMasks {
 
  private:
   void begin_block(Block& block) {
+    Operand& lanes = lanes_[block.index];
     switch (block.kind) {
       case BlockKind::invert:
-        prepend(block, switch_to_rest_of(saved_[block.opener]));
+        prepend(block, without(lanes_[block.opener], program_.exec()));
         break;
       case BlockKind::merge:
       case BlockKind::loop_exit:
-        if (block.divergent) prepend(block, move(program_.exec(), saved_[block.opener]));
+        lanes = lanes_[block.opener];
+        if (block.divergent) prepend(block, move(program_.exec(), lanes));
         break;
       case BlockKind::loop_header:
-        if (block.divergent) {
+        if (!block.divergent) {
+          lanes = lanes_[block.opener];
+        } else if (lanes_[block.opener].is_undef()) {
           Block& preheader = program_.blocks[block.opener];
           preheader.instrs.push_back(move(new_mask_of(preheader), program_.exec()));
         }
         break;
       case BlockKind::break_lanes:
-        prepend(block, save_and_keep_condition(block));
+        prepend(block, keep_condition(block));
         break;
       default:
-        break;
+        lanes = inherited_lanes(block);
     }
+  }
+
+  Operand inherited_lanes(const Block& block) const {
+    if (block.index == 0) {
+      const bool all_waves_are_full = program_.workgroup_invocations % program_.wave_size == 0;
+      return all_waves_are_full ? Operand::constant(~0U, program_.lane_mask()) : Operand();
+    }
+    const Block& before = program_.blocks[block.predecessors.scalar[0]];
+    return is_divergent(before.branch) ? Operand() : lanes_[before.index];
   }
 
   void end_block(Block& block) {
     const Instr& branch = *block.terminator();
-    const bool inverted = branch.fields<BranchFields>().inverted;
+    BranchFields fields = branch.fields<BranchFields>();
+    const bool inverted = std::exchange(fields.inverted, false);
     Opcode opcode = Opcode::s_cbranch_execz;
     Instr* before = nullptr;
     if (block.branch == Branch::divergent_if) {
-      before = save_and_keep_condition(block);
+      before = keep_condition(block);
     } else if (block.branch == Branch::divergent_break) {
-      before = switch_to_rest_of(saved_[block.index]);
+      before = without(lanes_[block.index], program_.exec());
     } else if (block.branch != Branch::divergent_else) {
       const bool taken_when_true = (block.branch == Branch::uniform_break) != inverted;
       opcode = taken_when_true ? Opcode::s_cbranch_scc1 : Opcode::s_cbranch_scc0;
     }
-    BranchFields fields = branch.fields<BranchFields>();
-    fields.inverted = false;
     Instr* terminator = program_.make(opcode);
     terminator->set_fields(fields);
     terminator->location = branch.location;
@@ -79,36 +99,54 @@ class ExecMasks {
     block.instrs.push_back(terminator);
   }
 
-  Instr* save_and_keep_condition(const Block& block) {
-    const Instr& branch = *block.terminator();
-    const Opcode opcode =
-        branch.fields<BranchFields>().inverted
-            ? program_.for_lanes(Opcode::s_andn1_saveexec_b32, Opcode::s_andn1_saveexec_b64)
-            : program_.for_lanes(Opcode::s_and_saveexec_b32, Opcode::s_and_saveexec_b64);
-    return program_.make(opcode, {new_mask_of(block)}, {branch.operand(0)});
+  // Also saves the block's lanes, unless they are known.
+  Instr* keep_condition(const Block& block) {
+    const Operand condition = block.terminator()->operand(0);
+    const bool inverted = block.terminator()->fields<BranchFields>().inverted;
+    if (lanes_[block.index].is_undef()) {
+      const Opcode opcode =
+          inverted ? program_.for_lanes(Opcode::s_andn1_saveexec_b32, Opcode::s_andn1_saveexec_b64)
+                   : program_.for_lanes(Opcode::s_and_saveexec_b32, Opcode::s_and_saveexec_b64);
+      return program_.make(opcode, {new_mask_of(block)}, {condition});
+    }
+    if (inverted) return without(program_.exec(), condition);
+    return program_.make(program_.for_lanes(Opcode::s_and_b32, Opcode::s_and_b64),
+                         {program_.exec()}, {program_.exec(), condition});
   }
 
-  Instr* switch_to_rest_of(Temp lanes) {
+  Instr* without(Operand lanes, Operand removed) {
     return program_.make(program_.for_lanes(Opcode::s_andn2_b32, Opcode::s_andn2_b64),
-                         {program_.exec()}, {lanes, program_.exec()});
+                         {program_.exec()}, {lanes, removed});
   }
 
   Instr* move(Definition to, Operand from) {
     return program_.make(program_.for_lanes(Opcode::s_mov_b32, Opcode::s_mov_b64), {to}, {from});
   }
 
-  Temp new_mask_of(const Block& block) {
-    return saved_[block.index] = program_.new_temp(program_.lane_mask());
+  Operand new_mask_of(const Block& block) {
+    return lanes_[block.index] = program_.new_temp(program_.lane_mask());
   }
 
   static void prepend(Block& block, Instr* instr) { block.insert(0, {&instr, 1}); }
 
   Program& program_;
-  std::span<Temp> saved_;  // By the block that saved the lanes.
+  // For each block, a temp or constant that holds the lanes before its branch, or undef.
+  std::span<Operand> lanes_;
 };
 
 }  // namespace
 
 void insert_exec_masks(Program& program) { ExecMasks(program).run(); }
+
+void note_last_uses(Program& program) {
+  for (Block& block : program.blocks) {
+    if (block.branch != Branch::divergent_if && block.branch != Branch::divergent_break) continue;
+    const Instr& narrow =
+        *block.instrs[block.branch == Branch::divergent_if ? block.instrs.size() - 2 : 0];
+    auto fields = block.terminator()->fields<BranchFields>();
+    fields.last_use = narrow.operands().back().kill;
+    block.terminator()->set_fields(fields);
+  }
+}
 
 }  // namespace scoria::aco

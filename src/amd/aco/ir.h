@@ -109,6 +109,7 @@ struct BranchFields {
   // The selection is Flatten, or it is divergent and always taken. Give it to an else too.
   bool remove_if_possible = false;
   bool never_remove = false;  // The selection is DontFlatten.
+  bool last_use = false;      // Set by note_last_uses: nothing reads the condition afterwards.
 };
 
 enum class Scope : uint8_t { invocation, subgroup, workgroup, device };
@@ -153,6 +154,10 @@ inline uint32_t taken_successor(const Block& block) {
 
 // The conditional branch that is taken where this one is not.
 Opcode opposite_branch(Opcode opcode);
+
+inline bool sets_exec(const Instr& instr) {
+  return instr.definition_count != 0 && is_special(instr.definition(), isa::kExec);
+}
 
 // Whether it does anything but write its definitions and scc.
 bool has_side_effects(const Instr& instr);

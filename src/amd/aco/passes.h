@@ -12,6 +12,9 @@ namespace scoria::aco {
 void validate_instructions(const Program& program);
 
 void insert_exec_masks(Program& program);
+// Keeps in each divergent branch what the kill flags, which end with allocation, say of its
+// condition.
+void note_last_uses(Program& program);
 
 void schedule(Program& program, backend::Liveness& liveness);
 // A random order among those that the dependencies allow.

@@ -55,6 +55,7 @@ Binary generate_code(Program& program, DebugFlags debug, DumpSink* dumps) {
   inspect.after_ssa("exec_masks");
 
   backend::Liveness liveness = backend::compute_liveness(program);
+  note_last_uses(program);
   if (debug.has(DebugFlag::shuffle)) {
     shuffle(program, liveness, debug.shuffle_seed);
   } else if (!debug.has(DebugFlag::nosched)) {

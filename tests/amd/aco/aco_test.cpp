@@ -1,8 +1,10 @@
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "amd/aco/assemble.h"
 #include "amd/aco/builder.h"
+#include "amd/aco/comparisons.h"
 #include "amd/aco/occupancy.h"
 #include "amd/aco/passes.h"
 #include "amd/aco/pipeline.h"
@@ -66,6 +68,7 @@ void run_pass(const std::string& name, Program& program) {
     backend::validate(program);
   } else if (name == "allocate" || name == "allocate_few") {
     backend::Liveness liveness = backend::compute_liveness(program);
+    note_last_uses(program);
     allocate_registers(program, liveness, spill(program, liveness, name != "allocate"), true);
   } else if (name == "lower_pseudos") {
     lower_pseudos(program);
@@ -143,6 +146,32 @@ TEST_CASE("the validator and the parser name what is wrong") {
     const std::string error = validation_error(item.first);
     INFO(item.first << " gives: " << error);
     CHECK(error.find(item.second) != std::string::npos);
+  }
+}
+
+TEST_CASE("each comparison has its v_cmpx, and that of its negation") {
+  const std::map<std::string, std::string> integer_negations = {
+      {"lt", "ge"}, {"ge", "lt"}, {"le", "gt"}, {"gt", "le"}, {"eq", "ne"}, {"ne", "eq"}};
+  const auto name_of = [](std::optional<Opcode> opcode) {
+    return std::string(opcode ? isa::info(*opcode).name : "none");
+  };
+  for (uint16_t number = isa::kFirstOpcode; number < isa::kOpcodeCount; ++number) {
+    const auto opcode = static_cast<Opcode>(number);
+    const std::string name = name_of(opcode);
+    const std::string prefix = "v_cmp_";
+    if (!name.starts_with(prefix)) {
+      CHECK(name_of(comparison_into_exec(opcode, true)) == "none");
+      continue;
+    }
+    const std::string type = name.substr(name.rfind('_'));
+    const std::string relation = name.substr(prefix.size(), name.rfind('_') - prefix.size());
+    std::string negation = relation[0] == 'n' ? relation.substr(1) : "n" + relation;
+    if (relation == "o" || relation == "u") negation = relation == "o" ? "u" : "o";
+    if (type[1] != 'f') negation = integer_negations.at(relation);
+    CHECK(name_of(comparison_into_exec(opcode, true)) ==
+          fmt::format("v_cmpx_{}{}", relation, type));
+    CHECK(name_of(comparison_into_exec(opcode, false)) ==
+          (relation == "class" ? "none" : fmt::format("v_cmpx_{}{}", negation, type)));
   }
 }
 
