@@ -58,9 +58,15 @@ bool Emitter::is_empty_between(Value before, Value after) const {
 }
 
 Operand Emitter::branch_condition(const Step& step) {
-  if (facts_.is_divergent(step.result)) return in_file(step.sources[0], program_.lane_mask());
+  if (facts_.is_divergent(step.result)) return operand(step.sources[0], program_.lane_mask());
   emit_alu(take_step());
   return scc();
+}
+
+// Some lane is always elected, and a constant names lanes that exist.
+bool Emitter::has_active_lane(Source mask) const {
+  if (mask.is_constant()) return mask.bits() != 0 && divergent_depth_ == 0;
+  return shader_.op(mask.value()) == Op::elect;
 }
 
 // Where the source's path ends.
@@ -76,9 +82,20 @@ Operand Emitter::phi_source(Value phi, unsigned index) {
                      {operand(kAllOnes, reg_class), operand(kZero, reg_class)});
 }
 
+// For an edge that only some of the active lanes take. A copy on the edge would need their mask,
+// but one that is made here for all lanes does no harm.
+Operand Emitter::early_phi_source(Value phi, unsigned index) {
+  const Operand source = phi_source(phi, index);
+  const bool needs_copy = facts_[phi].home == Home::vgpr && !source.is_undef() &&
+                          (source.is_constant() || source.file() == File::scalar);
+  return needs_copy ? copy(source, File::vector) : source;
+}
+
 void Emitter::take_phi_sources(OpenIf& open, unsigned arm) {
+  const bool is_early = open.divergent && !(arm == kThen ? open.has_then : open.has_else);
   for (size_t index = 0; index < open.sources.size(); ++index) {
-    open.sources[index][arm] = phi_source(open.construct->end_phis[index], arm);
+    const Value phi = open.construct->end_phis[index];
+    open.sources[index][arm] = is_early ? early_phi_source(phi, arm) : phi_source(phi, arm);
   }
 }
 
@@ -94,9 +111,7 @@ void Emitter::begin_if(const Step& step) {
   if (!open.has_else) take_phi_sources(open, kElse);
 
   const bool inverted = (step.neg != 0) == open.has_then;
-  // Some lane is always elected.
-  const bool always_taken =
-      open.divergent && !inverted && shader_.op(step.sources[0].value()) == Op::elect;
+  const bool always_taken = open.divergent && !inverted && has_active_lane(step.sources[0]);
   const bool keeps = construct.control == nir::Control::keep;
   open.branch = {
       .inverted = inverted,
@@ -105,6 +120,7 @@ void Emitter::begin_if(const Step& step) {
   open.mask = branch_condition(step);
   builder_.begin_if(builder_.branch(open.mask, open.branch), open.divergent);
   ifs_.push_back(open);
+  divergent_depth_ += open.divergent;
   open_region();
 }
 
@@ -133,6 +149,7 @@ bool Emitter::merges_by_lane(const OpenIf& open, Value phi) const {
 
 void Emitter::end_if() {
   OpenIf open = ifs_.pop_back();
+  divergent_depth_ -= open.divergent;
   if (open.has_else) take_phi_sources(open, kElse);
   close_region();
   const Vec<Value>& phis = open.construct->end_phis;
@@ -202,13 +219,16 @@ void Emitter::begin_loop(Value marker) {
         builder_.add_loop_phi(exit.gathered.temp(), Operand::undef(program_.lane_mask()));
   }
   loops_.push_back({&construct, exits});
+  divergent_depth_ += facts_.is_divergent(marker);
 }
 
 void Emitter::break_if(const Step& step) {
   OpenLoop& loop = loops_.back();
+  const bool divergent = facts_.is_divergent(step.result);
   for (size_t index = 0; index < loop.exits.size(); ++index) {
     Exit& exit = loop.exits[index];
-    Operand source = phi_source(loop.construct->end_phis[index], loop.breaks);
+    const Value phi = loop.construct->end_phis[index];
+    Operand source = divergent ? early_phi_source(phi, loop.breaks) : phi_source(phi, loop.breaks);
     if (exit.gathered.is_temp()) {
       // The bit of a lane that stays is written again at the break that it takes.
       exit.gathered = merge_masks(program_.exec(), source, exit.gathered);
@@ -218,13 +238,13 @@ void Emitter::break_if(const Step& step) {
   }
   ++loop.breaks;
   const Operand condition = branch_condition(step);
-  builder_.break_if(builder_.branch(condition, {.inverted = step.neg != 0}),
-                    facts_.is_divergent(step.result));
+  builder_.break_if(builder_.branch(condition, {.inverted = step.neg != 0}), divergent);
 }
 
 void Emitter::end_loop() {
   const OpenLoop loop = loops_.pop_back();
   const nir::Construct& construct = *loop.construct;
+  divergent_depth_ -= facts_.is_divergent(construct.begin);
   for (uint32_t index = 0; index < construct.loop_phis.size(); ++index) {
     builder_.set_loop_phi_source(index, phi_source(construct.loop_phis[index], 1));
   }

@@ -219,10 +219,15 @@ Temp Emitter::store_data(Value data, unsigned first, unsigned words) {
   if (shader_.op(data) == Op::vec) {
     return gather(shader_.sources(data).subspan(first, words), File::vector);
   }
-  const Temp whole = in_file(data, File::vector);
-  if (words == whole.reg_class().word_count()) return whole;
+  // A vector that is split anyway dies there, and then its components need no copies.
+  const Temp* components = locations_[data].components;
+  if (!components) {
+    const Temp whole = in_file(data, File::vector);
+    if (words == whole.reg_class().word_count()) return whole;
+    components = split(whole).data();
+  }
   std::array<Operand, kMaxVectorWords> parts;
-  std::copy_n(split(whole).begin() + first, words, parts.begin());
+  std::copy_n(components + first, words, parts.begin());
   return collect({parts.data(), words}, File::vector);
 }
 

@@ -111,7 +111,9 @@ class Emitter {
   void close_region();
   bool is_empty_between(nir::Value before, nir::Value after) const;
   Operand branch_condition(const Step& step);
+  bool has_active_lane(Source mask) const;
   Operand phi_source(nir::Value phi, unsigned index);
+  Operand early_phi_source(nir::Value phi, unsigned index);
   void take_phi_sources(OpenIf& open, unsigned arm);
   void begin_if(const Step& step);
   void begin_else();
@@ -139,6 +141,7 @@ class Emitter {
   Vec<uint32_t> region_stack_;
   Vec<OpenIf> ifs_;
   Vec<OpenLoop> loops_;
+  uint32_t divergent_depth_ = 0;  // How many of the open ifs and loops are divergent.
   Vec<backend::IfPhi> if_phis_;
 };
 

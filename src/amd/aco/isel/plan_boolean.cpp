@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "amd/aco/isel/planner.h"
+#include "compiler/nir/evaluate.h"
+#include "util/bits.h"
 
 namespace scoria::aco::isel {
 
@@ -52,6 +54,24 @@ Planner::Stripped Planner::strip_not(Value value) {
   return {.value = source(value, 0), .negated = true};
 }
 
+// In a workgroup that is one row and one wave, local_id is the lane, and so to compare it with a
+// constant gives a constant mask.
+Source Planner::mask_source(Value condition) {
+  const Op op = shader_.op(condition);
+  const std::array<uint32_t, 3>& size = shader_.interface.workgroup_size;
+  if (!is_comparison(op) || size[0] > wave_size_ || size[1] * size[2] != 1) return condition;
+  const nir::Instr& id = shader_[source(condition, 0)];
+  const std::optional<uint32_t> limit = constant(source(condition, 1));
+  if (id.op != Op::local_id || id.immediate() != 0 || !limit) return condition;
+  uint64_t mask = 0;
+  for (uint64_t lane = 0; lane < size[0]; ++lane) {
+    mask |= nir::evaluate(op, 1, 32, std::array<uint64_t, 2>{lane, *limit}.data()) << lane;
+  }
+  // A literal has 32 bits, and instructions differ in how they extend it.
+  const uint64_t largest = wave_size_ == 32 ? UINT32_MAX : INT32_MAX;
+  return mask <= largest && gate_.allow() ? Source::constant(low_word(mask)) : condition;
+}
+
 void Planner::push_test(Value condition) {
   Step step = {mask_.both, {condition, Source::exec()}};
   if (facts_.is_scalar_comparison(condition)) {
@@ -92,7 +112,7 @@ void Planner::plan_boolean(Value value) {
 void Planner::plan_branch(Value marker) {
   const Stripped plain = strip_not(source(marker, 0));
   if (facts_.is_divergent(marker)) {
-    push({.sources = {plain.value}, .result = marker, .neg = plain.negated});
+    push({.sources = {mask_source(plain.value)}, .result = marker, .neg = plain.negated});
   } else {
     push({.result = marker, .neg = plain.negated});
     push_test(plain.value);
@@ -158,7 +178,7 @@ Step Planner::match_scalar_logic(Value value, const BitwiseOpcodes& opcodes) {
   std::array choices = {opcodes.differ, opcodes.same, opcodes.differ};
   if (op == Op::iand) choices = {opcodes.both, opcodes.and_not, opcodes.neither};
   if (op == Op::ior) choices = {opcodes.either, opcodes.or_not, opcodes.not_both};
-  return {choices[a.negated + b.negated], {a.value, b.value}};
+  return {choices[a.negated + b.negated], {mask_source(a.value), mask_source(b.value)}};
 }
 
 Step Planner::match_select(Value value) {

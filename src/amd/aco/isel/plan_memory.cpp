@@ -1,4 +1,4 @@
-// Moves the constant part of an offset into the instruction, and pairs accesses of shared memory.
+// Moves the constant part of an offset into the instruction.
 //
 // nir's offsets wrap at 32 bits, and shaders rely on it: in a[i + 1], i may be -1. Where the
 // hardware adds with more bits, the constant moves only if the bounds show that nothing wraps.
@@ -12,9 +12,6 @@ constexpr uint32_t kLargestScalarOffset = 0xfffff;
 constexpr uint32_t kLargestBufferOffset = 0xfff;
 constexpr uint32_t kLargestSharedOffset = 0xffff;
 constexpr uint32_t kLargestFlatOffset = 0x7ff;
-
-// How many later loads an earlier one is compared with.
-constexpr uint32_t kPairWindow = 8;
 
 }  // namespace
 
@@ -66,48 +63,8 @@ void Planner::plan_memory(Value value) {
   }
   Step step = match_offset(memory.offset, offset_field(memory));
   step.result = value;
-  if (memory.is_shared()) {
-    plan_shared(memory, step);
-  } else {
-    push(step);
-  }
-}
-
-// A pair of loads runs in the place of the earlier one, and a pair of stores in that of the later.
-bool Planner::join_pair(const MemoryAccess& memory, Step& earlier, Step& later) {
-  const uint32_t offset = earlier.sources[1].bits();
-  const uint32_t other = later.sources[1].bits();
-  if (earlier.sources[0] != later.sources[0] || offset == other ||
-      MemoryAccess(shader_, later.result).words != memory.words ||
-      !shared_pair(memory.words, offset, other) || !gate_.allow()) {
-    return false;
-  }
-  Step& pair = memory.data.empty() ? earlier : later;
-  Step& dropped = memory.data.empty() ? later : earlier;
-  pair.sources[2] = dropped.result;
-  pair.partner_offset = static_cast<uint16_t>(dropped.sources[1].bits());
-  dropped = {};
-  return true;
-}
-
-void Planner::plan_shared(const MemoryAccess& memory, Step step) {
-  const bool is_load = memory.op == Op::load_shared;
-  const bool may_pair = (is_load || memory.op == Op::store_shared) && !memory.access.is_volatile &&
-                        memory.words <= 2 && memory.alignment() >= memory.words * 4;
-  if (!unpaired_.empty() && shader_.op(steps_[unpaired_.back()].result) != memory.op) {
-    unpaired_.clear();
-  }
-  bool is_paired = false;
-  for (uint32_t index = unpaired_.size(); may_pair && !is_paired && index-- > 0;) {
-    is_paired = join_pair(memory, step, steps_[unpaired_[index]]);
-    if (!is_paired) continue;
-    unpaired_[index] = unpaired_.back();
-    unpaired_.pop_back();
-  }
-  // A store passes no other access.
-  if (!is_load || memory.access.is_volatile || unpaired_.size() == kPairWindow) unpaired_.clear();
-  if (may_pair && !is_paired) unpaired_.push_back(steps_.size());
   push(step);
+  if (memory.is_shared()) pairer_.add_last_step(memory);
 }
 
 }  // namespace scoria::aco::isel

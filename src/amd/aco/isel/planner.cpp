@@ -27,7 +27,7 @@ Planner::Planner(const nir::Shader& shader, Facts& facts, nir::RewriteGate& gate
       wave_size_(wave_size),
       mask_(bitwise_opcodes(wave_size)),
       steps_(shader.arena()),
-      unpaired_(shader.arena()) {
+      pairer_(steps_, gate) {
   steps_.reserve(shader.size());
 }
 
@@ -37,7 +37,7 @@ std::span<const Step> Planner::run() {
     const nir::OpInfo& op = info(shader_.op(value));
     if (op.is(nir::kTraitPlaceless)) continue;
     if (!facts_[value].needed && (op.is(nir::kTraitAlu) || !shader_.writes(value))) continue;
-    if (op.is(nir::kTraitMarker) || shader_.op(value) == Op::barrier) unpaired_.clear();
+    if (op.is(nir::kTraitMarker) || shader_.op(value) == Op::barrier) pairer_.forget();
     // The steps of one value are pushed in the order in which they run.
     const uint32_t first = steps_.size();
     plan(value);

@@ -8,6 +8,7 @@
 
 #include "amd/aco/isel/facts.h"
 #include "amd/aco/isel/memory_access.h"
+#include "amd/aco/isel/shared_pairer.h"
 #include "amd/aco/isel/step.h"
 #include "compiler/nir/gate.h"
 
@@ -99,12 +100,11 @@ class Planner {
   Step select_by_scc(Value condition, Source if_true, Source if_false, Opcode opcode);
   Step match_elect();
   Stripped strip_not(Value value);
+  Source mask_source(Value condition);
   void push_test(Value condition);
 
   // plan_memory.cpp
   void plan_memory(Value value);
-  void plan_shared(const MemoryAccess& memory, Step step);
-  bool join_pair(const MemoryAccess& memory, Step& earlier, Step& later);
   OffsetField offset_field(const MemoryAccess& memory) const;
   Step match_offset(Value offset, const OffsetField& field);
 
@@ -114,7 +114,7 @@ class Planner {
   unsigned wave_size_;
   const BitwiseOpcodes& mask_;
   Vec<Step> steps_;
-  Vec<uint32_t> unpaired_;  // Steps on shared memory that an earlier access may still join.
+  SharedPairer pairer_;
 };
 
 }  // namespace scoria::aco::isel
