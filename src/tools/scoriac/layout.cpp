@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "compiler/compile.h"
 #include "compiler/nir/analysis/bounds.h"
-#include "compiler/vtn/translate.h"
 
 namespace scoria::scoriac {
 namespace {
@@ -37,11 +37,12 @@ std::array<Bindings, kMaxDescriptorSets> used_bindings(const nir::Shader& shader
 }  // namespace
 
 std::array<SetLayout, kMaxDescriptorSets> derive_layout(const StageSource& source,
-                                                        uint32_t descriptor_bytes, Arena& arena) {
+                                                        uint32_t descriptor_bytes, DebugFlags debug,
+                                                        Arena& arena) {
   // The compile that follows checks the target's own limits.
   const vtn::Options options = {.max_shared_bytes = UINT32_MAX,
                                 .max_workgroup_invocations = UINT32_MAX};
-  nir::RewriteGate gate;
+  nir::RewriteGate gate = make_gate(debug);
   const auto used = used_bindings(vtn::translate(source, options, gate, arena));
 
   std::array<SetLayout, kMaxDescriptorSets> sets;

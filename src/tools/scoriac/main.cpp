@@ -50,9 +50,10 @@ std::string compile_file(const Options& options, const std::string& path) {
                               .specializations = options.specializations};
   const DebugFlags debug = debug_options().flags;
   Arena arena;
-  const PipelineKey key = {.sets = derive_layout(source, options.target.descriptor_bytes, arena),
-                           .robust_buffer_access = options.robust_buffer_access,
-                           .subgroup_size = options.target.subgroup_size(debug)};
+  const PipelineKey key = {
+      .sets = derive_layout(source, options.target.descriptor_bytes, debug, arena),
+      .robust_buffer_access = options.robust_buffer_access,
+      .subgroup_size = options.target.subgroup_size(debug)};
   Capture capture(options.emit.dump,
                   fmt::format("{:016x}.{}", module.hash, stage_name(source.stage)));
   std::string code;

@@ -134,7 +134,7 @@ class Emitter {
   const BitwiseOpcodes& mask_;
 
   std::span<Location> locations_;
-  nir::Value scc_ = nir::kNoValue;  // The boolean that scc holds.
+  nir::Value scc_ = nir::kNoValue;  // As Step::scc, of the last instruction that wrote it.
   backend::PerFile<Vec<Temp>> arguments_;
   Reusable constant_data_descriptor_;
   Vec<bool> open_regions_;  // Region 0 is never open.

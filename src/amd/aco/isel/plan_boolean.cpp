@@ -72,21 +72,42 @@ Source Planner::mask_source(Value condition) {
   return mask <= largest && gate_.allow() ? Source::constant(low_word(mask)) : condition;
 }
 
-void Planner::push_test(Value condition) {
-  Step step = {mask_.both, {condition, Source::exec()}};
-  if (facts_.is_scalar_comparison(condition)) {
-    step = match_scalar_comparison(condition);
-  } else if (facts_[condition].whole) {
-    step = {mask_.is_not_equal, {condition, kZero}};
+Planner::Test Planner::match_test(Value condition) {
+  const Stripped plain = strip_not(condition);
+  Test test = {{mask_.both, {plain.value, Source::exec()}}, plain.negated};
+  if (facts_.is_scalar_comparison(plain.value)) {
+    if (std::optional<Test> zero_test = match_zero_test(plain.value)) {
+      zero_test->inverted ^= plain.negated;
+      return *zero_test;
+    }
+    test.step = direct(comparison(shader_.op(plain.value)).scalar, plain.value);
+  } else if (facts_[plain.value].whole) {
+    test.step = {mask_.is_not_equal, {plain.value, kZero}};
   }
-  step.scc = condition;
-  push(step);
+  test.step.scc = plain.value;
+  return test;
+}
+
+// The instruction that made the word may well have left the answer in scc.
+std::optional<Planner::Test> Planner::match_zero_test(Value value) {
+  const Op op = shader_.op(value);
+  if ((op != Op::ieq && op != Op::ine) || constant(source(value, 1)) != 0U) return std::nullopt;
+  const Value word = source(value, 0);
+  Step step = {s_cmp_lg_u32, {word, kZero}};
+  if (can_absorb(word, Op::iand)) {
+    const uint32_t bit = constant(source(word, 1)).value_or(0);
+    step = std::has_single_bit(bit)
+               ? Step{s_bitcmp1_b32, {source(word, 0), Source::constant(std::countr_zero(bit))}}
+               : direct(s_and_b32, word);
+  }
+  step.scc = word;
+  return Test{step, op == Op::ieq};
 }
 
 Step Planner::select_by_scc(Value condition, Source if_true, Source if_false, Opcode opcode) {
-  const Stripped plain = strip_not(condition);
-  push_test(plain.value);
-  if (plain.negated) std::swap(if_true, if_false);
+  const Test test = match_test(condition);
+  push(test.step);
+  if (test.inverted) std::swap(if_true, if_false);
   return {opcode, {if_true, if_false}};
 }
 
@@ -110,32 +131,19 @@ void Planner::plan_boolean(Value value) {
 }
 
 void Planner::plan_branch(Value marker) {
-  const Stripped plain = strip_not(source(marker, 0));
   if (facts_.is_divergent(marker)) {
+    const Stripped plain = strip_not(source(marker, 0));
     push({.sources = {mask_source(plain.value)}, .result = marker, .neg = plain.negated});
   } else {
-    push({.result = marker, .neg = plain.negated});
-    push_test(plain.value);
+    const Test test = match_test(source(marker, 0));
+    push({.result = marker, .neg = test.inverted});
+    push(test.step);
   }
 }
 
 Step Planner::match_comparison(Value value, bool inverted) {
   const Comparison opcodes = comparison(shader_.op(value));
   return with_modifiers(direct(inverted ? opcodes.inverse : opcodes.vector, value));
-}
-
-Step Planner::match_scalar_comparison(Value value) {
-  const Op op = shader_.op(value);
-  const Value masked = source(value, 0);
-  if ((op == Op::ieq || op == Op::ine) && constant(source(value, 1)) == 0U &&
-      can_absorb(masked, Op::iand)) {
-    const uint32_t bit = constant(source(masked, 1)).value_or(0);
-    if (std::has_single_bit(bit)) {
-      return {op == Op::ieq ? s_bitcmp0_b32 : s_bitcmp1_b32,
-              {source(masked, 0), Source::constant(std::countr_zero(bit))}};
-    }
-  }
-  return direct(comparison(op).scalar, value);
 }
 
 // An inverted comparison is another comparison, and a scalar one needs no mask of its own to be

@@ -260,8 +260,11 @@ Step Planner::match_scalar_integer(Value value) {
       [[fallthrough]];
     case Op::ior:
     case Op::ixor:
-    case Op::inot:
-      return match_scalar_logic(value, bitwise_opcodes(32));
+    case Op::inot: {
+      Step logic = match_scalar_logic(value, bitwise_opcodes(32));
+      logic.scc = value;
+      return logic;
+    }
     case Op::bit_select: {
       const Value mask = source(value, 0);
       const Value set = push_temporary({s_and_b32, {source(value, 1), mask}});

@@ -39,6 +39,12 @@ class Planner {
     Value other;
   };
 
+  // Sets scc to a condition, or to its inverse.
+  struct Test {
+    Step step;
+    bool inverted;
+  };
+
   // What the constant part of an access's offset may be.
   struct OffsetField {
     uint32_t largest;
@@ -93,7 +99,6 @@ class Planner {
   void plan_boolean(Value value);
   void plan_branch(Value marker);
   Step match_comparison(Value value, bool inverted);
-  Step match_scalar_comparison(Value value);
   Step match_scalar_logic(Value value, const BitwiseOpcodes& opcodes);
   std::optional<Step> match_logic_with_comparison(Value value);
   Step match_select(Value value);
@@ -101,7 +106,8 @@ class Planner {
   Step match_elect();
   Stripped strip_not(Value value);
   Source mask_source(Value condition);
-  void push_test(Value condition);
+  Test match_test(Value condition);
+  std::optional<Test> match_zero_test(Value value);
 
   // plan_memory.cpp
   void plan_memory(Value value);

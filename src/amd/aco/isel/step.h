@@ -48,7 +48,8 @@ struct Step {
   isa::Opcode opcode = isa::kNoOpcode;
   std::array<Source, 3> sources = {};
   nir::Value result = nir::kNoValue;
-  // The boolean that it leaves in scc. A step without a result is skipped if that is there already.
+  // It leaves in scc whether this value is not zero. A step without a result is skipped if scc
+  // says so already.
   nir::Value scc = nir::kNoValue;
   uint8_t neg = 0;  // A bit for each source. Inverts the condition of a branch.
   uint8_t abs = 0;
