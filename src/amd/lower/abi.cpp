@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/compile.h"
+#include "compiler/nir/analysis/uses.h"
 #include "util/bits.h"
 
 namespace scoria::amd {
@@ -19,6 +20,7 @@ struct Needs {
   bool dynamic_buffers = false;
   uint64_t push_constant_words = 0;
   bool push_constant_table = false;
+  bool workgroup_count = false;
   std::array<bool, 3> workgroup_id = {};
   uint32_t local_id_dimensions = 1;
 };
@@ -31,21 +33,39 @@ void note_resource(const nir::Resource& resource, const PipelineKey& key, Needs&
   }
 }
 
+// Of a vector that is only taken apart, the words of the components in use.
+void note_push_constants(const nir::Shader& shader, nir::Value user, Needs& needs) {
+  const nir::Instr& instr = shader[user];
+  for (const nir::Value load : shader.sources(user)) {
+    if (shader.op(load) != Op::load_push_constant) continue;
+    const nir::Instr& offset = shader[shader.source(load, 0)];
+    if (offset.op != Op::constant) {
+      needs.push_constant_table = true;
+    } else if (instr.op == Op::extract) {
+      needs.push_constant_words |= push_constant_words(offset.bits(), instr.immediate(), 1);
+    } else {
+      needs.push_constant_words |=
+          push_constant_words(offset.bits(), 0, shader.type(load).components());
+    }
+  }
+}
+
 Needs find_needs(const nir::Shader& shader, const PipelineKey& key) {
   Needs needs;
+  const std::span<const bool> live = nir::analyze_uses(shader).live;
+  const bool has_push_constants = shader.ops().contains(Op::load_push_constant);
   for (const nir::Value value : values(shader)) {
+    if (!live[value]) continue;
     const nir::Instr& instr = shader[value];
+    if (has_push_constants) note_push_constants(shader, value, needs);
     if (instr.op == Op::descriptor) {
       note_resource(shader.interface.resources[instr.immediate()], key, needs);
-    } else if (instr.op == Op::load_push_constant) {
-      const uint64_t words = push_constant_words(shader, shader.source(value, 0), instr.type);
-      needs.push_constant_words |= words;
-      needs.push_constant_table |= words == 0;
     } else if (instr.op == Op::workgroup_id) {
       needs.workgroup_id[instr.immediate()] = true;
     } else if (instr.op == Op::local_id && shader.interface.workgroup_size[instr.immediate()] > 1) {
       needs.local_id_dimensions = std::max(needs.local_id_dimensions, instr.immediate() + 1);
     }
+    needs.workgroup_count |= instr.op == Op::workgroup_count;
   }
   return needs;
 }
@@ -63,6 +83,7 @@ uint8_t add_user_sgprs(ShaderConfig& config, Kind kind, unsigned index = 0, unsi
 void add_push_constants(const Needs& needs, ShaderConfig& config, Abi& abi) {
   const unsigned words = std::popcount(needs.push_constant_words);
   if (needs.push_constant_table || config.user_sgpr_count + words > kMaxUserSgprs) {
+    abi.has_push_constant_table = true;
     abi.push_constant_table = add_user_sgprs(config, Kind::push_constant_table);
   }
   abi.first_push_constant = static_cast<uint8_t>(config.user_sgpr_count);
@@ -84,14 +105,13 @@ void add_system_sgprs(const ShaderConfig& config, Abi& abi) {
 
 }  // namespace
 
-uint64_t push_constant_words(const nir::Shader& shader, nir::Value offset, nir::Type type) {
-  if (!shader.is_constant(offset)) return 0;
-  const uint64_t first = shader[offset].bits();
-  if (first + type.bytes() > kMaxPushConstantBytes) {
-    fail(ErrorKind::invalid_input, "the shader reads byte {} of the push constants, which have {}",
-         first + type.bytes() - 1, kMaxPushConstantBytes);
+uint64_t push_constant_words(uint64_t offset, unsigned first, unsigned count) {
+  uint64_t words = 0;
+  for (unsigned component = first; component < first + count; ++component) {
+    const uint32_t byte = low_word(offset) + component * 4;
+    if (byte < kMaxPushConstantBytes) words |= uint64_t{1} << byte / 4;
   }
-  return low_mask(type.components()) << first / 4;
+  return words;
 }
 
 Abi lay_out_arguments(const nir::Shader& shader, const PipelineKey& key, ShaderConfig& config) {
@@ -105,7 +125,7 @@ Abi lay_out_arguments(const nir::Shader& shader, const PipelineKey& key, ShaderC
   if (needs.dynamic_buffers) {
     abi.dynamic_buffer_table = add_user_sgprs(config, Kind::dynamic_buffer_table);
   }
-  if (shader.ops().contains(Op::workgroup_count)) {
+  if (needs.workgroup_count) {
     abi.workgroup_count = add_user_sgprs(config, Kind::workgroup_count, 0, 3);
   }
   add_push_constants(needs, config, abi);

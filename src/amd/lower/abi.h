@@ -18,6 +18,7 @@ struct Abi {
   std::array<uint8_t, kMaxDescriptorSets> sets = {};
   uint8_t dynamic_buffer_table = 0;
   uint8_t workgroup_count = 0;
+  bool has_push_constant_table = false;
   uint8_t push_constant_table = 0;
   uint8_t first_push_constant = 0;
   uint64_t inline_push_constants = 0;  // A bit for each word that has an SGPR.
@@ -31,8 +32,9 @@ inline uint32_t workgroup_invocations(const nir::Shader& shader) {
   return size[0] * size[1] * size[2];
 }
 
-// The words that a load of push constants reads. None if they are known only at run time.
-uint64_t push_constant_words(const nir::Shader& shader, nir::Value offset, nir::Type type);
+// The words that some components of a load of push constants read. Those out of range are left out:
+// a valid shader has them once a loop is unrolled, in the trips that never run.
+uint64_t push_constant_words(uint64_t offset, unsigned first, unsigned count);
 
 // Studies a shader that is not lowered yet, and sets what `config` says of a wave's start. The wave
 // size must be chosen.

@@ -118,7 +118,11 @@ Value Target::lower_descriptor(Builder& builder, const Operation& operation) con
     first = (key_.sets[resource.set].first_dynamic_buffer + first) * kBufferDescriptorBytes;
     stride *= kBufferDescriptorBytes;
   }
-  const Value element = builder.imul(operation.sources[0], builder.u32(stride));
+  // A load at a constant offset may run where the program would not, so it must stay in its table.
+  Value index = operation.sources[0];
+  const nir::Instr& instr = builder.shader()[index];
+  if (instr.op == Op::constant && instr.bits() >= binding.count) index = builder.u32(0);
+  const Value element = builder.imul(index, builder.u32(stride));
   const Value offset = builder.iadd(element, builder.u32(first));
   return builder.load_table(kDescriptor, table_pointer(builder, table), offset,
                             {.read_only = true});
@@ -126,18 +130,37 @@ Value Target::lower_descriptor(Builder& builder, const Operation& operation) con
 
 Value Target::lower_push_constant(Builder& builder, const Operation& operation) const {
   const Value offset = operation.sources[0];
-  const uint64_t words = push_constant_words(builder.shader(), offset, operation.type);
-  if (words == 0 || (words & ~abi_.inline_push_constants) != 0) {
-    return builder.load_table(operation.type, table_pointer(builder, abi_.push_constant_table),
-                              offset, operation.access());
+  if (!builder.shader().is_constant(offset))
+    return load_push_table(builder, operation.type, offset);
+  const uint64_t first = builder.shader()[offset].bits();
+  const unsigned count = operation.type.components();
+  const bool is_inline = (push_constant_words(first, 0, count) & ~abi_.inline_push_constants) == 0;
+  if (!is_inline && abi_.has_push_constant_table &&
+      first + operation.type.bytes() <= kMaxPushConstantBytes) {
+    return load_push_table(builder, operation.type, offset);
   }
-  const uint64_t earlier = abi_.inline_push_constants & low_mask(std::countr_zero(words));
-  const unsigned first = abi_.first_push_constant + std::popcount(earlier);
   std::array<Value, nir::Type::kMaxComponents> components = {};
-  for (unsigned i = 0; i < operation.type.components(); ++i) {
-    components[i] = builder.argument(kWord, first + i);
+  for (unsigned i = 0; i < count; ++i) {
+    components[i] = push_constant_word(builder, push_constant_words(first, i, 1));
   }
-  return builder.vec({components.data(), operation.type.components()});
+  return builder.vec({components.data(), count});
+}
+
+// `word` has one bit set, or none if it is out of range.
+Value Target::push_constant_word(Builder& builder, uint64_t word) const {
+  if (word & abi_.inline_push_constants) {
+    const unsigned earlier = std::popcount(abi_.inline_push_constants & (word - 1));
+    return builder.argument(kWord, abi_.first_push_constant + earlier);
+  }
+  // If there is no table, a word without an SGPR is one that nothing uses.
+  if (word == 0 || !abi_.has_push_constant_table) return builder.undef(kWord);
+  return load_push_table(builder, kWord, builder.u32(std::countr_zero(word) * 4));
+}
+
+Value Target::load_push_table(Builder& builder, nir::Type type, Value offset) const {
+  SCORIA_ASSERT(abi_.has_push_constant_table);
+  const Value table = table_pointer(builder, abi_.push_constant_table);
+  return builder.load_table(type, table, offset, {.read_only = true});
 }
 
 Value Target::lower_subgroup_id(Builder& builder) const {

@@ -25,6 +25,8 @@ class Target final : public nir::Target, private nir::Lowering {
   nir::Value lower(nir::Builder& builder, const nir::Operation& operation) override;
   nir::Value lower_descriptor(nir::Builder& builder, const nir::Operation& operation) const;
   nir::Value lower_push_constant(nir::Builder& builder, const nir::Operation& operation) const;
+  nir::Value push_constant_word(nir::Builder& builder, uint64_t word) const;
+  nir::Value load_push_table(nir::Builder& builder, nir::Type type, nir::Value offset) const;
   nir::Value lower_subgroup_id(nir::Builder& builder) const;
 
   const PipelineKey& key_;

@@ -82,8 +82,8 @@ Operand Emitter::phi_source(Value phi, unsigned index) {
                      {operand(kAllOnes, reg_class), operand(kZero, reg_class)});
 }
 
-// For an edge that only some of the active lanes take. A copy on the edge would need their mask,
-// but one that is made here for all lanes does no harm.
+// Before a divergent break. A copy on the edge would need the mask of the leaving lanes, but one
+// that is made here for all lanes does no harm.
 Operand Emitter::early_phi_source(Value phi, unsigned index) {
   const Operand source = phi_source(phi, index);
   const bool needs_copy = facts_[phi].home == Home::vgpr && !source.is_undef() &&
@@ -92,10 +92,8 @@ Operand Emitter::early_phi_source(Value phi, unsigned index) {
 }
 
 void Emitter::take_phi_sources(OpenIf& open, unsigned arm) {
-  const bool is_early = open.divergent && !(arm == kThen ? open.has_then : open.has_else);
   for (size_t index = 0; index < open.sources.size(); ++index) {
-    const Value phi = open.construct->end_phis[index];
-    open.sources[index][arm] = is_early ? early_phi_source(phi, arm) : phi_source(phi, arm);
+    open.sources[index][arm] = phi_source(open.construct->end_phis[index], arm);
   }
 }
 

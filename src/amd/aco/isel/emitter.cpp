@@ -19,6 +19,7 @@ Emitter::Emitter(const nir::Shader& shader, const Facts& facts, std::span<const 
       mask_(bitwise_opcodes(program.wave_size)),
       locations_(program.arena().array<Location>(facts.size())),
       arguments_{Vec<Temp>(program.arena()), Vec<Temp>(program.arena())},
+      pointers_(program.arena()),
       open_regions_(program.arena(), 1, false),
       region_stack_(program.arena()),
       ifs_(program.arena()),
@@ -53,6 +54,8 @@ void Emitter::emit_step(const Step& step) {
     const Location& vector = locations_[shader_.source(value, 0)];
     define(value, vector.components ? vector.components[instr.immediate()]
                                     : Operand::undef(class_of(value)));
+  } else if (is_pointer(value)) {
+    emit_pointer(value);
   } else if (instr.op == Op::vec) {
     define(value, gather(shader_.sources(value), class_of(value).file()));
   } else if (instr.op == Op::argument) {
@@ -122,30 +125,6 @@ Temp Emitter::emit_scalar(Opcode opcode, RegClass result, std::initializer_list<
   builder_.emit(opcode, {temp}, operands);
   if (info(opcode).has(isa::Property::writes_scc)) scc_ = nir::kNoValue;
   return temp;
-}
-
-void Emitter::emit_argument(Value value, File file) {
-  SCORIA_ASSERT(shader_.type(value) == nir::kWord);
-  const uint32_t number = shader_[value].immediate();
-  SCORIA_ASSERT(number < isa::kSgprCount);
-  Vec<Temp>& arguments = arguments_[file];
-  if (number >= arguments.size()) arguments.resize(number + 1);
-  if (!arguments[number]) arguments[number] = program_.new_temp(RegClass::words(file, 1));
-  define(value, arguments[number]);
-}
-
-// Comes last, when it is known which arguments are used.
-void Emitter::emit_entry() {
-  Vec<Definition> definitions(program_.arena());
-  for (const File file : {File::scalar, File::vector}) {
-    for (uint32_t number = 0; number < arguments_[file].size(); ++number) {
-      const Temp argument = arguments_[file][number];
-      if (argument) definitions.push_back(Definition(argument).fixed_at(position_of(number)));
-    }
-  }
-  Block& first = program_.blocks[0];
-  first.insert(first.logical_begin() + 1,
-               std::array{program_.create(backend::kEntry, definitions, {})});
 }
 
 }  // namespace scoria::aco::isel

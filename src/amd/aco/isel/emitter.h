@@ -33,6 +33,12 @@ class Emitter {
     const Temp* components = nullptr;
   };
 
+  struct Pointer {
+    Temp low;
+    uint32_t high;
+    Temp at_entry;
+  };
+
   // The operands of a memory instruction that say where.
   struct Address {
     Operand vector = off();
@@ -69,9 +75,13 @@ class Emitter {
   void emit_step(const Step& step);
   void emit_alu(const Step& step);
   Operand vector_unit_operand(Source source, isa::Slot slot, ConstantBus& bus);
-  void emit_argument(nir::Value value, File file);
-  void emit_entry();
   Temp emit_scalar(Opcode opcode, RegClass result, std::initializer_list<Operand> operands);
+
+  // emit_arguments.cpp
+  void emit_argument(nir::Value value, File file);
+  bool is_pointer(nir::Value value) const;
+  void emit_pointer(nir::Value value);
+  void emit_entry();
 
   // operands.cpp
   RegClass class_of(nir::Value value) const;
@@ -136,6 +146,7 @@ class Emitter {
   std::span<Location> locations_;
   nir::Value scc_ = nir::kNoValue;  // As Step::scc, of the last instruction that wrote it.
   backend::PerFile<Vec<Temp>> arguments_;
+  Vec<Pointer> pointers_;
   Reusable constant_data_descriptor_;
   Vec<bool> open_regions_;  // Region 0 is never open.
   Vec<uint32_t> region_stack_;
