@@ -2,6 +2,7 @@
 // a statement that runs once too often or too seldom changes the result.
 #include "compiler/vtn/random_program.h"
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <set>
@@ -41,6 +42,17 @@ uint32_t condition_mask(const Statement& statement) {
   return statement.number % 11 == 0 ? 0 : (statement.number % 3 + 1) << selector_shift(statement);
 }
 
+// Whether the next statement may be unreachable. It errs towards true.
+bool may_never_end(const Statement& statement) {
+  const auto is_cut = [](const Statements& part) {
+    return std::any_of(part.begin(), part.end(), may_never_end);
+  };
+  if (statement.kind == Kind::branch)
+    return is_cut(statement.parts[0]) && is_cut(statement.parts[1]);
+  if (statement.kind == Kind::select) return is_cut(statement.parts.back());
+  return statement.kind == Kind::exit;
+}
+
 class Generator {
  public:
   Generator(Random& random, uint32_t function, bool elects)
@@ -54,13 +66,15 @@ class Generator {
     bool can_break = false;
     bool can_continue = false;
     bool can_return = true;
-    bool in_switch = false;
+    bool continues_from_switch = true;
   };
 
   Statements block(Place place, uint32_t most) {
     Statements statements;
     for (uint32_t count = random_.below(most + 1); count > 0; --count) {
       statements.push_back(statement(place));
+      // spirv-val misjudges a continue from a switch that nothing reaches.
+      if (may_never_end(statements.back())) place.continues_from_switch = false;
     }
     return statements;
   }
@@ -106,8 +120,8 @@ class Generator {
   void make_switch(Statement& made, Place place) {
     made.kind = Kind::select;
     place.can_break = true;
-    // The spirv-val of 2023 takes a continue out of two switches for an error.
-    if (std::exchange(place.in_switch, true)) place.can_continue = false;
+    place.can_continue &= place.continues_from_switch;
+
     const uint32_t cases = 1 + random_.below(4);
     for (uint32_t i = 0; i < cases; ++i) made.parts.push_back(arm(place, 3));
     for (uint32_t& chosen : made.case_of) chosen = random_.below(cases + 1);
@@ -117,7 +131,8 @@ class Generator {
   void make_loop(Statement& made, Place place) {
     made.kind = Kind::loop;
     made.test = static_cast<Test>(random_.below(3));
-    made.parts = {arm({place.depth, true, true}, 1), block({1, false, false, false}, 2)};
+    made.parts = {arm({place.depth, true, true, true, place.continues_from_switch}, 1),
+                  block({1, false, false, false}, 2)};
   }
 
   Random& random_;
