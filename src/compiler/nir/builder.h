@@ -91,7 +91,7 @@ class Builder {
   struct Facts {
     Bounds bounds;
     uint32_t region;
-    Value escaped = kNoValue;  // The phi that takes it into the enclosing region.
+    Value escaped = kNoValue;  // The phi that stands for it in an enclosing region.
   };
 
   struct Region {

@@ -106,6 +106,7 @@ ConstructId Builder::close_region() {
 
 Value Builder::escape_regions(Value value) {
   SCORIA_ASSERT(type_of(value).components() == 1);
+  const Value first = value;
   while (!is_visible(value)) {
     if (!facts_[value].escaped) {
       const Value phi = escape_one_region(value);
@@ -113,7 +114,7 @@ Value Builder::escape_regions(Value value) {
     }
     value = facts_[value].escaped;
   }
-  return value;
+  return facts_[first].escaped = value;
 }
 
 Value Builder::escape_one_region(Value value) {

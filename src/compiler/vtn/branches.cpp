@@ -85,7 +85,6 @@ void Branches::branch_by_selector(const Block& block) {
   const Value selector = context_.operand(branch[1], kInteger32)[0];
   const std::optional<uint64_t> known = context_.constant(selector);
   const uint32_t default_label = branch[2];
-  context_.budget.charge(branch.size());
   Value is_case = kNoValue;
   for (uint32_t word = 3; word < branch.size(); word += 2) {
     const uint32_t label = branch[word + 1];

@@ -54,7 +54,7 @@ class Indexer {
   }
 
   void in_block(Instruction instruction) {
-    ++function_->inlined_size;
+    function_->inlined_words += instruction.size();
     const spv::Op opcode = instruction.opcode();
     if (!block_->body && opcode != spv::OpPhi && !is_ignored(context_, instruction)) {
       block_->body = instruction;

@@ -39,7 +39,7 @@ struct Function {
   std::span<Block*> order;
   Target exit;
   uint32_t block_count = 0;
-  uint64_t inlined_size = 0;
+  uint64_t inlined_words = 0;
   Visit visit = Visit::unseen;
 };
 

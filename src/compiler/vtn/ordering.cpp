@@ -54,10 +54,10 @@ class Orderer {
       for (size_t i = 0; i < arguments.size(); ++i) {
         usages_.note_argument(arguments[i], callee.parameters[i][2]);
       }
-      kInlinedInstructions.check(function.inlined_size += callee.inlined_size + arguments.size());
+      function.inlined_words += callee.inlined_words;
     }
     context_.current = function.start;
-    kInlinedInstructions.check(function.inlined_size);
+    kInlinedWords.check(function.inlined_words);
     if (!function.entry) malformed("the function has no body");
     order_blocks(function);
     keep_reachable_blocks(function);

@@ -23,12 +23,11 @@ const Pointer& Placement::declare(Instruction variable) {
   live_.push_back(&storage);
 
   Pointer& pointer = *context_.arena.create<Pointer>(Pointer{&storage, storage.type});
-  if (has_descriptor(storage.space)) {
-    pointer.among_descriptors = storage.type->kind == Type::Kind::array;
-    for (const Decoration* item = context_.decorations[storage.id]; item; item = item->next) {
-      context_.budget.charge(1);
-      pointer.qualifiers |= qualifier_of(*item);
-    }
+  pointer.among_descriptors =
+      has_descriptor(storage.space) && storage.type->kind == Type::Kind::array;
+  for (const Decoration* item = context_.decorations[storage.id]; item; item = item->next) {
+    context_.budget.charge(1);
+    pointer.qualifiers |= qualifier_of(*item);
   }
   context_.define(storage.id, pointer);
   return pointer;

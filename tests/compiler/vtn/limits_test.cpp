@@ -78,7 +78,7 @@ TEST_CASE("calls may be deep, but not exponential") {
   const std::string call = "%a{0} = OpFunctionCall %void %f{1}\n";
   CHECK(refusal_of(call_chain(5000, call)) == "accepted");
   CHECK_THAT(refusal_of(call_chain(80, call + "%b{0} = OpFunctionCall %void %f{1}\n")),
-             contains("instructions after inlining"));
+             contains("words of code after inlining"));
 }
 
 TEST_CASE("nesting has a limit") {
