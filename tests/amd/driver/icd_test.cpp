@@ -47,7 +47,7 @@ TEST_CASE("ranges never overlap, and join again when they are released") {
     const uint64_t size = 1 + random.below(40);
     uint64_t start = 0;
     if (ranges.allocate(size, start) == VK_SUCCESS) REQUIRE(live.emplace(start, size).second);
-    if (random.below(5) < 2) continue;
+    if (live.empty() || random.below(5) < 2) continue;
     const auto victim = std::next(live.begin(), random.below(live.size()));
     ranges.release(victim->first, victim->second);
     live.erase(victim);
