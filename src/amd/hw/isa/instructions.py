@@ -162,6 +162,7 @@ def vector_floats() -> None:
     group("vop2", binary, "v_add_f32=3 v_sub_f32=4~v_subrev_f32=5 v_mul_f32=8", "commutative")
     group("vop2", binary, "v_mul_legacy_f32=7 v_min_f32=f v_max_f32=10", "commutative")
     group("vop2", binary, "v_fmac_f32=2b", "commutative reads_result")
+    group("vop2", binary, "v_fmac_legacy_f32=6", "commutative reads_result no_dpp")
     group("vop2", "v.f32 <- f32 k.f32 v.f32", "v_fmamk_f32=2c", "single_encoding")
     group("vop2", "v.f32 <- f32 v.f32 k.f32", "v_fmaak_f32=2d", "commutative single_encoding")
     group("vop3", ternary, "v_fma_f32=14b v_fma_legacy_f32=140", "commutative")
@@ -208,6 +209,7 @@ def vector_integers() -> None:
     group("vop3", binary, "v_bfm_b32=363 v_bcnt_u32_b32=364")
     group("vop3", ternary, "v_mad_i32_i24=142 v_mad_u32_u24=143 v_sad_u32=15d", "commutative clamp")
     group("vop3", ternary, "v_bfe_u32=148 v_bfe_i32=149 v_bfi_b32=14a v_perm_b32=344")
+    group("vop3", ternary, "v_msad_u8=171", "clamp")
     group("vop3", ternary, "v_alignbit_b32=14e v_alignbyte_b32=14f")
     group("vop3", ternary, "v_lshl_add_u32=346 v_lshl_or_b32=36f")
     group("vop3", ternary, series("v_{}_i32", "min3 max3 med3", 0x152, 3), "commutative")
@@ -261,6 +263,7 @@ def vector_comparisons() -> None:
     unordered = "u nge nlg ngt nle neq nlt"
     kinds = [
         ("f32", "f32", [(ordered, 0), (unordered, 8)]),
+        ("f16", "f16", [(ordered, 0xC8), (unordered, 0xE8)]),
         ("i32", "b32", [(integer, 0x80)]),
         ("u32", "b32", [(integer, 0xC0)]),
         ("i64", "i64", [(integer, 0xA0)]),

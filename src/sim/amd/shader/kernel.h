@@ -7,6 +7,7 @@
 #pragma once
 
 #include <bit>
+#include <compare>
 #include <cstring>
 #include <type_traits>
 #include <utility>
@@ -33,6 +34,8 @@ struct KernelOutputs {
 // A 16-bit float, widened so that one operation on it needs no rounding before the last.
 struct Half {
   double value;
+
+  auto operator<=>(const Half&) const = default;
 };
 
 // A result and a bit for a lane mask, such as a carry.

@@ -1,6 +1,4 @@
 // Comparisons. A v_cmpx opcode has no result but exec.
-#include <cmath>
-
 #include "sim/amd/shader/kernel.h"
 
 namespace scoria::sim::amd {
@@ -20,6 +18,19 @@ void define_relations(Behaviours& table, std::string_view type) {
   define(table, "ge", type, alu([](T a, T b) { return a >= b; }));
   define(table, "eq", type, alu([](T a, T b) { return a == b; }));
   define(table, std::is_integral_v<T> ? "ne" : "neq", type, alu([](T a, T b) { return a != b; }));
+}
+
+template <typename T>
+void define_float_relations(Behaviours& table, std::string_view type) {
+  define_relations<T>(table, type);
+  define(table, "lg", type, alu([](T a, T b) { return a < b || a > b; }));
+  define(table, "nlg", type, alu([](T a, T b) { return !(a < b || a > b); }));
+  define(table, "nlt", type, alu([](T a, T b) { return !(a < b); }));
+  define(table, "nle", type, alu([](T a, T b) { return !(a <= b); }));
+  define(table, "ngt", type, alu([](T a, T b) { return !(a > b); }));
+  define(table, "nge", type, alu([](T a, T b) { return !(a >= b); }));
+  define(table, "o", type, alu([](T a, T b) { return a < b || a >= b; }));
+  define(table, "u", type, alu([](T a, T b) { return !(a < b || a >= b); }));
 }
 
 // The mask has, from bit 0: signalling and quiet NaN, then negative infinity, normal, denormal and
@@ -43,15 +54,8 @@ void define_vector_comparisons(Behaviours& table) {
   define_relations<uint32_t>(table, "u32");
   define_relations<int64_t>(table, "i64");
   define_relations<uint64_t>(table, "u64");
-  define_relations<float>(table, "f32");
-  define(table, "lg", "f32", alu([](float a, float b) { return std::islessgreater(a, b); }));
-  define(table, "nlg", "f32", alu([](float a, float b) { return !std::islessgreater(a, b); }));
-  define(table, "nlt", "f32", alu([](float a, float b) { return !(a < b); }));
-  define(table, "nle", "f32", alu([](float a, float b) { return !(a <= b); }));
-  define(table, "ngt", "f32", alu([](float a, float b) { return !(a > b); }));
-  define(table, "nge", "f32", alu([](float a, float b) { return !(a >= b); }));
-  define(table, "o", "f32", alu([](float a, float b) { return !std::isunordered(a, b); }));
-  define(table, "u", "f32", alu([](float a, float b) { return std::isunordered(a, b); }));
+  define_float_relations<float>(table, "f32");
+  define_float_relations<Half>(table, "f16");
   define(table, "class", "f32",
          alu([](uint32_t a, uint32_t mask) { return is_of_class<kSign32, kExponent32>(a, mask); }));
   define(table, "class", "f16",

@@ -113,6 +113,8 @@ void define_arithmetic(Behaviours& table) {
   table[v_fmac_f32].result_is_last_operand = true;
   table[v_fma_legacy_f32] =
       alu([](float a, float b, float c) { return a == 0 || b == 0 ? 0 + c : std::fma(a, b, c); });
+  table[v_fmac_legacy_f32] = table[v_fma_legacy_f32];
+  table[v_fmac_legacy_f32].result_is_last_operand = true;
   table[v_min_f32] = alu([](float a, float b) { return minimum(a, b); });
   table[v_max_f32] = alu([](float a, float b) { return maximum(a, b); });
   table[v_min3_f32] = alu([](float a, float b, float c) { return minimum(minimum(a, b), c); });

@@ -1,5 +1,6 @@
 // Integer arithmetic and bit operations of the vector unit.
 #include <algorithm>
+#include <cstdlib>
 #include <limits>
 
 #include "sim/amd/shader/bit_operations.h"
@@ -69,6 +70,16 @@ Word permute_bytes(uint64_t bytes, Word selectors) {
   return result;
 }
 
+// Leaves out the bytes whose reference is zero.
+int64_t masked_byte_differences(Word bytes, Word references) {
+  int64_t sum = 0;
+  for (unsigned shift = 0; shift < 32; shift += 8) {
+    const int64_t reference = references >> shift & 0xff;
+    if (reference != 0) sum += std::abs((bytes >> shift & 0xff) - reference);
+  }
+  return sum;
+}
+
 uint64_t join(Word high, Word low) { return uint64_t{high} << 32 | low; }
 
 void define_sums(Behaviours& table) {
@@ -81,6 +92,8 @@ void define_sums(Behaviours& table) {
   table[v_sub_nc_u16] = clampable<uint16_t>([](uint16_t a, uint16_t b) { return int64_t{a} - b; });
   table[v_sad_u32] =
       clampable<Word>([](Word a, Word b, Word c) { return int64_t{a > b ? a - b : b - a} + c; });
+  table[v_msad_u8] =
+      clampable<Word>([](Word a, Word b, Word c) { return masked_byte_differences(a, b) + c; });
   table[v_add_co_u32] = carrying([](Word a, Word b) { return int64_t{a} + b; });
   table[v_sub_co_u32] = carrying([](Word a, Word b) { return int64_t{a} - b; });
   table[v_subrev_co_u32] = carrying([](Word a, Word b) { return int64_t{b} - a; });
