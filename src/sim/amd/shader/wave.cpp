@@ -4,22 +4,24 @@
 #include "sim/core/job.h"
 
 namespace scoria::sim::amd {
+namespace {
+
+void write_block(uint32_t* __restrict to, const uint32_t* __restrict from, uint32_t lanes) {
+  for (unsigned lane = 0; lane < kBlockLanes; ++lane) {
+    const uint32_t keep = (lanes & kBlockBits[lane]) == 0 ? ~0U : 0;
+    to[lane] = (to[lane] & keep) | (from[lane] & ~keep);
+  }
+}
+
+}  // namespace
 
 void Wave::set_vector(unsigned code, const Lanes& values, LaneMask lanes) {
   Lanes& target = writable_vector(code, lanes);
+  if (&target == &values) return;
   for (unsigned first = 0; first < size; first += kBlockLanes) {
     const uint32_t block = low_word(lanes >> first);
     if (block == 0) continue;
-    std::array<uint32_t, kBlockLanes> merged;
-    std::memcpy(merged.data(), &values[first], sizeof merged);
-    if (block != ~0U) {
-      const uint32_t* old = &target[first];
-      for (unsigned lane = 0; lane < kBlockLanes; ++lane) {
-        const uint32_t keep = (block & kBlockBits[lane]) == 0 ? ~0U : 0;
-        merged[lane] = (old[lane] & keep) | (merged[lane] & ~keep);
-      }
-    }
-    std::memcpy(&target[first], merged.data(), sizeof merged);
+    write_block(&target[first], &values[first], block);
   }
 }
 
