@@ -1,6 +1,7 @@
 // Compiled code must compute on the simulator what nir's interpreter does.
 #include <cmath>
 #include <cstdlib>
+#include <numeric>
 
 #include "amd/lower/compile_nir.h"
 #include "amd/lower/expressions.h"
@@ -8,6 +9,7 @@
 #include "compiler/compile.h"
 #include "compiler/nir/interpreter.h"
 #include "compiler/nir/random_shader.h"
+#include "compiler/nir/text/text.h"
 #include "support/catch.h"
 #include "util/text.h"
 
@@ -102,6 +104,64 @@ TEST_CASE("fused float ops and modifiers keep their values") {
   for (uint64_t seed = 0; seed < seed_count(30); ++seed) {
     check_expressions(seed, families[seed % families.size()], 3, true, true);
   }
+}
+
+// Word 0 of the buffer and of the push constants is 0, and the others count up.
+void check_text(std::string_view body) {
+  const std::string text = fmt::format(R"(nir 1 cs
+    workgroup_size 64 1 1
+    resource storage_buffer 0 0
+    constant_data 11 22 33 44
+    %id = local_id [0]
+    %row = ishl %id, 4
+    %buffer = descriptor 0 [0]
+    {})",
+                                       body);
+  std::vector<uint32_t> input(256);
+  std::iota(input.begin(), input.end(), 0);
+  Arena arena;
+  check_against_interpreter(nir::parse(text, arena), input, false);
+}
+
+TEST_CASE("tables can be read at divergent offsets") {
+  check_text(R"(
+    %few = iand %row, 0x70
+    %at = iadd %few, 8
+    %words:32x3 = load_push_constant %at
+    %first = load_buffer %buffer, %row
+    %zero = ushr %first, 20
+    %same = descriptor %zero [0]
+    store_buffer %same, %row, %words)");
+}
+
+TEST_CASE("an offset that wraps into bounds is read, and one out of bounds gives zero") {
+  check_text(R"(
+    %zero = load_push_constant 0
+    %negative = isub %zero, 8
+    %back = iadd %negative, 12
+    %scalar = load_constant_data %back
+    %below = isub %row, %scalar
+    %again = iadd %below, 22
+    %vector = load_constant_data %again
+    %outside = load_buffer %buffer, %negative
+    %all:32x3 = vec %scalar, %vector, %outside
+    store_buffer %buffer, %row, %all)");
+}
+
+TEST_CASE("a uniform value reaches the lanes that skipped its arm") {
+  check_text(R"(
+    %late:1 = uge %id, 40
+    if %late {
+      %word = load_buffer %buffer, 12
+      %real = u2f %word
+      %large:1 = flt 1.0, %real
+    }
+    %number = phi %word, undef
+    %flag:1 = phi %large, undef:1
+    %next = iadd %number, 1
+    %chosen = select %flag, %next, 99
+    %result = select %late, %chosen, 0
+    store_buffer %buffer, %row, %result)");
 }
 
 TEST_CASE("random control flow and memory accesses keep their values") {
