@@ -156,13 +156,7 @@ def check_encodings(gpu: Gpu, files: list[Path], _: argparse.Namespace) -> bool:
 def check_outputs(gpu: Gpu, _: list[Path], options: argparse.Namespace) -> bool:
     drivers = [gpus.scoria_as_timed(gpu, size) for size in gpu.wave_flags]
     references = [gpus.DRIVERS[name](gpu) for name in options.reference or ["lavapipe", "stock"]]
-    return all(
-        [
-            workloads.outputs_agree(driver, reference)
-            for reference in references
-            for driver in drivers
-        ]
-    )
+    return all([workloads.outputs_agree(drivers, reference) for reference in references])
 
 
 PARTS: dict[str, Callable[[Gpu, list[Path], argparse.Namespace], bool]] = {

@@ -66,10 +66,7 @@ def loader_env(manifest: Path) -> dict[str, str]:
 def mesa_env(manifest: str) -> dict[str, str]:
     folder = mesa_folder()
     libraries = [str(folder / MESA_LIBRARIES), os.environ.get("LD_LIBRARY_PATH", "")]
-    return loader_env(folder / manifest) | {
-        "LD_LIBRARY_PATH": ":".join(filter(None, libraries)),
-        "MESA_SHADER_CACHE_DISABLE": "true",
-    }
+    return loader_env(folder / manifest) | {"LD_LIBRARY_PATH": ":".join(filter(None, libraries))}
 
 
 def simulator(gpu: Gpu) -> list[Argument]:
@@ -103,7 +100,7 @@ def lavapipe(_: Gpu) -> Driver:
 
 
 def stock_on_shim(gpu: Gpu) -> Driver:
-    preload = {"LD_PRELOAD": str(mesa_folder() / gpu.shim)}
+    preload = {"LD_PRELOAD": str(mesa_folder() / gpu.shim), "MESA_SHADER_CACHE_DISABLE": "true"}
     return Driver(gpu.stock, mesa_env(gpu.stock_manifest) | preload | gpu.stock_bench_env)
 
 

@@ -13,6 +13,8 @@ from .gpus import Driver
 
 COLUMNS, ROWS = 700, 4
 COUNT = COLUMNS * ROWS
+# Far more wave instructions than any workload takes, so that an endless loop fails soon.
+BUDGET = 5_000_000
 UNTOUCHED = b"\xcd" * 4
 # Drivers may sum in another order, fuse, and approximate transcendentals differently.
 RELATIVE_ERROR, ABSOLUTE_ERROR = 1e-4, 1e-6
@@ -96,7 +98,8 @@ def run(workload: Workload, driver: Driver, runner: Path) -> bytes:
         buffers[workload.output].write_bytes(UNTOUCHED * COUNT)
         shader = corpus_folder() / "ggml" / f"{workload.name}.comp.spv"
         numbers = map(str, (workload.width, *workload.workgroups))
-        output_of(*driver.launcher, runner, shader, *numbers, push, *buffers, env=driver.env)
+        env = driver.env | {"SCORIA_SIM": f"budget={BUDGET}"}
+        output_of(*driver.launcher, runner, shader, *numbers, push, *buffers, env=env)
         return buffers[workload.output].read_bytes()
 
 
@@ -112,16 +115,17 @@ def check(workload: Workload, actual: bytes, reference: bytes) -> None:
             raise Error(f"element {index} is {got}, and {wanted} in the reference")
 
 
-def outputs_agree(driver: Driver, reference: Driver) -> bool:
+def outputs_agree(drivers: list[Driver], reference: Driver) -> bool:
     runner = build("ci/run_shader/run_shader")[0]
     agreed = 0
     for workload in WORKLOADS:
+        running = reference
         try:
-            check(workload, run(workload, driver, runner), run(workload, reference, runner))
+            expected = run(workload, reference, runner)
+            for running in drivers:
+                check(workload, run(workload, running, runner), expected)
             agreed += 1
         except Error as error:
-            print(f"{workload.name}: {error}")
-    print(
-        f"{agreed} of {len(WORKLOADS)} pipelines give {reference.name}'s results on {driver.name}"
-    )
+            print(f"{workload.name} on {running.name}: {error}")
+    print(f"{agreed} of {len(WORKLOADS)} pipelines agree with {reference.name}", flush=True)
     return agreed == len(WORKLOADS)
