@@ -29,7 +29,7 @@ enum class Kind : uint8_t {
   constant,
   // mov holds 32 bits; category 2, 11 signed bits; shift_mask, 12 bits; the others 8.
   immediate,
-  table_float,   // Categories 2 and 4: the value is from find_table_float.
+  table_float,   // Category 2: the value is from find_table_float.
   relative_reg,  // The value is added to a0.x: 10 signed bits, or 8 unsigned ones for a result.
   relative_constant,
 };
@@ -111,7 +111,7 @@ struct Resource {
   uint8_t base = 0;         // Which bindless base.
   bool nonuniform = false;  // The index is a register whose value differs between fibers.
   bool typed = false;       // Converts by the descriptor's format.
-  uint8_t dimensions = 1;   // How many coordinates; for isam, 1 only with `vector`.
+  uint8_t dimensions = 1;   // How many coordinates. isam has one with `vector`, or else two.
 
   // isam only.
   bool vector = false;   // isam.v: loads consecutive texels, one for each component.
@@ -136,6 +136,7 @@ struct Instruction {
   bool jp = false;
   bool ul = false;  // The last use of a0.x.
   bool sat = false;
+  bool ei = false;     // Category 2. It makes add.u and add.s halve their sum.
   uint8_t repeat = 0;  // Up to 3, or 7 for nop. movmsk writes this many registers and one more.
   uint8_t nops = 0;    // Categories 2 and 3 without `repeat`: up to 3.
 

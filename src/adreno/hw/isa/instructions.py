@@ -135,7 +135,7 @@ def memory() -> None:
     group("resource", "<- r r ri", "stib.b=1d", f"buffer {writes}")
     group("resource", "r <- r r ri", atomics("atomic.b."), f"sy buffer {both}")
     group("resource", "r <- - - ri", "resinfo.b=f", "ss")
-    group("identify", "r <-", "getspid=24 getwid=25 getfiberid=26", "sy")
+    group("identify", "r <-", "getspid=24 getwid=25 getfiberid=26", "ss")
     group("shuffle", "r <- r rsi", "shfl=1b", "ss reads_fibers")
     group("barrier", "<-", "bar=0 fence=1")
 
