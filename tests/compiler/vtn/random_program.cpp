@@ -299,7 +299,7 @@ class Writer {
   void jump(const std::string& name) { code_ += "OpBranch " + name + "\n"; }
 
   std::string value(const std::string& operation) {
-    const std::string id = fresh();
+    std::string id = fresh();
     code_ += id + " = " + operation + "\n";
     return id;
   }
