@@ -1,5 +1,7 @@
 #include "amd/aco/comparisons.h"
 
+#include <string_view>
+
 namespace scoria::aco {
 namespace {
 
@@ -7,16 +9,45 @@ namespace {
 constexpr uint16_t kFirstCmp = number_of(Opcode::v_cmp_lt_f32);
 constexpr uint16_t kFirstCmpx = number_of(Opcode::v_cmpx_lt_f32);
 
-// The low bits of an opcode's number say where it is true: less, equal, greater and unordered.
-constexpr unsigned kIntegerRelations = 0x7;
-constexpr unsigned kFloatRelations = 0xf;
+struct Opposites {
+  std::string_view a;
+  std::string_view b;
+};
+
+constexpr Opposites kIntegerOpposites[] = {{"lt", "ge"}, {"le", "gt"}, {"eq", "ne"}};
+constexpr Opposites kFloatOpposites[] = {{"lt", "nlt"}, {"le", "nle"}, {"gt", "ngt"}, {"ge", "nge"},
+                                         {"eq", "neq"}, {"lg", "nlg"}, {"o", "u"}};
+
+// The parts of v_cmp_RELATION_TYPE. Opcode numbers follow no pattern that holds for all types.
+struct Name {
+  explicit Name(std::string_view text) {
+    text.remove_prefix(std::string_view("v_cmp_").size());
+    relation = text.substr(0, text.find('_'));
+    type = text.substr(relation.size());
+  }
+
+  std::string_view relation;
+  std::string_view type;
+};
+
+std::string_view opposite_of(std::string_view relation, std::span<const Opposites> pairs) {
+  for (const Opposites& pair : pairs) {
+    if (relation == pair.a) return pair.b;
+    if (relation == pair.b) return pair.a;
+  }
+  return {};
+}
 
 std::optional<uint16_t> negation_of(const isa::OpcodeInfo& comparison) {
-  if (comparison.swapped == isa::kNoOpcode) return std::nullopt;  // A test of a float's class.
-  const bool is_float = isa::is_float(comparison.operands[0].type);
-  const unsigned number = comparison.numbers[0] ^ (is_float ? kFloatRelations : kIntegerRelations);
+  const Name name(comparison.name);
+  const isa::Type type = comparison.operands[0].type;
+  const std::string_view relation = isa::is_float(type)
+                                        ? opposite_of(name.relation, kFloatOpposites)
+                                        : opposite_of(name.relation, kIntegerOpposites);
   for (uint16_t opcode = kFirstCmp; opcode < kFirstCmpx; ++opcode) {
-    if (isa::kOpcodeTable[opcode].numbers[0] == number) return opcode;
+    if (isa::kOpcodeTable[opcode].operands[0].type != type) continue;
+    const Name other(isa::kOpcodeTable[opcode].name);
+    if (other.relation == relation && other.type == name.type) return opcode;
   }
   return std::nullopt;
 }

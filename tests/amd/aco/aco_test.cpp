@@ -66,10 +66,10 @@ void run_pass(const std::string& name, Program& program) {
     backend::Liveness liveness = backend::compute_liveness(program);
     schedule(program, liveness);
     backend::validate(program);
-  } else if (name == "allocate" || name == "allocate_few") {
+  } else if (name == "allocate") {
     backend::Liveness liveness = backend::compute_liveness(program);
     note_last_uses(program);
-    allocate_registers(program, liveness, spill(program, liveness, name != "allocate"), true);
+    allocate_registers(program, liveness, spill(program, liveness, false), true);
   } else if (name == "lower_pseudos") {
     lower_pseudos(program);
   } else if (name == "branches") {
