@@ -74,6 +74,15 @@ uint64_t reverse_bits(uint64_t value, unsigned bits) {
   return reversed;
 }
 
+template <typename Byte>
+uint64_t dot_product(uint64_t a, uint64_t b) {
+  int64_t sum = 0;
+  for (unsigned shift = 0; shift < 32; shift += 8) {
+    sum += int64_t{static_cast<Byte>(a >> shift)} * static_cast<Byte>(b >> shift);
+  }
+  return as_unsigned(sum);
+}
+
 double fused_multiply_add(double a, double b, double c, unsigned bits) {
   if (bits != 32) return std::fma(a, b, c);
   return std::fma(static_cast<float>(a), static_cast<float>(b), static_cast<float>(c));
@@ -119,6 +128,22 @@ double to_float(uint64_t value, unsigned bits) {
 uint64_t from_float(double value, unsigned bits) {
   if (bits == 32) return std::bit_cast<uint32_t>(static_cast<float>(value));
   return bits == 64 ? std::bit_cast<uint64_t>(value) : double_to_half(value);
+}
+
+uint64_t identity_of(Op op, unsigned bits) {
+  // clang-format off
+  switch (op) {
+    case Op::imul: return 1;
+    case Op::imin: return sign_bit(bits) - 1;
+    case Op::imax: return sign_bit(bits);
+    case Op::umin:
+    case Op::iand: return low_mask(bits);
+    case Op::fmul: return from_float(1, bits);
+    case Op::fmin: return from_float(INFINITY, bits);
+    case Op::fmax: return from_float(-INFINITY, bits);
+    default:       return 0;
+  }
+  // clang-format on
 }
 
 uint64_t evaluate(Op op, unsigned result_bits, unsigned bits, const uint64_t* sources) {

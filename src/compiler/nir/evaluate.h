@@ -15,6 +15,9 @@ uint64_t evaluate(Op op, unsigned result_bits, unsigned bits, const uint64_t* so
 // Which source of an ALU op has the size to pass as `bits`.
 inline unsigned sizing_source(Op op) { return info(op).sources[0] == Size::bit ? 1 : 0; }
 
+// The value that one of kReductionOps starts from.
+uint64_t identity_of(Op op, unsigned bits);
+
 // Between doubles and floats of 16, 32 or 64 bits, rounding to nearest even.
 double to_float(uint64_t value, unsigned bits);
 uint64_t from_float(double value, unsigned bits);

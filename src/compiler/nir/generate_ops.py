@@ -8,7 +8,12 @@ from typing import Callable
 from ops import OPS, Op
 
 SIZES = {"1": "bit", "32": "word", "64": "double_word", "N": "same", "M": "chosen", "V": "any"}
-IMMEDIATE_TYPES = {"number": "uint32_t", "access": "Access", "barrier": "Barrier"}
+IMMEDIATE_TYPES = {
+    "number": "uint32_t",
+    "access": "Access",
+    "barrier": "Barrier",
+    "reduction": "Reduction",
+}
 READERS = {"u": "{}", "i": "sign_extend({}, {})", "f": "to_float({}, {})", "b": "{} != 0"}
 SOURCE_NAMES = "abcd"
 

@@ -38,7 +38,7 @@ constexpr Traits kTraitSubgroup = 1 << 10;  // Lets the shader observe the size 
 
 // The letters of a signature in ops.py.
 enum class Size : uint8_t { none, bit, word, double_word, same, chosen, any };
-enum class Immediate : uint8_t { none, number, access, barrier, construct };
+enum class Immediate : uint8_t { none, number, access, barrier, reduction, construct };
 enum class Divergence : uint8_t { like_sources, uniform, divergent };
 
 constexpr uint8_t kVariadic = 0xff;
@@ -85,7 +85,7 @@ enum class Atomic : uint8_t { none, add, imin, imax, umin, umax, iand, ior, ixor
 // The immediate of a memory op.
 struct Access {
   uint16_t object = 0;             // Indexes Shader::private_arrays; 0 in other memory.
-  Atomic atomic = Atomic::none;    // Of atomic_buffer and atomic_shared.
+  Atomic atomic = Atomic::none;    // Of the atomic_ ops.
   uint8_t alignment_log2 : 3 = 2;  // The offset is a multiple of this.
   bool coherent : 1 = false;       // Must reach, or come from, memory that the whole device sees.
   bool is_volatile : 1 = false;    // Is never merged, moved or removed.
@@ -106,6 +106,17 @@ struct Barrier {
   uint8_t unused : 6 = 0;
 };
 
+// The immediate of a reduction or a scan.
+struct Reduction {
+  Op op = Op::nop;            // One of kReductionOps.
+  uint16_t cluster_size = 0;  // A power of two for clustered_reduce, and otherwise 0.
+};
+
+constexpr Op kReductionOps[] = {Op::iadd, Op::imul, Op::imin, Op::imax, Op::umin,
+                                Op::umax, Op::iand, Op::ior,  Op::ixor, Op::fadd,
+                                Op::fmul, Op::fmin, Op::fmax};
+
+static_assert(sizeof(Reduction) == sizeof(uint32_t));
 static_assert(sizeof(Access) == sizeof(uint32_t) && sizeof(Barrier) == sizeof(uint32_t));
 
 }  // namespace scoria::nir

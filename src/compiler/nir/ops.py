@@ -15,7 +15,7 @@ A signature such as "N N -> 1" gives the size of each source and of the result:
 from dataclasses import dataclass
 from typing import Literal
 
-Immediate = Literal["none", "number", "access", "barrier", "construct"]
+Immediate = Literal["none", "number", "access", "barrier", "reduction", "construct"]
 Divergence = Literal["like_sources", "uniform", "divergent"]
 # How an op's expression sees a source or the result: unsigned, signed, float or plain boolean.
 Reading = Literal["u", "i", "f", "b"]
@@ -77,6 +77,13 @@ def alu(
     declare(name, signature, traits=traits, cost=cost, readings=readings, expression=expression)
 
 
+def among_lanes(
+    name: str, signature: str, divergence: Divergence, immediate: Immediate = "none", cost: int = 1
+) -> None:
+    """An op whose result depends on which lanes of the subgroup are active."""
+    declare(name, signature, immediate, divergence, reads="lanes", traits="subgroup", cost=cost)
+
+
 # Values that have no place in the order of the program. The builder has its own methods for them.
 declare("nop", "", traits="placeless custom", cost=0)
 declare("constant", "-> M", divergence="uniform", traits="placeless custom", cost=0)
@@ -117,6 +124,10 @@ alu("umax", "N N -> N", "uuu", "a < b ? b : a", "commutative")
 alu("ishl", "N 32 -> N", "uuu", "a << (b % bits)")
 alu("ushr", "N 32 -> N", "uuu", "a >> (b % bits)")
 alu("ishr", "N 32 -> N", "iui", "a >> (b % bits)")
+
+# The sum of c and the four products of the bytes of a and b.
+alu("udot4x8", "32 32 32 -> 32", "uuuu", "dot_product<uint8_t>(a, b) + c", "commutative")
+alu("idot4x8", "32 32 32 -> 32", "uuuu", "dot_product<int8_t>(a, b) + c", "commutative")
 
 # Bits. These four and select are the only arithmetic on booleans.
 alu("iand", "N N -> N", "uuu", "a & b", "commutative logical")
@@ -186,6 +197,9 @@ alu("f2u", "N -> M", "fu", "float_to_unsigned(a, result_bits)")
 alu("f2i", "N -> M", "fi", "float_to_signed(a, result_bits)")
 alu("pack_halves", "32 32 -> 32", "ffu", "from_float(a, 16) | from_float(b, 16) << 16", cost=3)
 alu("unpack_low_half", "32 -> 32", "uf", "to_float(a & 0xffff, 16)")
+# The halves of a 64-bit value; u2u gives the lower one. Narrower parts take shifts.
+alu("join_words", "32 32 -> 64", "uuu", "a | b << 32", cost=0)
+alu("upper_word", "64 -> 32", "uu", "a >> 32", cost=0)
 
 # Where an invocation is. An immediate is the dimension.
 declare("local_id", "-> 32", "number", "divergent", traits="speculatable", cost=0)
@@ -200,7 +214,21 @@ declare("argument", "-> V", "number", "uniform", traits="speculatable", cost=0)
 declare("lane_argument", "-> V", "number", "divergent", traits="speculatable", cost=0)
 
 # Operations among the active lanes of a subgroup.
-declare("elect", "-> 1", divergence="divergent", reads="lanes", traits="subgroup")
+# vtn builds the others from these: votes, masks and boolean reductions from ballot, and any shuffle
+# from shuffle. It widens narrow data, and splits 64-bit data unless that is reduced or scanned.
+# Reading a lane that is inactive or does not exist gives any value.
+among_lanes("elect", "-> 1", "divergent")
+among_lanes("ballot", "1 -> 64", "uniform")  # A bit for each active lane where it is true.
+among_lanes("read_first", "32 -> 32", "uniform")
+# Data and lane. For read_lane all active lanes name the same one, even if that cannot be proved.
+among_lanes("read_lane", "32 32 -> 32", "uniform")
+among_lanes("shuffle", "32 32 -> 32", "divergent", cost=4)
+# Lane i of each quad reads the lane of that quad which bits 2i and 2i+1 of the immediate name.
+among_lanes("quad_swizzle", "32 -> 32", "divergent", "number")
+# N is 32 or 64. A cluster may exceed the subgroup. An exclusive scan starts with the identity.
+among_lanes("reduce", "N -> N", "uniform", "reduction", cost=12)
+for scan in ("clustered_reduce", "inclusive_scan", "exclusive_scan"):
+    among_lanes(scan, "N -> N", "divergent", "reduction", cost=12)
 
 # Memory. Offsets count bytes. Booleans are never in memory.
 # The source is the array element, and the immediate indexes Shader::resources. The result is opaque
@@ -209,6 +237,9 @@ declare("descriptor", "32 -> V", "number")
 declare("buffer_size", "V -> 32")
 declare("load_uniform", "V 32 -> V", "access", traits="load")
 declare("load_buffer", "V 32 -> V", "access", reads="buffer", traits="load")
+# Global memory is buffers, reached at a 64-bit address plus an unsigned offset. An access's
+# alignment is that of the sum.
+declare("load_global", "64 32 -> V", "access", reads="buffer", traits="load")
 declare("load_push_constant", "32 -> V", "access", traits="load")
 declare("load_constant_data", "32 -> V", "access", traits="load")
 declare("load_shared", "32 -> V", "access", reads="shared", traits="load")
@@ -217,12 +248,14 @@ declare("load_private", "32 -> V", "access", "divergent", reads="private", trait
 declare("load_table", "V 32 -> V", "access", traits="load")
 # The data comes after the offset.
 declare("store_buffer", "V 32 V", "access", writes="buffer", traits="store")
+declare("store_global", "64 32 V", "access", writes="buffer", traits="store")
 declare("store_shared", "32 V", "access", writes="shared", traits="store")
 declare("store_private", "32 V", "access", writes="private", traits="store")
 # These return the old value. A swap takes the new value, then the one to compare with.
-for space, address in (("buffer", "V 32"), ("shared", "32")):
+for space, address in (("buffer", "V 32"), ("global", "64 32"), ("shared", "32")):
+    state = "shared" if space == "shared" else "buffer"
     for kind, data in (("atomic", "N"), ("compare_swap", "N N")):
-        declare(f"{kind}_{space}", f"{address} {data} -> N", "access", "divergent", space, space)
+        declare(f"{kind}_{space}", f"{address} {data} -> N", "access", "divergent", state, state)
 declare("barrier", "", "barrier", reads="lanes", writes="buffer shared")
 
 BY_NAME = {op.name: op for op in OPS}

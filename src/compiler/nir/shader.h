@@ -65,6 +65,7 @@ struct Instr {
   uint32_t immediate() const { return words[2]; }
   Access access() const { return std::bit_cast<Access>(words[2]); }
   Barrier barrier() const { return std::bit_cast<Barrier>(words[2]); }
+  Reduction reduction() const { return std::bit_cast<Reduction>(words[2]); }
   uint64_t bits() const { return words[0] | uint64_t{words[1]} << 32; }  // Zero-extended.
 };
 static_assert(sizeof(Instr) == 16);
@@ -77,6 +78,7 @@ struct Operation {
   uint32_t immediate = 0;
 
   Access access() const { return std::bit_cast<Access>(immediate); }
+  Reduction reduction() const { return std::bit_cast<Reduction>(immediate); }
 };
 
 // A hint, which never changes a result: Flatten or DontFlatten, Unroll or DontUnroll.

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <vector>
 
 namespace scoria::nir {
@@ -112,9 +113,12 @@ class Validator {
       const bool is_private = (op_info.reads | op_info.writes) & kStatePrivate;
       require(value, !is_private || instr.access().object < shader_.interface.private_arrays.size(),
               "its array does not exist");
-      const bool is_atomic = instr.op == Op::atomic_buffer || instr.op == Op::atomic_shared;
+      const bool is_atomic = instr.op == Op::atomic_buffer || instr.op == Op::atomic_global ||
+                             instr.op == Op::atomic_shared;
       require(value, is_atomic == (instr.access().atomic != Atomic::none),
               "an atomic op must be given to an atomic, and to nothing else");
+    } else if (op_info.immediate == Immediate::reduction) {
+      check_reduction(value, instr.reduction());
     } else if (instr.op == Op::descriptor) {
       require(value, number < shader_.interface.resources.size(), "its resource does not exist");
     } else if (instr.op == Op::extract) {
@@ -125,6 +129,17 @@ class Validator {
                instr.op == Op::workgroup_count) {
       require(value, number < 3, "there is no such dimension");
     }
+  }
+
+  void check_reduction(Value value, Reduction reduction) {
+    require(value,
+            std::count(std::begin(kReductionOps), std::end(kReductionOps), reduction.op) != 0,
+            "it cannot combine values with that op");
+    require(value, shader_.type(value).bits() >= 32, "it works on 32 and 64 bits only");
+    require(value,
+            shader_.op(value) == Op::clustered_reduce ? std::has_single_bit(reduction.cluster_size)
+                                                      : reduction.cluster_size == 0,
+            "the cluster size is wrong");
   }
 
   void walk(Value value) {

@@ -9,10 +9,43 @@
 
 namespace scoria::vtn {
 
+// Groups of SPIR-V capabilities that a target may take. Each says what then reaches the target's
+// lowering; nir/lower has expansions for most of that.
+using Features = uint32_t;
+// Integers of 8 and 16 bits and floats of 16: every ALU op whose size is N, conversions between any
+// two sizes, phis, and loads and stores of scalars and vectors in all memory, aligned to a scalar.
+constexpr Features kFeatureNarrowTypes = 1 << 0;
+// The same for integers of 64 bits, with join_words and upper_word.
+constexpr Features kFeatureInt64 = 1 << 1;
+// The same for floats of 64 bits, without fexp2, flog2, fsin and fcos.
+constexpr Features kFeatureFloat64 = 1 << 2;
+// The ops among lanes in ops.py, and 64-bit integer arithmetic on masks. At most 64 lanes.
+constexpr Features kFeatureSubgroups = 1 << 3;
+// No new op: accesses that are made available or visible are coherent, and barriers are as before.
+constexpr Features kFeatureMemoryModel = 1 << 4;
+// udot4x8 and idot4x8. The other dot products are expanded.
+constexpr Features kFeatureDotProduct = 1 << 5;
+// The four _global ops, and 64-bit integer arithmetic on addresses.
+constexpr Features kFeatureDeviceAddress = 1 << 6;
+// The atomic_ and compare_swap_ ops at 64 bits.
+constexpr Features kFeatureInt64Atomics = 1 << 7;
+// No new op: sums, minima and maxima are loops around a compare_swap.
+constexpr Features kFeatureFloatAtomics = 1 << 8;
+// No new op: SignedZeroInfNanPreserve makes ops exact, and nir always rounds to nearest even.
+constexpr Features kFeatureFloatControls = 1 << 9;
+// Non-uniform indices into arrays of buffers, and arrays without a size. An access becomes a loop
+// around read_first, so descriptors stay uniform.
+constexpr Features kFeatureDescriptorIndexing = 1 << 10;
+// Offsets are selected like any value, and a choice among buffers becomes ifs around read_first
+// loops.
+constexpr Features kFeatureVariablePointers = 1 << 11;
+constexpr Features kAllFeatures = (kFeatureVariablePointers << 1) - 1;
+
 struct Options {
   uint32_t max_shared_bytes = 0;
   uint32_t max_workgroup_invocations = 0;
   bool keep_locations = false;
+  Features features = 0;
 };
 
 // Specialises the entry point, inlines its calls and builds it in SSA form. Malformed or

@@ -231,6 +231,8 @@ class Parser {
         bits |= flag;
       } else if (kind == Immediate::access) {
         bits = std::bit_cast<uint32_t>(access_field(std::bit_cast<Access>(bits)));
+      } else if (kind == Immediate::reduction) {
+        bits = std::bit_cast<uint32_t>(reduction_field(std::bit_cast<Reduction>(bits)));
       } else {
         bits = std::bit_cast<uint32_t>(barrier_field(std::bit_cast<Barrier>(bits)));
       }
@@ -258,6 +260,17 @@ class Parser {
       in_.error("an access has no '{}'", in_.word());
     }
     return access;
+  }
+
+  Reduction reduction_field(Reduction reduction) {
+    if (in_.accept("op=")) {
+      reduction.op = op_name();
+    } else if (in_.accept("cluster=")) {
+      reduction.cluster_size = static_cast<uint16_t>(in_.integer_up_to(UINT16_MAX));
+    } else {
+      in_.error("a reduction has no '{}'", in_.word());
+    }
+    return reduction;
   }
 
   Barrier barrier_field(Barrier barrier) {

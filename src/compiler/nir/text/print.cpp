@@ -153,6 +153,11 @@ class Printer {
       append(words, "execution={} memory={}", name_in(kScopeNames, instr.barrier().execution),
              name_in(kScopeNames, instr.barrier().memory));
     }
+    if (kind == Immediate::reduction) {
+      const Reduction reduction = instr.reduction();
+      append(words, "op={}", info(reduction.op).name);
+      if (reduction.cluster_size) append(words, " cluster={}", reduction.cluster_size);
+    }
     if (kind == Immediate::access) {
       const Access access = instr.access();
       if (access.atomic != Atomic::none)
