@@ -106,8 +106,10 @@ class Run final : public Place {
     wave.job = &job_;
     wave.status = Wave::Status::running;
     wave.step = &code_.find(dispatch_.program_address);
-    for (unsigned vgpr = 0; vgpr < dispatch_.vgprs; ++vgpr) wave.vgprs[vgpr].fill(kPoison);
+    for (unsigned vgpr = 0; vgpr < dispatch_.vgprs + dispatch_.shared_vgprs; ++vgpr)
+      wave.vgprs[vgpr].fill(kPoison);
     wave.written_lanes.fill(0);
+    wave.last_written_lanes = 0;
     wave.sgprs.fill(kPoison);
     wave.written_sgprs.reset();
     wave.scc = wave.scc_written = false;
@@ -159,6 +161,7 @@ class Run final : public Place {
       code_.make_ready(step, dispatch_, job_);
       if (wave.scoreboard.has_busy_registers()) check_waits(wave, step);
       step.behaviour->run(wave, step);
+      if (dispatch_.shared_vgprs != 0) wave.mirror_shared_registers();
       if (wave.status != Wave::Status::ended) advance(wave, step);
     }
     job_.spend(taken);

@@ -55,8 +55,19 @@ void decode_program(const RingState& state, Dispatch& dispatch) {
   dispatch.dx10_clamp = rsrc1.dx10_clamp;
   dispatch.wgp_mode = rsrc1.wgp_mode;
   dispatch.memory_ordered = rsrc1.mem_ordered;
-  reject_mode(state, registers.get<pm4::ComputePgmRsrc3>().shared_vgpr_cnt != 0,
-              "COMPUTE_PGM_RSRC3.shared_vgpr_cnt");
+}
+
+void decode_shared_vgprs(const RingState& state, Dispatch& dispatch) {
+  const uint32_t count =
+      state.registers.get<pm4::ComputePgmRsrc3>().shared_vgpr_cnt * pm4::kSharedVgprGranule;
+  if (count == 0) return;
+  // Otherwise the hardware rounds the private registers up, and the shared ones start elsewhere.
+  if (dispatch.wave_size != 64 || dispatch.vgprs % pm4::kSharedVgprGranule != 0) {
+    return state.job.report(Check::reg,
+                            "shared VGPRs need wave64 and a multiple of {} private VGPRs",
+                            pm4::kSharedVgprGranule);
+  }
+  dispatch.shared_vgprs = at_most(state, count, kMostVgprs - dispatch.vgprs, "shared VGPRs");
 }
 
 void decode_scratch(const RingState& state, Dispatch& dispatch) {
@@ -129,6 +140,7 @@ void launch(RingState& state, const Initiator& initiator, const Dimensions& end)
   Dispatch dispatch;
   dispatch.wave_size = initiator.cs_w32_en ? 32 : 64;
   decode_program(state, dispatch);
+  decode_shared_vgprs(state, dispatch);
   decode_wave_inputs(state, dispatch);
   const uint64_t invocations = decode_grid(state, initiator, end, dispatch);
 

@@ -76,7 +76,7 @@ void check_values(const std::string& line, unsigned wave_size) {
 }
 
 TEST_CASE("instructions give the values that are listed for them") {
-  const std::string topic = GENERATE("scalar", "integers", "floats", "lanes", "memory");
+  const std::string topic = GENERATE("scalar", "integers", "floats", "sizes", "lanes", "memory");
   std::istringstream lines(
       test::read_file(SCORIA_TESTS_DIR "/sim/shader/values/" + topic + ".txt"));
   unsigned wave_size = 64;
@@ -193,6 +193,21 @@ TEST_CASE("scratch interleaves the lanes, as a swizzled buffer does") {
     CHECK(machine.data[2 * lane] == lane);
     CHECK(machine.data[2 * lane + 1] == 100 + lane);
   }
+}
+
+TEST_CASE("the halves of a wave exchange values through shared registers") {
+  Machine machine(64);
+  machine.dispatch.shared_vgprs = 8;
+  REQUIRE(machine.run(R"(
+      v_mov_b32 v16, v0 quad_perm:[0,1,2,3] row_mask:0x3 bank_mask:0xf
+      v_mov_b32 v23, v0 quad_perm:[0,1,2,3] row_mask:0xc bank_mask:0xf
+      v_lshl_or_b32 v1, v23, 8, v16
+      v_lshlrev_b32 v0, 2, v0
+      global_store_dword v0, v1, s[4:5]
+      s_endpgm)") == "");
+  for (uint32_t lane = 0; lane < 64; ++lane)
+    CHECK(machine.data[lane] == ((lane | 32) << 8 | lane % 32));
+  CHECK_THAT(machine.run("v_mov_b32 v24, 0"), test::contains("beyond the 24 vector registers"));
 }
 
 TEST_CASE("a missing barrier shows, and a seed repeats its interleaving") {

@@ -10,7 +10,7 @@ BANNER = "// Generated from instructions.py.\n"
 FILES = {"": "any", "s": "sgpr", "c": "scalar", "v": "vgpr", "k": "literal"}
 IMMEDIATES = {"number", "bits", "branch", "wait_counts", "hardware_register"}
 # These only keep the generator from deriving a property.
-EXCEPTIONS = {"single_encoding", "no_sdwa", "no_dpp", "ignores_exec"}
+EXCEPTIONS = {"single_encoding", "no_vop3", "no_sdwa", "no_dpp", "ignores_exec"}
 
 
 def type_of(slot: str) -> str:
@@ -26,14 +26,16 @@ def derived_properties(instruction: Instruction) -> set[str]:
         return derived
     if any(type_of(slot).startswith("f") for slot in instruction.operands):
         derived.add("float_modifiers")
+    if "no_vop3" in given:
+        return derived | {"dpp"}
     if any(type_of(slot).startswith("f") for slot in instruction.results):
         derived |= {"clamp", "op_sel" if instruction.format == "vop3p" else "omod"}
     if instruction.format in ("vop1", "vop2", "vopc"):
         derived.add("vop3")
-        narrow = not any(slot.endswith("64") for slot in instruction.operands)
+        narrow = not any(slot.endswith("64") for slot in instruction.operands + instruction.results)
         if narrow and not given & {"no_sdwa", "reads_result"}:
             derived.add("sdwa")
-        if narrow and "no_dpp" not in given and instruction.format != "vopc":
+        if narrow and "no_dpp" not in given:
             derived.add("dpp")
     return derived
 

@@ -13,7 +13,7 @@ constexpr Code kLastNegative = kLastPositive - kSmallestInteger;
 
 constexpr unsigned constant_width(Type type) {
   if (type == Type::b16 || type == Type::f16) return 16;
-  return type == Type::b64 || type == Type::i64 ? 64 : 32;
+  return dwords(type, 32) == 2 ? 64 : 32;
 }
 
 constexpr uint64_t float_bits(const FloatConstant& constant, Type type) {

@@ -186,7 +186,8 @@ def vector_conversions() -> None:
     group("vop3", "v.b32 <- f32 f32", "v_cvt_pknorm_i16_f32=368 v_cvt_pknorm_u16_f32=369")
     group("vop3", "v.b32 <- b32 b32", "v_cvt_pk_u16_u32=36a v_cvt_pk_i16_i32=36b")
     group("vop3", "v.b32 <- f32 b32 b32", "v_cvt_pk_u8_f32=15e")
-    group("vop3", "v.b32 <- f16 f16", "v_pack_b32_f16=311", "op_sel")
+    members = series("v_{}_f16", "pack_b32 cvt_pknorm_i16 cvt_pknorm_u16", 0x311)
+    group("vop3", "v.b32 <- f16 f16", members, "op_sel")
 
 
 def vector_integers() -> None:
@@ -223,23 +224,68 @@ def vector_integers() -> None:
 
 
 def vector_halves() -> None:
+    unary, binary, ternary = "v.f16 <- f16", "v.f16 <- f16 f16", "v.f16 <- f16 f16 f16"
+    group("vop1", unary, series("v_{}_f16", "floor ceil trunc rndne fract", 0x5B))
+    group("vop1", unary, series("v_{}_f16", "rcp sqrt rsq log exp", 0x54), "transcendental")
+    group("vop1", unary, "v_sin_f16=60 v_cos_f16=61", "transcendental")
+    group("vop1", unary, "v_frexp_mant_f16=59")
+    group("vop1", "v.b16 <- f16", "v_frexp_exp_i16_f16=5a")
     members = "v_add_f16=32 v_sub_f16=33~v_subrev_f16=34 v_mul_f16=35 v_max_f16=39 v_min_f16=3a"
-    group("vop2", "v.f16 <- f16 f16", members, "commutative")
-    group("vop3", "v.f16 <- f16 f16 f16", "v_fma_f16=34b", "commutative op_sel")
-    binary = "v.b16 <- b16 b16"
-    group("vop3", binary, "v_add_nc_u16=303", "commutative clamp op_sel")
-    group("vop3", binary, "v_sub_nc_u16=304", "clamp op_sel")
-    group("vop3", binary, "v_mul_lo_u16=305", "commutative")
-    group("vop3", binary, series("v_{}16", "max_u max_i min_u min_i", 0x309), "commutative")
-    group("vop3", binary, "v_lshrrev_b16=307 v_ashrrev_i16=308 v_lshlrev_b16=314")
-    members = "v_mad_u32_u16=373 v_mad_i32_i16=375"
-    group("vop3", "v.b32 <- b16 b16 b32", members, "commutative op_sel")
-    members = series("v_pk_{}_f16", "add mul min max", 0xF)
-    group("vop3p", "v.f16x2 <- f16x2 f16x2", members, "commutative")
-    group("vop3p", "v.f16x2 <- f16x2 f16x2 f16x2", "v_pk_fma_f16=e", "commutative")
+    group("vop2", binary, members, "commutative")
+    group("vop2", binary, "v_fmac_f16=36", "commutative reads_result")
+    group("vop2", "v.f16 <- f16 k.f16 v.f16", "v_fmamk_f16=37", "single_encoding")
+    group("vop2", "v.f16 <- f16 v.f16 k.f16", "v_fmaak_f16=38", "commutative single_encoding")
+    group("vop2", "v.f16 <- f16 b16", "v_ldexp_f16=3b")
+    members = "v_fma_f16=34b " + series("v_{}_f16", "min3 max3 med3", 0x351, 3)
+    group("vop3", ternary, members, "commutative op_sel")
     group("vop3p", "v.f32 <- f16 f16 f16", "v_fma_mix_f32=20", "commutative mixed_precision")
     members = "v_fma_mixlo_f16=21 v_fma_mixhi_f16=22"
-    group("vop3p", "v.f16 <- f16 f16 f16", members, "commutative mixed_precision reads_result")
+    group("vop3p", ternary, members, "commutative mixed_precision reads_result")
+
+
+def vector_shorts() -> None:
+    binary, ternary = "v.b16 <- b16 b16", "v.b16 <- b16 b16 b16"
+    group("vop3", binary, "v_add_nc_u16=303 v_add_nc_i16=30d", "commutative clamp op_sel")
+    group("vop3", binary, "v_sub_nc_u16=304 v_sub_nc_i16=30e", "clamp op_sel")
+    members = "v_mul_lo_u16=305 " + series("v_{}16", "max_u max_i min_u min_i", 0x309)
+    group("vop3", binary, members, "commutative op_sel")
+    group("vop3", binary, "v_lshrrev_b16=307 v_ashrrev_i16=308 v_lshlrev_b16=314", "op_sel")
+    group("vop3", ternary, "v_mad_u16=340 v_mad_i16=35e", "commutative clamp op_sel")
+    group("vop3", ternary, series("v_{}_i16", "min3 max3 med3", 0x352, 3), "commutative op_sel")
+    group("vop3", ternary, series("v_{}_u16", "min3 max3 med3", 0x353, 3), "commutative op_sel")
+    members = "v_mad_u32_u16=373 v_mad_i32_i16=375"
+    group("vop3", "v.b32 <- b16 b16 b32", members, "commutative op_sel")
+
+
+def vector_packed() -> None:
+    """A pair of integers is a b32, since its constants are those of a word."""
+    halves, binary, ternary = "v.f16x2 <- f16x2 f16x2", "v.b32 <- b32 b32", "v.b32 <- b32 b32 b32"
+    group("vop3p", halves, series("v_pk_{}_f16", "add mul min max", 0xF), "commutative")
+    group("vop3p", f"{halves} f16x2", "v_pk_fma_f16=e", "commutative")
+    group("vop2", halves, "v_pk_fmac_f16=3c", "commutative reads_result no_vop3")
+    group("vop3p", binary, "v_pk_add_i16=2 v_pk_add_u16=a", "commutative clamp op_sel")
+    group("vop3p", binary, "v_pk_sub_i16=3 v_pk_sub_u16=b", "clamp op_sel")
+    members = "v_pk_mul_lo_u16=1 v_pk_max_i16=7 v_pk_min_i16=8 v_pk_max_u16=c v_pk_min_u16=d"
+    group("vop3p", binary, members, "commutative op_sel")
+    group("vop3p", binary, series("v_pk_{}16", "lshlrev_b lshrrev_b ashrrev_i", 4), "op_sel")
+    group("vop3p", ternary, "v_pk_mad_i16=0 v_pk_mad_u16=9", "commutative clamp op_sel")
+    members = series("v_dot{}", "2_i32_i16 2_u32_u16 4_i32_i8 4_u32_u8", 0x14)
+    group("vop3p", ternary, members, "commutative clamp")
+    group("vop2", binary, "v_dot4c_i32_i8=d", "commutative reads_result no_vop3")
+
+
+def vector_doubles() -> None:
+    unary = "v.f64 <- f64"
+    group("vop1", unary, series("v_{}_f64", "trunc ceil rndne floor", 0x17))
+    group("vop1", unary, "v_frexp_mant_f64=3d v_fract_f64=3e")
+    group("vop1", unary, "v_rcp_f64=2f v_rsq_f64=31 v_sqrt_f64=34", "transcendental")
+    group("vop1", "v.b32 <- f64", "v_cvt_i32_f64=3 v_cvt_u32_f64=15 v_frexp_exp_i32_f64=3c")
+    group("vop1", "v.f64 <- b32", "v_cvt_f64_i32=4 v_cvt_f64_u32=16")
+    group("vop1", "v.f32 <- f64", "v_cvt_f32_f64=f")
+    group("vop1", "v.f64 <- f32", "v_cvt_f64_f32=10")
+    group("vop3", "v.f64 <- f64 f64", series("v_{}_f64", "add mul min max", 0x164), "commutative")
+    group("vop3", "v.f64 <- f64 f64 f64", "v_fma_f64=14c", "commutative")
+    group("vop3", "v.f64 <- f64 b32", "v_ldexp_f64=168")
 
 
 def vector_moves() -> None:
@@ -264,6 +310,7 @@ def vector_comparisons() -> None:
     kinds = [
         ("f32", "f32", [(ordered, 0), (unordered, 8)]),
         ("f16", "f16", [(ordered, 0xC8), (unordered, 0xE8)]),
+        ("f64", "f64", [(ordered, 0x20), (unordered, 0x28)]),
         ("i32", "b32", [(integer, 0x80)]),
         ("u32", "b32", [(integer, 0xC0)]),
         ("i64", "i64", [(integer, 0xA0)]),
@@ -277,20 +324,31 @@ def vector_comparisons() -> None:
             members = " ".join(series("{}", names, first + shift) for names, first in runs)
             signature = f"{result} <- {operand} {operand}"
             comparisons("vopc", signature, f"{prefix}_{{}}_{kind}", members, properties)
-        group("vopc", f"{result} <- f32 b32", f"{prefix}_class_f32={0x88 + shift:x}", properties)
-        group("vopc", f"{result} <- f16 b32", f"{prefix}_class_f16={0x8F + shift:x}", properties)
+        for kind, number in (("f32", 0x88), ("f16", 0x8F), ("f64", 0xA8)):
+            member = f"{prefix}_class_{kind}={number + shift:x}"
+            group("vopc", f"{result} <- {kind} b32", member, properties)
+
+
+def local_atomics() -> None:
+    atomic = "reads_memory writes_memory"
+    names = (
+        "add_{}u sub_{}u - inc_{}u dec_{}u min_{}i max_{}i min_{}u max_{}u and_{}b or_{}b xor_{}b"
+        " - - - - - - min_{}f max_{}f"
+    )
+    for bits, base in ((32, 0), (64, 0x40)):
+        data = f"v.b{bits}"
+        for result, infix, first in (("", "", base), (data, "rtn_", base + 0x20)):
+            members = series(f"ds_{{}}{bits}", names.replace("{}", infix), first)
+            group("ds", f"{result} <- v.b32 {data}", members, atomic)
+            member = f"ds_cmpst_{infix}b{bits}={first + 16:x}"
+            group("ds", f"{result} <- v.b32 {data} {data}", member, atomic)
+        group("ds", f"{data} <- v.b32 {data}", f"ds_wrxchg_rtn_b{bits}={base + 0x2D:x}", atomic)
+    group("ds", "<- v.b32 v.b32", "ds_add_f32=15", atomic)
+    group("ds", "v.b32 <- v.b32 v.b32", "ds_add_rtn_f32=55", atomic)
 
 
 def local_data_share() -> None:
     load, store, atomic = "reads_memory", "writes_memory", "reads_memory writes_memory"
-    names = (
-        "add_{}u sub_{}u - inc_{}u dec_{}u min_{}i max_{}i min_{}u max_{}u and_{}b or_{}b xor_{}b"
-    )
-    for result, infix, first in (("", "", 0), ("v.b32", "rtn_", 0x20)):
-        members = series("ds_{}32", names.replace("{}", infix), first)
-        group("ds", f"{result} <- v.b32 v.b32", members, atomic)
-        group("ds", f"{result} <- v.b32 v.b32 v.b32", f"ds_cmpst_{infix}b32={first + 16:x}", atomic)
-    group("ds", "v.b32 <- v.b32 v.b32", "ds_wrxchg_rtn_b32=2d", atomic)
     group("ds", "<- v.b32 v.b32", "ds_write_b8=1e ds_write_b16=1f", store)
     group("ds", "<- v.b32 v.b32", "ds_write_b8_d16_hi=a0 ds_write_b16_d16_hi=a1", store)
     group("ds", "v.b32 <- v.b32", series("ds_read_{}", "i8 u8 i16 u16", 0x39), load)
@@ -329,9 +387,11 @@ def vector_memory(format: str, prefix: str, address: str, scalars: str) -> None:
         access("", f"v.b{bits}", f"store_dword{suffix}={0x1C + index:x}", "writes_memory")
     if format != "scratch":
         atomic = "reads_memory writes_memory"
-        names = "swap - add sub - smin umin smax umax and or xor inc dec"
-        access("v.b32", "v.b32", series("atomic_{}", names, 0x30), atomic)
-        access("v.b32", "v.b64", "atomic_cmpswap=31", atomic)
+        names = "swap - add sub - smin umin smax umax and or xor inc dec - fmin fmax"
+        for suffix, bits, first in (("", 32, 0x30), ("_x2", 64, 0x50)):
+            word = f"v.b{bits}"
+            access(word, word, series(f"atomic_{{}}{suffix}", names, first), atomic)
+            access(word, f"v.b{2 * bits}", f"atomic_cmpswap{suffix}={first + 1:x}", atomic)
 
 
 scalar_arithmetic()
@@ -344,7 +404,11 @@ vector_floats()
 vector_conversions()
 vector_integers()
 vector_halves()
+vector_shorts()
+vector_packed()
+vector_doubles()
 vector_comparisons()
+local_atomics()
 local_data_share()
 vector_memory("mubuf", "buffer", "v.b32", "s.b128 c.b32")
 vector_memory("flat", "flat", "v.b64", "")

@@ -48,6 +48,7 @@ enum class Type : uint8_t {
   f32,
   b64,  // Extends a literal with zeros.
   i64,  // Extends a literal with its sign.
+  f64,  // Takes a literal as its high half.
   b96,
   b128,
   b256,
@@ -56,11 +57,11 @@ enum class Type : uint8_t {
 };
 
 constexpr bool is_float(Type type) {
-  return type == Type::f16 || type == Type::f16x2 || type == Type::f32;
+  return type == Type::f16 || type == Type::f16x2 || type == Type::f32 || type == Type::f64;
 }
 
 constexpr unsigned dwords(Type type, unsigned wave_size) {
-  constexpr uint8_t kDwords[] = {0, 1, 1, 1, 1, 1, 2, 2, 3, 4, 8, 16};
+  constexpr uint8_t kDwords[] = {0, 1, 1, 1, 1, 1, 2, 2, 2, 3, 4, 8, 16};
   return type == Type::lane_mask ? wave_size / 32 : kDwords[static_cast<unsigned>(type)];
 }
 

@@ -21,6 +21,7 @@ constexpr uint32_t kIndirectBufferAlignmentDwords = 8;
 constexpr uint32_t kProgramAlignment = 256;
 constexpr uint32_t kLdsGranuleBytes = 512;       // Of ComputePgmRsrc2::lds_size.
 constexpr uint32_t kScratchGranuleBytes = 1024;  // Of ComputeTmpringSize::wavesize.
+constexpr uint32_t kSharedVgprGranule = 8;       // Of ComputePgmRsrc3::shared_vgpr_cnt.
 // ComputePgmRsrc1::vgprs counts in these, less one.
 constexpr uint32_t vgpr_granule(uint32_t wave_size) { return wave_size == 32 ? 8 : 4; }
 

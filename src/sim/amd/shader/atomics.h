@@ -2,43 +2,57 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
+#include <type_traits>
 
 #include "sim/amd/shader/behaviour.h"
+#include "sim/amd/shader/float_extremes.h"
 
 namespace scoria::sim::amd {
 
 struct AtomicOperation {
   std::string_view memory_name;
   std::string_view lds_name;
-  std::string_view lds_type;
+  std::string_view lds_type;  // Without its size.
   AtomicFunction function;
 };
 
-inline constexpr AtomicOperation kAtomicOperations[] = {
-    {"swap", "wrxchg", "b32", [](uint32_t, uint32_t data, uint32_t) { return data; }},
-    {"add", "add", "u32", [](uint32_t old, uint32_t data, uint32_t) { return old + data; }},
-    {"sub", "sub", "u32", [](uint32_t old, uint32_t data, uint32_t) { return old - data; }},
-    {"and", "and", "b32", [](uint32_t old, uint32_t data, uint32_t) { return old & data; }},
-    {"or", "or", "b32", [](uint32_t old, uint32_t data, uint32_t) { return old | data; }},
-    {"xor", "xor", "b32", [](uint32_t old, uint32_t data, uint32_t) { return old ^ data; }},
-    {"umin", "min", "u32",
-     [](uint32_t old, uint32_t data, uint32_t) { return std::min(old, data); }},
-    {"umax", "max", "u32",
-     [](uint32_t old, uint32_t data, uint32_t) { return std::max(old, data); }},
-    {"smin", "min", "i32",
-     [](uint32_t old, uint32_t data, uint32_t) {
-       return static_cast<int32_t>(old) < static_cast<int32_t>(data) ? old : data;
-     }},
-    {"smax", "max", "i32",
-     [](uint32_t old, uint32_t data, uint32_t) {
-       return static_cast<int32_t>(old) > static_cast<int32_t>(data) ? old : data;
-     }},
-    {"inc", "inc", "u32",
-     [](uint32_t old, uint32_t limit, uint32_t) { return old >= limit ? 0 : old + 1; }},
-    {"dec", "dec", "u32",
-     [](uint32_t old, uint32_t limit, uint32_t) {
-       return old == 0 || old > limit ? limit : old - 1;
-     }},
-};
+// Of a function of the old value and the data, as Words read as Ts.
+template <typename Word, typename T, typename Function>
+AtomicFunction atomic_function(Function /*function*/) {
+  return [](const AtomicInputs& in) -> uint64_t {
+    const auto read = [](uint64_t bits) { return std::bit_cast<T>(static_cast<Word>(bits)); };
+    return std::bit_cast<Word>(T{Function{}(read(in.old), read(in.data))});
+  };
+}
+
+template <typename Word>
+auto atomic_operations() {
+  using Signed = std::make_signed_t<Word>;
+  using Float = std::conditional_t<sizeof(Word) == sizeof(float), float, double>;
+  const auto of_words = [](auto function) { return atomic_function<Word, Word>(function); };
+  const auto less = [](auto old, auto data) { return std::min(old, data); };
+  const auto greater = [](auto old, auto data) { return std::max(old, data); };
+  return std::to_array<AtomicOperation>({
+      {"swap", "wrxchg", "b", of_words([](Word, Word data) { return data; })},
+      {"add", "add", "u", of_words([](Word old, Word data) { return old + data; })},
+      {"sub", "sub", "u", of_words([](Word old, Word data) { return old - data; })},
+      {"and", "and", "b", of_words([](Word old, Word data) { return old & data; })},
+      {"or", "or", "b", of_words([](Word old, Word data) { return old | data; })},
+      {"xor", "xor", "b", of_words([](Word old, Word data) { return old ^ data; })},
+      {"umin", "min", "u", of_words(less)},
+      {"umax", "max", "u", of_words(greater)},
+      {"smin", "min", "i", atomic_function<Word, Signed>(less)},
+      {"smax", "max", "i", atomic_function<Word, Signed>(greater)},
+      {"fmin", "min", "f",
+       atomic_function<Word, Float>([](Float old, Float data) { return minimum(old, data); })},
+      {"fmax", "max", "f",
+       atomic_function<Word, Float>([](Float old, Float data) { return maximum(old, data); })},
+      {"inc", "inc", "u",
+       of_words([](Word old, Word limit) { return old >= limit ? 0 : old + 1; })},
+      {"dec", "dec", "u",
+       of_words([](Word old, Word limit) { return old == 0 || old > limit ? limit : old - 1; })},
+  });
+}
 
 }  // namespace scoria::sim::amd

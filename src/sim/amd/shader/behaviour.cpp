@@ -19,6 +19,7 @@ const Behaviour& behaviour_of(isa::Opcode opcode) {
     define_scalar_alu(table);
     define_scalar_memory(table);
     define_vector_floats(table);
+    define_vector_conversions(table);
     define_vector_integers(table);
     define_vector_comparisons(table);
     define_cross_lane(table);

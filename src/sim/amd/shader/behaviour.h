@@ -27,7 +27,13 @@ using ScalarFunction = uint64_t (*)(ScalarInputs in);
 // Computes one block of lanes, starting at `first`.
 using Kernel = void (*)(const KernelInputs& in, KernelOutputs& out, unsigned first);
 
-using AtomicFunction = uint32_t (*)(uint32_t old, uint32_t data, uint32_t second_data);
+struct AtomicInputs {
+  uint64_t old;
+  uint64_t data;
+  uint64_t second_data;
+  FloatMode mode;
+};
+using AtomicFunction = uint64_t (*)(const AtomicInputs& in);
 
 // How the data of a load or store lies in registers.
 struct Transfer {
@@ -89,6 +95,7 @@ void define_control(Behaviours& table);
 void define_scalar_alu(Behaviours& table);
 void define_scalar_memory(Behaviours& table);
 void define_vector_floats(Behaviours& table);
+void define_vector_conversions(Behaviours& table);
 void define_vector_integers(Behaviours& table);
 void define_vector_comparisons(Behaviours& table);
 void define_cross_lane(Behaviours& table);

@@ -26,8 +26,9 @@ Operand operand_of(const isa::Instruction& instruction, unsigned slot, unsigned 
   std::optional<uint64_t> constant = isa::inline_constant_bits(operand.code, operand.type);
   if (operand.code == isa::kNull || operand.code == isa::kOff) constant = 0;
   if (operand.code == isa::kLiteral) {
-    constant =
-        operand.type == isa::Type::i64 ? sign_extend(instruction.literal, 32) : instruction.literal;
+    constant = instruction.literal;
+    if (operand.type == isa::Type::i64) constant = sign_extend(instruction.literal, 32);
+    if (operand.type == isa::Type::f64) constant = uint64_t{instruction.literal} << 32;
   }
   operand.is_constant = constant.has_value();
   operand.constant = constant.value_or(0);
@@ -96,9 +97,10 @@ void check_registers(const Step& step, const Dispatch& dispatch, Job& job) {
     if (!isa::is_vgpr(range.first)) {
       if (range.count > 1 && range.first % 2 != 0)
         job.stop("opcode check: a lane mask starts at an odd register");
-    } else if (range.first + range.count > isa::vgpr(dispatch.vgprs)) {
+    } else if (range.first + range.count > isa::vgpr(dispatch.vgprs + dispatch.shared_vgprs)) {
       job.report(Check::count, "{} is beyond the {} vector registers that the shader declares",
-                 isa::register_name(range.first, range.count), dispatch.vgprs);
+                 isa::register_name(range.first, range.count),
+                 dispatch.vgprs + dispatch.shared_vgprs);
     }
   }
 }

@@ -3,10 +3,13 @@
 
 #include <cstdint>
 
+#include "util/half.h"
+
 namespace scoria::sim::amd {
 
-enum class Rounding : uint8_t { nearest_even, up, down, toward_zero };
+using Rounding = FloatRounding;  // Numbered as in the register.
 
+// What it says of 16-bit floats holds for 64-bit ones too.
 struct FloatMode {
   uint32_t bits = 0;
 
@@ -24,8 +27,8 @@ struct FloatMode {
 
 constexpr uint32_t kSign32 = 0x80000000;
 constexpr uint32_t kExponent32 = 0x7f800000;
-constexpr uint32_t kSign16 = 0x8000;
-constexpr uint32_t kExponent16 = 0x7c00;
+constexpr uint64_t kSign64 = 0x8000000000000000;
+constexpr uint64_t kExponent64 = 0x7ff0000000000000;
 
 // Makes a denormal a zero of its sign, unless it is to be kept.
 constexpr uint32_t flush32(uint32_t bits, bool keep) {
@@ -34,11 +37,22 @@ constexpr uint32_t flush32(uint32_t bits, bool keep) {
 }
 
 constexpr uint32_t flush16(uint32_t bits, bool keep) {
-  return keep || (bits & kExponent16) != 0 ? bits : bits & kSign16;
+  const uint32_t denormal_mask = keep ? ~0U : kSign16;
+  return (bits & kExponent16) != 0 ? bits : bits & denormal_mask;
 }
 
-// Both follow the mode's rule for denormals. Bits above the sixteenth are ignored.
-double from_half(uint32_t bits, FloatMode mode);
-uint32_t to_half(double value, Rounding rounding, FloatMode mode);
+constexpr uint64_t flush64(uint64_t bits, bool keep) {
+  const uint64_t denormal_mask = keep ? ~uint64_t{0} : kSign64;
+  return (bits & kExponent64) != 0 ? bits : bits & denormal_mask;
+}
+
+// Bits above the sixteenth are ignored.
+[[gnu::always_inline]] inline float from_half(uint32_t bits, FloatMode mode) {
+  return half_to_float(flush16(bits, mode.keeps_input_denormals16()));
+}
+
+[[gnu::always_inline]] inline uint32_t to_half(double value, Rounding rounding, FloatMode mode) {
+  return flush16(float_to_half(value, rounding), mode.keeps_output_denormals16());
+}
 
 }  // namespace scoria::sim::amd

@@ -7,7 +7,6 @@
 #pragma once
 
 #include <bit>
-#include <compare>
 #include <cstring>
 #include <type_traits>
 #include <utility>
@@ -35,7 +34,8 @@ struct KernelOutputs {
 struct Half {
   double value;
 
-  auto operator<=>(const Half&) const = default;
+  explicit Half(double exact) : value(exact) {}
+  operator double() const { return value; }
 };
 
 // A result and a bit for a lane mask, such as a carry.
@@ -59,7 +59,10 @@ template <typename T>
   } else if constexpr (std::is_same_v<T, float>) {
     return std::bit_cast<float>(flush32(operand.low[lane], mode.keeps_input_denormals32()));
   } else if constexpr (std::is_same_v<T, Half>) {
-    return {from_half(operand.low[lane], mode)};
+    return Half{from_half(operand.low[lane], mode)};
+  } else if constexpr (std::is_same_v<T, double>) {
+    return std::bit_cast<double>(
+        flush64(load<uint64_t>(operand, lane, mode), mode.keeps_input_denormals16()));
   } else if constexpr (sizeof(T) == 8) {
     return static_cast<T>(operand.low[lane] | uint64_t{operand.high[lane]} << 32);
   } else {
@@ -75,6 +78,9 @@ template <typename T>
     out.low[lane] = flush32(std::bit_cast<uint32_t>(value), mode.keeps_output_denormals32());
   } else if constexpr (std::is_same_v<T, Half>) {
     out.low[lane] = to_half(value.value, mode.rounding16(), mode);
+  } else if constexpr (std::is_same_v<T, double>) {
+    store(flush64(std::bit_cast<uint64_t>(value), mode.keeps_output_denormals16()), out, lane,
+          mode);
   } else if constexpr (std::is_integral_v<T>) {
     out.low[lane] = static_cast<std::make_unsigned_t<T>>(value);
     if constexpr (sizeof(T) == 8) out.high[lane] = static_cast<uint64_t>(value) >> 32;
@@ -135,6 +141,14 @@ Behaviour alu(auto function) { return {.run = run_vector_alu, .kernel = kernel(f
 Behaviour alu(auto function, auto saturating) {
   return {
       .run = run_vector_alu, .kernel = kernel(function), .saturating_kernel = kernel(saturating)};
+}
+
+// Defines v_NAME, and v_pk_NAME, which does the same to both halves, as far as they exist.
+inline void define_plain_and_packed(Behaviours& table, std::string_view name, std::string_view type,
+                                    Behaviour behaviour) {
+  table.define({"v_", name, type}, behaviour);
+  behaviour.run = run_packed_alu;
+  table.define({"v_pk_", name, type}, behaviour);
 }
 
 }  // namespace scoria::sim::amd

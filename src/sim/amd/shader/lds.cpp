@@ -120,22 +120,33 @@ void store(Wave& wave, const Step& step) {
 
 void atomic(Wave& wave, const Step& step) {
   Port port(wave);
+  const Transfer transfer = step.behaviour->transfer;
   const Lanes addresses = addresses_of(wave, step);
-  const Lanes& data = wave.vector(step.operands[isa::kData].code);
   const Operand& second = step.operands[isa::kSecondData];
-  const Lanes& second_data = second.dwords != 0 ? wave.vector(second.code) : data;
-  Lanes before = {};
   for_each_bit(wave.exec(), [&](unsigned lane) {
     const uint32_t address = addresses[lane] + step.instruction.memory.offset;
-    if (address % 4 != 0)
+    if (address % transfer.bytes != 0)
       wave.job->report(Check::address, "lane {} has a misaligned atomic in LDS at {:#x}", lane,
                        address);
-    before[lane] = port.read(lane, address, 4);
-    port.write(lane, address, 4,
-               step.behaviour->atomic(before[lane], data[lane], second_data[lane]));
+    uint64_t old = 0;
+    for (unsigned dword = 0; dword < transfer.dwords(); ++dword)
+      old |= uint64_t{port.read(lane, address + 4 * dword, 4)} << 32 * dword;
+    const uint64_t updated =
+        step.behaviour->atomic({old, wave.lane_value(step.operands[isa::kData].range(), lane),
+                                wave.lane_value(second.range(), lane), wave.mode});
+    for (unsigned dword = 0; dword < transfer.dwords(); ++dword)
+      port.write(lane, address + 4 * dword, 4, low_word(updated >> 32 * dword));
+    wave.set_lane_value(step.results[0].range(), lane, old);
   });
-  if (step.results[0].dwords != 0) wave.set_vector(step.results[0].code, before, wave.exec());
   wave.issue(Queue::lds);
+}
+
+uint64_t add_floats(const AtomicInputs& in) {
+  const auto read = [&](uint64_t bits) {
+    return std::bit_cast<float>(flush32(low_word(bits), in.mode.keeps_input_denormals32()));
+  };
+  return flush32(std::bit_cast<uint32_t>(read(in.old) + read(in.data)),
+                 in.mode.keeps_output_denormals32());
 }
 
 // Adds or subtracts the number of active lanes, and gives each the old count.
@@ -173,23 +184,29 @@ void define_transfers(Behaviours& table, std::string_view verb, Handler handler)
   }
 }
 
+template <typename Word>
+void define_atomics(Behaviours& table, std::string_view bits) {
+  const auto define = [&](std::string_view name, std::string_view type, AtomicFunction function) {
+    for (const std::string_view infix : {"_", "_rtn_"}) {
+      table.define(
+          {"ds_", name, infix, type, bits},
+          {.run = atomic, .atomic = function, .transfer = {sizeof(Word)}, .queue = Queue::lds});
+    }
+  };
+  for (const AtomicOperation& operation : atomic_operations<Word>())
+    define(operation.lds_name, operation.lds_type, operation.function);
+  define("cmpst", "b",
+         [](const AtomicInputs& in) { return in.old == in.data ? in.second_data : in.old; });
+  if (sizeof(Word) == sizeof(float)) define("add", "f", add_floats);
+}
+
 }  // namespace
 
 void define_lds(Behaviours& table) {
   define_transfers(table, "ds_read", load);
   define_transfers(table, "ds_write", store);
-  const auto define_atomic = [&](std::string_view name, std::string_view type,
-                                 AtomicFunction function) {
-    for (const std::string_view infix : {"_", "_rtn_"}) {
-      table.define({"ds_", name, infix, type},
-                   {.run = atomic, .atomic = function, .queue = Queue::lds});
-    }
-  };
-  for (const AtomicOperation& operation : kAtomicOperations)
-    define_atomic(operation.lds_name, operation.lds_type, operation.function);
-  define_atomic("cmpst", "b32", [](uint32_t old, uint32_t expected, uint32_t data) {
-    return old == expected ? data : old;
-  });
+  define_atomics<uint32_t>(table, "32");
+  define_atomics<uint64_t>(table, "64");
   table[ds_append] = {.run = count_lanes<1>, .queue = Queue::lds};
   table[ds_consume] = {.run = count_lanes<-1>, .queue = Queue::lds};
 }

@@ -16,6 +16,8 @@ using isa::SdwaSelect;
 using isa::SdwaUnused;
 using isa::Type;
 
+constexpr FloatMode kKeepDenormals = {0xf0};
+
 struct Field {
   unsigned offset;
   unsigned width;
@@ -100,10 +102,7 @@ class Evaluation {
                      .type = Type::lane_mask,
                      .dwords = static_cast<uint8_t>(wave_.size / 32)});
     }
-    if (encoding() >= Encoding::dpp16) {
-      active_ = gather_dpp(wave_, step_, copies_[0].low);
-      in_.operands[0].low = copies_[0].low.data();
-    }
+    if (encoding() >= Encoding::dpp16) permute_first_operand();
     if (encoding() == Encoding::sdwa ||
         (modifiers_.neg | modifiers_.abs | modifiers_.op_sel) != 0) {
       for (unsigned slot = 0; slot < kSlots; ++slot) modify(slot, input_modifiers(slot));
@@ -113,19 +112,14 @@ class Evaluation {
   }
 
   void run_packed() {
-    Lanes packed = {};
-    for (const bool high : {false, true}) {
-      for (unsigned slot = 0; slot < kSlots && step_.operands[slot].dwords != 0; ++slot) {
-        fetch(slot, step_.operands[slot]);
-        modify(
-            slot,
-            {.select = half_select(has_bit(high ? modifiers_.op_sel_hi : modifiers_.op_sel, slot)),
-             .neg = has_bit(high ? modifiers_.abs : modifiers_.neg, slot)});
-      }
-      compute(Type::f16);
-      for_each_bit(active_, [&](unsigned lane) { packed[lane] |= out_.low[lane] << 16 * high; });
-    }
-    wave_.set_vector(step_.results[0].code, packed, active_);
+    const bool is_short = isa::info(step_.instruction.opcode).format == isa::Format::vop2;
+    const unsigned high_selects = is_short ? low_mask(kSlots) : modifiers_.op_sel_hi;
+    compute_half(modifiers_.op_sel, modifiers_.neg);
+    const Lanes low = out_.low;
+    compute_half(high_selects, modifiers_.abs);
+    for (unsigned lane = 0; lane < kMaxLanes; ++lane)
+      out_.low[lane] = out_.low[lane] << 16 | low[lane];
+    wave_.set_vector(step_.results[0].code, out_.low, active_);
   }
 
   void run_mixed() {
@@ -138,7 +132,7 @@ class Evaluation {
               .neg = has_bit(modifiers_.neg, slot)});
       if (!half) continue;
       for (uint32_t& bits : copies_[slot].low)
-        bits = std::bit_cast<uint32_t>(static_cast<float>(from_half(bits, in_.mode)));
+        bits = std::bit_cast<uint32_t>(from_half(bits, in_.mode));
     }
     compute(step_.results[0].type);
     if (step_.results[0].type == Type::f16) {
@@ -172,6 +166,22 @@ class Evaluation {
     if (operand.dwords == 2) copy.high.fill(high_word(value));
   }
 
+  void permute_first_operand() {
+    active_ = gather_dpp(wave_, step_, copies_[0].low);
+    in_.operands[0].low = copies_[0].low.data();
+  }
+
+  // One half of a packed result. The masks have a bit for each operand.
+  void compute_half(unsigned takes_high, unsigned negates) {
+    for (unsigned slot = 0; slot < kSlots && step_.operands[slot].dwords != 0; ++slot) {
+      fetch(slot, step_.operands[slot]);
+      if (slot == 0 && encoding() >= Encoding::dpp16) permute_first_operand();
+      modify(slot,
+             {.select = half_select(has_bit(takes_high, slot)), .neg = has_bit(negates, slot)});
+    }
+    compute(step_.results[0].type == Type::f16x2 ? Type::f16 : Type::b16);
+  }
+
   InputModifiers input_modifiers(unsigned slot) const {
     const isa::Sdwa& sdwa = step_.instruction.sdwa;
     InputModifiers result = {.sign_extend = has_bit(sdwa.sign_extend, slot),
@@ -192,13 +202,15 @@ class Evaluation {
     const uint32_t kept = (modifiers.sign_extend ? ~0U : low_word(low_mask(field.width))) &
                           ~(modifiers.abs ? sign : 0);
     const uint32_t flipped = modifiers.neg ? sign : 0;
-    Lanes& lanes = copies_[slot].low;
-    std::memmove(lanes.data(), in_.operands[slot].low, sizeof lanes);
+    const bool is_wide = type == Type::f64;  // Its sign is in the second register.
+    const uint32_t*& source = is_wide ? in_.operands[slot].high : in_.operands[slot].low;
+    Lanes& lanes = is_wide ? copies_[slot].high : copies_[slot].low;
+    std::memmove(lanes.data(), source, sizeof lanes);
     for (uint32_t& bits : lanes) {
       const auto at_top = static_cast<int32_t>(bits << (32 - field.offset - field.width));
       bits = (static_cast<uint32_t>(at_top >> (32 - field.width)) & kept) ^ flipped;
     }
-    in_.operands[slot].low = lanes.data();
+    source = lanes.data();
   }
 
   void compute(Type result) {
@@ -207,45 +219,48 @@ class Evaluation {
       kernel = step_.behaviour->saturating_kernel;
       if (kernel == nullptr) wave_.job->stop("opcode check: clamp is not modelled for this opcode");
     }
-    const HostRounding rounding(result == Type::f32   ? in_.mode.rounding32()
-                                : result == Type::f16 ? in_.mode.rounding16()
-                                                      : Rounding::nearest_even);
+    const HostRounding rounding(result == Type::f32     ? in_.mode.rounding32()
+                                : isa::is_float(result) ? in_.mode.rounding16()
+                                                        : Rounding::nearest_even);
     for (unsigned first = 0; first < kMaxLanes; first += kBlockLanes) {
       if (low_word(active_ >> first) != 0) kernel(in_, out_, first);
     }
     if (isa::is_float(result) &&
         (modifiers_.clamp || modifiers_.omod != isa::OutputModifier::none)) {
-      modify_floats(result == Type::f16);
+      modify_floats(result);
     }
   }
 
   // The hardware ignores omod where it keeps denormals.
-  void modify_floats(bool half) {
+  void modify_floats(Type type) {
     const FloatMode mode = in_.mode;
-    const bool keeps = half ? mode.keeps_output_denormals16() : mode.keeps_output_denormals32();
+    const bool keeps =
+        type == Type::f32 ? mode.keeps_output_denormals32() : mode.keeps_output_denormals16();
     const bool scales = modifiers_.omod != isa::OutputModifier::none && !keeps;
-    for_each_bit(active_, [&](unsigned lane) {
-      uint32_t& bits = out_.low[lane];
-      const double exact = half ? from_half(bits, mode) : std::bit_cast<float>(bits);
-      const double value = apply_output_modifiers(exact, modifiers_, scales, mode);
-      bits = half ? to_half(value, mode.rounding16(), mode)
-                  : flush32(std::bit_cast<uint32_t>(static_cast<float>(value)), keeps);
-    });
+    const auto modify_as = [&]<typename T>(T /*example*/) {
+      for_each_bit(active_, [&](unsigned lane) {
+        const double exact =
+            kernel_detail::load<T>({out_.low.data(), out_.high.data()}, lane, kKeepDenormals);
+        const double value = apply_output_modifiers(exact, modifiers_, scales, mode);
+        kernel_detail::store(static_cast<T>(value), out_, lane, mode);
+      });
+    };
+    if (type == Type::f16) return modify_as(Half{0});
+    type == Type::f32 ? modify_as(0.0F) : modify_as(0.0);
   }
 
   void insert_result(SdwaSelect select, SdwaUnused unused) {
     const Field field = field_of(select);
     const uint32_t mask = low_word(low_mask(field.width) << field.offset);
-    const Lanes& old = wave_.vector(step_.results[0].code);
-    for_each_bit(active_, [&](unsigned lane) {
-      uint32_t& bits = out_.low[lane];
-      if (unused == SdwaUnused::sign_extend) {
-        bits = low_word(sign_extend(bits, field.width)) << field.offset;
-      } else {
-        bits = (bits << field.offset & mask) |
-               (unused == SdwaUnused::preserve ? old[lane] & ~mask : 0);
-      }
-    });
+    const uint32_t preserved = unused == SdwaUnused::preserve ? ~mask : 0;
+    const uint32_t kept = unused == SdwaUnused::sign_extend ? ~0U : mask;
+    const unsigned spare = 32 - field.width;
+    const Lanes old = wave_.vector(step_.results[0].code);
+    for (unsigned lane = 0; lane < kMaxLanes; ++lane) {
+      const auto extended =
+          static_cast<uint32_t>(static_cast<int32_t>(out_.low[lane] << spare) >> spare);
+      out_.low[lane] = (extended << field.offset & kept) | (old[lane] & preserved);
+    }
   }
 
   void write_results() {

@@ -35,10 +35,10 @@ void define_float_relations(Behaviours& table, std::string_view type) {
 
 // The mask has, from bit 0: signalling and quiet NaN, then negative infinity, normal, denormal and
 // zero, then the positive classes in the opposite order.
-template <uint32_t kSign, uint32_t kExponent>
-bool is_of_class(uint32_t bits, uint32_t mask) {
-  constexpr uint32_t kSmallestNormal = kExponent & -kExponent;
-  const uint32_t magnitude = bits & (kSign - 1);
+template <uint64_t kSign, uint64_t kExponent>
+bool is_of_class(uint64_t bits, uint32_t mask) {
+  constexpr uint64_t kSmallestNormal = kExponent & -kExponent;
+  const uint64_t magnitude = bits & (kSign - 1);
   if (magnitude > kExponent) return mask >> ((magnitude & kSmallestNormal / 2) != 0 ? 1 : 0) & 1;
   const unsigned rank =
       (magnitude != 0) + (magnitude >= kSmallestNormal) + (magnitude == kExponent);
@@ -56,6 +56,9 @@ void define_vector_comparisons(Behaviours& table) {
   define_relations<uint64_t>(table, "u64");
   define_float_relations<float>(table, "f32");
   define_float_relations<Half>(table, "f16");
+  define_float_relations<double>(table, "f64");
+  define(table, "class", "f64",
+         alu([](uint64_t a, uint32_t mask) { return is_of_class<kSign64, kExponent64>(a, mask); }));
   define(table, "class", "f32",
          alu([](uint32_t a, uint32_t mask) { return is_of_class<kSign32, kExponent32>(a, mask); }));
   define(table, "class", "f16",

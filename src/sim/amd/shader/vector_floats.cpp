@@ -1,29 +1,21 @@
-// Float arithmetic and conversions. Transcendental results are rounded from doubles, so they are
-// at least as accurate as the hardware's but not always the same.
+// Float arithmetic. Transcendental results are rounded from doubles, so they are at least as
+// accurate as the hardware's but not always the same.
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
 #include <numbers>
 
+#include "sim/amd/shader/float_extremes.h"
 #include "sim/amd/shader/kernel.h"
+#include "util/bits.h"
 
 namespace scoria::sim::amd {
 namespace {
 
 using enum isa::Opcode;
 
-// A NaN loses against a number, and -0 is less than +0.
 template <typename T>
-T minimum(T a, T b) {
-  return std::isnan(b) || a < b || (a == b && std::signbit(a)) ? a : b;
-}
-
-template <typename T>
-T maximum(T a, T b) {
-  return std::isnan(b) || a > b || (a == b && !std::signbit(a)) ? a : b;
-}
-
-float median(float a, float b, float c) {
+T median(T a, T b, T c) {
   if (std::isnan(a) || std::isnan(b) || std::isnan(c)) return minimum(minimum(a, b), c);
   return maximum(minimum(a, b), minimum(maximum(a, b), c));
 }
@@ -32,10 +24,18 @@ float flushed(float value) {
   return std::bit_cast<float>(flush32(std::bit_cast<uint32_t>(value), false));
 }
 
-// These flush denormals in every mode.
+// The hardware's reciprocals and roots of doubles are only as accurate as a float.
+double coarse(double value) {
+  constexpr unsigned kLostBits = DBL_MANT_DIG - FLT_MANT_DIG - 1;
+  return std::bit_cast<double>(std::bit_cast<uint64_t>(value) & ~low_mask(kLostBits));
+}
+
+// For 32 bits, these flush denormals in every mode.
 template <typename Function>
-Behaviour transcendental(Function /*function*/) {
-  return alu([](float a) { return flushed(static_cast<float>(Function{}(flushed(a)))); });
+void define_transcendental(Behaviours& table, std::string_view name, Function /*function*/) {
+  table.define({name, "_f32"},
+               alu([](float a) { return flushed(static_cast<float>(Function{}(flushed(a)))); }));
+  table.define({name, "_f16"}, alu([](Half a) { return Half{Function{}(a)}; }));
 }
 
 // Folds the angle into a quarter turn around zero, so that the zeros are exact.
@@ -46,21 +46,7 @@ double sine_of_turns(double turns) {
   return std::sin(2 * std::numbers::pi * reduced);
 }
 
-// Cuts the fraction off, and gives 0 for a NaN.
-template <typename Integer>
-Integer saturate(double value) {
-  using Limits = std::numeric_limits<Integer>;
-  return std::isnan(value)
-             ? 0
-             : static_cast<Integer>(std::clamp<double>(value, Limits::min(), Limits::max()));
-}
-
-uint32_t to_unorm16(double value) { return saturate<uint16_t>(std::nearbyint(value * UINT16_MAX)); }
-
-uint32_t to_snorm16(double value) {
-  return static_cast<uint16_t>(
-      saturate<int16_t>(std::nearbyint(std::clamp(value, -1.0, 1.0) * INT16_MAX)));
-}
+double cosine_of_turns(double turns) { return sine_of_turns(turns - std::round(turns) + 0.25); }
 
 constexpr int kExponentBias = 127;
 constexpr int kDivisionScale = 64;
@@ -102,103 +88,90 @@ float fix_division(float quotient, float denominator, float numerator) {
                        std::signbit(numerator) != std::signbit(denominator) ? -1.0F : 1.0F);
 }
 
-void define_arithmetic(Behaviours& table) {
-  table[v_add_f32] = alu([](float a, float b) { return a + b; });
-  table[v_sub_f32] = alu([](float a, float b) { return a - b; });
-  table[v_subrev_f32] = alu([](float a, float b) { return b - a; });
-  table[v_mul_f32] = alu([](float a, float b) { return a * b; });
+// What a T is computed in.
+template <typename T>
+using Real = std::conditional_t<std::is_same_v<T, float>, float, double>;
+
+template <typename T>
+void define_arithmetic(Behaviours& table, std::string_view type) {
+  const auto define = [&](std::string_view name, const Behaviour& behaviour) {
+    define_plain_and_packed(table, name, type, behaviour);
+  };
+  define("add_", alu([](T a, T b) { return T{a + b}; }));
+  define("mul_", alu([](T a, T b) { return T{a * b}; }));
+  define("min_", alu([](T a, T b) { return minimum(a, b); }));
+  define("max_", alu([](T a, T b) { return maximum(a, b); }));
+  Behaviour fused =
+      alu([](T a, T b, T c) { return T{std::fma(Real<T>{a}, Real<T>{b}, Real<T>{c})}; });
+  for (const std::string_view name : {"fma_", "fmaak_", "fmamk_"}) define(name, fused);
+  fused.result_is_last_operand = true;
+  define("fmac_", fused);
+  if constexpr (!std::is_same_v<T, double>) {
+    define("sub_", alu([](T a, T b) { return T{a - b}; }));
+    define("subrev_", alu([](T a, T b) { return T{b - a}; }));
+    define("min3_", alu([](T a, T b, T c) { return minimum(minimum(a, b), c); }));
+    define("max3_", alu([](T a, T b, T c) { return maximum(maximum(a, b), c); }));
+    define("med3_", alu([](T a, T b, T c) { return median(a, b, c); }));
+  }
+}
+
+// The operations that take a float apart or put one together. T has kDigits significant bits.
+template <typename T, typename Exponent, int kDigits>
+void define_parts(Behaviours& table, std::string_view type) {
+  static constexpr Real<T> kBelowOne = 1 - 1 / static_cast<Real<T>>(uint64_t{1} << kDigits);
+  table.define({"v_trunc_", type}, alu([](T a) { return T{std::trunc(Real<T>{a})}; }));
+  table.define({"v_ceil_", type}, alu([](T a) { return T{std::ceil(Real<T>{a})}; }));
+  table.define({"v_floor_", type}, alu([](T a) { return T{std::floor(Real<T>{a})}; }));
+  table.define(
+      {"v_rndne_", type}, alu([](T operand) {
+        const Real<T> a = operand;
+        return T{std::isfinite(a) ? std::copysign(a - std::remainder(a, Real<T>{1}), a) : a};
+      }));
+  table.define({"v_fract_", type},
+               alu([](T a) { return T{std::min(a - std::floor(Real<T>{a}), kBelowOne)}; }));
+  table.define({"v_ldexp_", type}, alu([](T a, Exponent exponent) {
+                 // A half must not leave the range of the double that holds it.
+                 constexpr int kLimit = std::is_same_v<T, Half> ? 64 : INT32_MAX;
+                 return T{std::ldexp(Real<T>{a}, std::clamp<int>(exponent, -kLimit, kLimit))};
+               }));
+  table.define({"v_frexp_mant_", type}, alu([](T a) {
+                 int exponent = 0;
+                 return T{std::frexp(Real<T>{a}, &exponent)};
+               }));
+  table.define({"v_frexp_exp_", sizeof(Exponent) == 2 ? "i16_" : "i32_", type}, alu([](T operand) {
+                 const Real<T> a = operand;
+                 return static_cast<Exponent>(std::isfinite(a) && a != 0 ? std::ilogb(a) + 1 : 0);
+               }));
+}
+
+void define_transcendentals(Behaviours& table) {
+  define_transcendental(table, "v_rcp", [](double a) { return 1 / a; });
+  define_transcendental(table, "v_sqrt", [](double a) { return std::sqrt(a); });
+  define_transcendental(table, "v_rsq", [](double a) { return 1 / std::sqrt(a); });
+  define_transcendental(table, "v_exp", [](double a) { return std::exp2(a); });
+  define_transcendental(table, "v_log", [](double a) { return std::log2(a); });
+  table[v_rcp_iflag_f32] = table[v_rcp_f32];
+  table[v_rcp_f64] = alu([](double a) { return coarse(1 / a); });
+  table[v_sqrt_f64] = alu([](double a) { return coarse(std::sqrt(a)); });
+  table[v_rsq_f64] = alu([](double a) { return coarse(1 / std::sqrt(a)); });
+  table[v_sin_f32] = alu([](float a) { return static_cast<float>(sine_of_turns(a)); });
+  table[v_cos_f32] = alu([](float a) { return static_cast<float>(cosine_of_turns(a)); });
+  table[v_sin_f16] = alu([](Half a) { return Half{sine_of_turns(a)}; });
+  table[v_cos_f16] = alu([](Half a) { return Half{cosine_of_turns(a)}; });
+}
+
+void define_special_arithmetic(Behaviours& table) {
   table[v_mul_legacy_f32] = alu([](float a, float b) { return a == 0 || b == 0 ? 0 : a * b; });
-  table[v_fma_f32] = alu([](float a, float b, float c) { return std::fma(a, b, c); });
-  table[v_fmac_f32] = table[v_fmaak_f32] = table[v_fmamk_f32] = table[v_fma_f32];
-  table[v_fmac_f32].result_is_last_operand = true;
   table[v_fma_legacy_f32] =
       alu([](float a, float b, float c) { return a == 0 || b == 0 ? 0 + c : std::fma(a, b, c); });
   table[v_fmac_legacy_f32] = table[v_fma_legacy_f32];
   table[v_fmac_legacy_f32].result_is_last_operand = true;
-  table[v_min_f32] = alu([](float a, float b) { return minimum(a, b); });
-  table[v_max_f32] = alu([](float a, float b) { return maximum(a, b); });
-  table[v_min3_f32] = alu([](float a, float b, float c) { return minimum(minimum(a, b), c); });
-  table[v_max3_f32] = alu([](float a, float b, float c) { return maximum(maximum(a, b), c); });
-  table[v_med3_f32] = alu([](float a, float b, float c) { return median(a, b, c); });
   table[v_div_scale_f32] =
       alu([](float a, float b, float c) { return scale_for_division(a, b, c); });
   table[v_div_fmas_f32] =
       alu([](float a, float b, float c, bool vcc) { return finish_division(a, b, c, vcc); });
   table[v_div_fmas_f32].reads_vcc = true;
   table[v_div_fixup_f32] = alu([](float a, float b, float c) { return fix_division(a, b, c); });
-}
-
-void define_functions(Behaviours& table) {
-  table[v_trunc_f32] = alu([](float a) { return std::trunc(a); });
-  table[v_ceil_f32] = alu([](float a) { return std::ceil(a); });
-  table[v_floor_f32] = alu([](float a) { return std::floor(a); });
-  table[v_rndne_f32] = alu(
-      [](float a) { return std::isfinite(a) ? std::copysign(a - std::remainder(a, 1.0F), a) : a; });
-  table[v_fract_f32] =
-      alu([](float a) { return std::min(a - std::floor(a), 1 - FLT_EPSILON / 2); });
-  table[v_ldexp_f32] = alu([](float a, int32_t exponent) { return std::ldexp(a, exponent); });
-  table[v_frexp_mant_f32] = alu([](float a) {
-    int exponent = 0;
-    return std::frexp(a, &exponent);
-  });
-  table[v_frexp_exp_i32_f32] =
-      alu([](float a) { return std::isfinite(a) && a != 0 ? std::ilogb(a) + 1 : 0; });
-  table[v_rcp_f32] = table[v_rcp_iflag_f32] = transcendental([](double a) { return 1 / a; });
-  table[v_sqrt_f32] = transcendental([](double a) { return std::sqrt(a); });
-  table[v_rsq_f32] = transcendental([](double a) { return 1 / std::sqrt(a); });
-  table[v_exp_f32] = transcendental([](double a) { return std::exp2(a); });
-  table[v_log_f32] = transcendental([](double a) { return std::log2(a); });
-  table[v_sin_f32] = alu([](float a) { return static_cast<float>(sine_of_turns(a)); });
-  table[v_cos_f32] =
-      alu([](float a) { return static_cast<float>(sine_of_turns(a - std::round(a) + 0.25)); });
-}
-
-void define_conversions(Behaviours& table) {
-  table[v_cvt_f32_i32] = alu([](int32_t a) { return static_cast<float>(a); });
-  table[v_cvt_f32_u32] = alu([](uint32_t a) { return static_cast<float>(a); });
-  table[v_cvt_f32_ubyte0] = alu([](uint32_t a) { return static_cast<float>(a & 0xff); });
-  table[v_cvt_f32_ubyte1] = alu([](uint32_t a) { return static_cast<float>(a >> 8 & 0xff); });
-  table[v_cvt_f32_ubyte2] = alu([](uint32_t a) { return static_cast<float>(a >> 16 & 0xff); });
-  table[v_cvt_f32_ubyte3] = alu([](uint32_t a) { return static_cast<float>(a >> 24); });
-  table[v_cvt_i32_f32] = alu([](float a) { return saturate<int32_t>(a); });
-  table[v_cvt_u32_f32] = alu([](float a) { return saturate<uint32_t>(a); });
-  table[v_cvt_flr_i32_f32] = alu([](float a) { return saturate<int32_t>(std::floor(a)); });
-  table[v_cvt_rpi_i32_f32] = alu([](float a) { return saturate<int32_t>(std::floor(a + 0.5)); });
-  table[v_cvt_f16_f32] = alu([](float a) { return Half{a}; });
-  table[v_cvt_f32_f16] = alu([](Half a) { return static_cast<float>(a.value); });
-  table[v_cvt_f16_u16] = alu([](uint16_t a) { return Half{static_cast<double>(a)}; });
-  table[v_cvt_f16_i16] = alu([](int16_t a) { return Half{static_cast<double>(a)}; });
-  table[v_cvt_u16_f16] = alu([](Half a) { return saturate<uint16_t>(a.value); });
-  table[v_cvt_i16_f16] = alu([](Half a) { return saturate<int16_t>(a.value); });
-  table[v_cvt_pknorm_u16_f32] =
-      alu([](float a, float b) { return to_unorm16(a) | to_unorm16(b) << 16; });
-  table[v_cvt_pknorm_i16_f32] =
-      alu([](float a, float b) { return to_snorm16(a) | to_snorm16(b) << 16; });
-  table[v_cvt_pkrtz_f16_f32] = alu([](float a, float b, FloatMode mode) {
-    return to_half(a, Rounding::toward_zero, mode) | to_half(b, Rounding::toward_zero, mode) << 16;
-  });
-  table[v_cvt_pk_u8_f32] = alu([](float a, uint32_t byte, uint32_t others) {
-    const unsigned shift = byte % 4 * 8;
-    return (others & ~(0xffU << shift)) | uint32_t{saturate<uint8_t>(std::nearbyint(a))} << shift;
-  });
-  table[v_pack_b32_f16] = alu([](uint16_t a, uint16_t b, FloatMode mode) {
-    return flush16(a, mode.keeps_input_denormals16()) | flush16(b, mode.keeps_input_denormals16())
-                                                            << 16;
-  });
-}
-
-void define_halves(Behaviours& table) {
-  const auto define = [&](std::string_view name, Kernel function) {
-    table.define({"v_", name, "_f16"}, {.run = run_vector_alu, .kernel = function});
-    table.define({"v_pk_", name, "_f16"}, {.run = run_packed_alu, .kernel = function});
-  };
-  define("add", kernel([](Half a, Half b) { return Half{a.value + b.value}; }));
-  define("sub", kernel([](Half a, Half b) { return Half{a.value - b.value}; }));
-  define("subrev", kernel([](Half a, Half b) { return Half{b.value - a.value}; }));
-  define("mul", kernel([](Half a, Half b) { return Half{a.value * b.value}; }));
-  define("min", kernel([](Half a, Half b) { return Half{minimum(a.value, b.value)}; }));
-  define("max", kernel([](Half a, Half b) { return Half{maximum(a.value, b.value)}; }));
-  define("fma", kernel([](Half a, Half b, Half c) { return Half{a.value * b.value + c.value}; }));
   table[v_fma_mix_f32] = {.run = run_mixed_fma, .kernel = table[v_fma_f32].kernel};
   table[v_fma_mixlo_f16] = table[v_fma_mixhi_f16] = {
       .run = run_mixed_fma,
@@ -208,10 +181,14 @@ void define_halves(Behaviours& table) {
 }  // namespace
 
 void define_vector_floats(Behaviours& table) {
-  define_arithmetic(table);
-  define_functions(table);
-  define_conversions(table);
-  define_halves(table);
+  define_arithmetic<Half>(table, "f16");
+  define_arithmetic<float>(table, "f32");
+  define_arithmetic<double>(table, "f64");
+  define_parts<Half, int16_t, 11>(table, "f16");
+  define_parts<float, int32_t, FLT_MANT_DIG>(table, "f32");
+  define_parts<double, int32_t, DBL_MANT_DIG>(table, "f64");
+  define_transcendentals(table);
+  define_special_arithmetic(table);
 }
 
 }  // namespace scoria::sim::amd

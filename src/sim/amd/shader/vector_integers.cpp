@@ -80,6 +80,19 @@ int64_t masked_byte_differences(Word bytes, Word references) {
   return sum;
 }
 
+template <typename Part>
+int64_t dot_product(Word a, Word b) {
+  int64_t sum = 0;
+  for (unsigned shift = 0; shift < 32; shift += 8 * sizeof(Part))
+    sum += int64_t{static_cast<Part>(a >> shift)} * static_cast<Part>(b >> shift);
+  return sum;
+}
+
+template <typename Part, typename Sum>
+Behaviour accumulating_dot_product() {
+  return clampable<Sum>([](Word a, Word b, Sum c) { return dot_product<Part>(a, b) + c; });
+}
+
 uint64_t join(Word high, Word low) { return uint64_t{high} << 32 | low; }
 
 void define_sums(Behaviours& table) {
@@ -88,8 +101,6 @@ void define_sums(Behaviours& table) {
   table[v_subrev_nc_u32] = clampable<Word>([](Word a, Word b) { return int64_t{b} - a; });
   table[v_add_nc_i32] = clampable<int32_t>([](int32_t a, int32_t b) { return int64_t{a} + b; });
   table[v_sub_nc_i32] = clampable<int32_t>([](int32_t a, int32_t b) { return int64_t{a} - b; });
-  table[v_add_nc_u16] = clampable<uint16_t>([](uint16_t a, uint16_t b) { return int64_t{a} + b; });
-  table[v_sub_nc_u16] = clampable<uint16_t>([](uint16_t a, uint16_t b) { return int64_t{a} - b; });
   table[v_sad_u32] =
       clampable<Word>([](Word a, Word b, Word c) { return int64_t{a > b ? a - b : b - a} + c; });
   table[v_msad_u8] =
@@ -111,7 +122,6 @@ void define_sums(Behaviours& table) {
 
 void define_products(Behaviours& table) {
   table[v_mul_lo_u32] = alu([](Word a, Word b) { return a * b; });
-  table[v_mul_lo_u16] = alu([](Word a, Word b) { return static_cast<uint16_t>(a * b); });
   table[v_mul_hi_u32] = alu([](Word a, Word b) { return high_word(uint64_t{a} * b); });
   table[v_mul_hi_i32] = alu([](int32_t a, int32_t b) { return high_word(int64_t{a} * b); });
   table[v_mul_i32_i24] = clampable<int32_t>([](Word a, Word b) { return signed_product24(a, b); });
@@ -135,6 +145,31 @@ void define_products(Behaviours& table) {
     const bool overflowed = __builtin_add_overflow(int64_t{a} * b, c, &sum);
     return Flagged<int64_t>{sum, (sum < 0) != overflowed};
   });
+}
+
+template <typename T>
+void define_short_arithmetic(Behaviours& table, std::string_view type) {
+  const Behaviour add = clampable<T>([](T a, T b) { return int64_t{a} + b; });
+  const Behaviour subtract = clampable<T>([](T a, T b) { return int64_t{a} - b; });
+  for (const std::string_view name : {"add_", "add_nc_"})
+    define_plain_and_packed(table, name, type, add);
+  for (const std::string_view name : {"sub_", "sub_nc_"})
+    define_plain_and_packed(table, name, type, subtract);
+  define_plain_and_packed(table, "mad_", type,
+                          clampable<T>([](T a, T b, T c) { return int64_t{a} * b + c; }));
+}
+
+void define_narrow_arithmetic(Behaviours& table) {
+  define_short_arithmetic<int16_t>(table, "i16");
+  define_short_arithmetic<uint16_t>(table, "u16");
+  define_plain_and_packed(table, "mul_lo_", "u16",
+                          alu([](Word a, Word b) { return static_cast<uint16_t>(a * b); }));
+  table[v_dot2_i32_i16] = accumulating_dot_product<int16_t, int32_t>();
+  table[v_dot2_u32_u16] = accumulating_dot_product<uint16_t, Word>();
+  table[v_dot4_i32_i8] = accumulating_dot_product<int8_t, int32_t>();
+  table[v_dot4_u32_u8] = accumulating_dot_product<uint8_t, Word>();
+  table[v_dot4c_i32_i8] = {
+      .run = run_vector_alu, .kernel = table[v_dot4_i32_i8].kernel, .result_is_last_operand = true};
 }
 
 void define_bit_operations(Behaviours& table) {
@@ -181,23 +216,21 @@ void define_shifts(Behaviours& table, std::string_view bits) {
   static constexpr unsigned kBits = 8 * sizeof(Unsigned);
   const auto define = [&](std::string_view name, Behaviour behaviour) {
     if (kBits == 64) behaviour.most_scalar_operands = 1;
-    table.define({name, bits}, behaviour);
+    define_plain_and_packed(table, name, bits, behaviour);
   };
-  define("v_lshlrev_b", alu([](Word by, Unsigned a) -> Unsigned { return a << by % kBits; }));
-  define("v_lshrrev_b", alu([](Word by, Unsigned a) -> Unsigned { return a >> by % kBits; }));
-  define("v_ashrrev_i", alu([](Word by, Signed a) -> Signed { return a >> by % kBits; }));
+  define("lshlrev_b", alu([](Word by, Unsigned a) -> Unsigned { return a << by % kBits; }));
+  define("lshrrev_b", alu([](Word by, Unsigned a) -> Unsigned { return a >> by % kBits; }));
+  define("ashrrev_i", alu([](Word by, Signed a) -> Signed { return a >> by % kBits; }));
 }
 
 template <typename T>
 void define_extremes(Behaviours& table, std::string_view type) {
-  table.define({"v_min_", type}, alu([](T a, T b) { return std::min(a, b); }));
-  table.define({"v_max_", type}, alu([](T a, T b) { return std::max(a, b); }));
-  if constexpr (sizeof(T) == 4) {
-    table.define({"v_min3_", type}, alu([](T a, T b, T c) { return std::min(std::min(a, b), c); }));
-    table.define({"v_max3_", type}, alu([](T a, T b, T c) { return std::max(std::max(a, b), c); }));
-    table.define({"v_med3_", type},
-                 alu([](T a, T b, T c) { return std::clamp(c, std::min(a, b), std::max(a, b)); }));
-  }
+  define_plain_and_packed(table, "min_", type, alu([](T a, T b) { return std::min(a, b); }));
+  define_plain_and_packed(table, "max_", type, alu([](T a, T b) { return std::max(a, b); }));
+  table.define({"v_min3_", type}, alu([](T a, T b, T c) { return std::min(std::min(a, b), c); }));
+  table.define({"v_max3_", type}, alu([](T a, T b, T c) { return std::max(std::max(a, b), c); }));
+  table.define({"v_med3_", type},
+               alu([](T a, T b, T c) { return std::clamp(c, std::min(a, b), std::max(a, b)); }));
 }
 
 }  // namespace
@@ -205,6 +238,7 @@ void define_extremes(Behaviours& table, std::string_view type) {
 void define_vector_integers(Behaviours& table) {
   define_sums(table);
   define_products(table);
+  define_narrow_arithmetic(table);
   define_bit_operations(table);
   define_shifts<uint16_t>(table, "16");
   define_shifts<uint32_t>(table, "32");

@@ -155,19 +155,25 @@ void store(Wave& wave, const Step& step, const Addresses& addresses) {
                 : store_pieces<uint32_t>)(wave, step, addresses);
 }
 
+// One that is not in range as a whole does nothing, and gives zero.
+template <typename Word>
 void atomic(Wave& wave, const Step& step, const Addresses& addresses) {
+  constexpr uint16_t kDwords = sizeof(Word) / 4;
   const isa::Code data = step.operands[isa::kData].code;
-  Lanes before = {};
   for_each_bit(wave.exec(), [&](unsigned lane) {
-    if (addresses.dwords[lane] == 0) return;
-    const auto word = wave.job->atomic<uint32_t>(Cache::l2, addresses.first[lane]);
-    uint32_t old = word.load();
-    while (!word.compare_exchange_weak(
-        old, step.behaviour->atomic(old, wave.vector(data)[lane], wave.vector(data + 1)[lane]))) {
+    const uint64_t first = wave.lane_value({data, kDwords}, lane);
+    const uint64_t second =
+        wave.lane_value({static_cast<isa::Code>(data + kDwords), kDwords}, lane);
+    Word old = 0;
+    if (addresses.dwords[lane] == kDwords) {
+      const auto word = wave.job->atomic<Word>(Cache::l2, addresses.first[lane]);
+      old = word.load();
+      while (!word.compare_exchange_weak(old,
+                                         step.behaviour->atomic({old, first, second, wave.mode}))) {
+      }
     }
-    before[lane] = old;
+    wave.set_lane_value(step.results[0].range(), lane, old);
   });
-  if (step.results[0].dwords != 0) wave.set_vector(step.results[0].code, before, wave.exec());
 }
 
 template <Locator kLocate, void (*kAccess)(Wave&, const Step&, const Addresses&)>
@@ -195,6 +201,20 @@ constexpr NamedTransfer kTransfers[] = {
     {"dwordx3", {12}}, {"dwordx4", {16}},
 };
 
+template <Locator kLocate, typename Word>
+void define_atomics(Behaviours& table, std::string_view prefix, std::string_view suffix) {
+  const auto define = [&](std::string_view name, AtomicFunction function) {
+    table.define({prefix, "_atomic_", name, suffix}, {.run = run_access<kLocate, atomic<Word>>,
+                                                      .atomic = function,
+                                                      .transfer = {sizeof(Word)},
+                                                      .queue = Queue::vector_load});
+  };
+  for (const AtomicOperation& operation : atomic_operations<Word>())
+    define(operation.memory_name, operation.function);
+  define("cmpswap",
+         [](const AtomicInputs& in) { return in.old == in.second_data ? in.data : in.old; });
+}
+
 template <Locator kLocate>
 void define_accesses(Behaviours& table, std::string_view prefix) {
   constexpr std::string_view kPartSuffixes[] = {"", "_d16", "_d16_hi"};
@@ -208,16 +228,8 @@ void define_accesses(Behaviours& table, std::string_view prefix) {
                    {.run = run_access<kLocate, store>, .transfer = transfer});
     }
   }
-  const auto define_atomic = [&](std::string_view name, AtomicFunction function) {
-    table.define(
-        {prefix, "_atomic_", name},
-        {.run = run_access<kLocate, atomic>, .atomic = function, .queue = Queue::vector_load});
-  };
-  for (const AtomicOperation& operation : kAtomicOperations)
-    define_atomic(operation.memory_name, operation.function);
-  define_atomic("cmpswap", [](uint32_t old, uint32_t data, uint32_t expected) {
-    return old == expected ? data : old;
-  });
+  define_atomics<kLocate, uint32_t>(table, prefix, "");
+  define_atomics<kLocate, uint64_t>(table, prefix, "_x2");
 }
 
 }  // namespace

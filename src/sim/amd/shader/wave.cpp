@@ -1,5 +1,7 @@
 #include "sim/amd/shader/wave.h"
 
+#include <algorithm>
+
 #include "amd/hw/isa/assembly.h"
 #include "sim/core/job.h"
 
@@ -22,6 +24,20 @@ void Wave::set_vector(unsigned code, const Lanes& values, LaneMask lanes) {
     const uint32_t block = low_word(lanes >> first);
     if (block == 0) continue;
     write_block(&target[first], &values[first], block);
+  }
+}
+
+void Wave::mirror_shared_registers() {
+  const RegisterRange result = step->results[0].range();
+  const unsigned first = std::max(result.first, isa::vgpr(dispatch->vgprs));
+  const LaneMask lanes = last_written_lanes;
+  for (unsigned code = first; code < result.first + result.count; ++code) {
+    Lanes& values = writable_vector(code, lanes | std::rotl(lanes, kBlockLanes));
+    for (unsigned low = 0; low < kBlockLanes; ++low) {
+      // The upper half of a wave runs last.
+      const unsigned high = low + kBlockLanes;
+      values[low] = values[high] = values[lanes & lane_bit(high) ? high : low];
+    }
   }
 }
 

@@ -35,6 +35,7 @@ struct Wave {
 
   std::array<Lanes, kVgprRoom> vgprs;
   std::array<LaneMask, kVgprRoom> written_lanes;
+  LaneMask last_written_lanes;
   std::array<uint32_t, isa::kZero> sgprs;
   std::bitset<isa::kZero> written_sgprs;
   bool scc;
@@ -92,9 +93,27 @@ struct Wave {
   // For a caller that goes on to write these lanes.
   Lanes& writable_vector(unsigned code, LaneMask lanes) {
     written_lanes[code - isa::kFirstVgpr] |= lanes;
+    last_written_lanes = lanes;
     return vgprs[code - isa::kFirstVgpr];
   }
   void set_vector(unsigned code, const Lanes& values, LaneMask lanes);
+
+  // Of up to two vector registers.
+  uint64_t lane_value(RegisterRange range, unsigned lane) const {
+    uint64_t value = 0;
+    for (unsigned index = 0; index < range.count; ++index)
+      value |= uint64_t{vector(range.first + index)[lane]} << 32 * index;
+    return value;
+  }
+  // For an instruction that writes every active lane in turn.
+  void set_lane_value(RegisterRange range, unsigned lane, uint64_t value) {
+    for (unsigned index = 0; index < range.count; ++index, value >>= 32)
+      writable_vector(range.first + index, exec())[lane] = low_word(value);
+  }
+
+  // A shared register has one value for lanes N and N + 32. This copies what the current
+  // instruction wrote to either of them to the other.
+  void mirror_shared_registers();
 
   void jump(uint64_t address) {
     jump_address = address;

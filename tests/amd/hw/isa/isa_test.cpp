@@ -199,6 +199,25 @@ Words encoded(const Instruction& instruction) {
   return words;
 }
 
+// The hardware has these forms and RADV emits them, but llvm-mc 19 has no text for them on gfx10.
+bool is_unknown_to_llvm(const Instruction& instruction) {
+  using enum Opcode;
+  for (unsigned slot = 0; slot < kMaxOperands; ++slot) {
+    const bool modified = (instruction.modifiers.neg | instruction.modifiers.abs) >> slot & 1;
+    if (modified && instruction.operands[slot] == kLiteral &&
+        info(instruction.opcode).operands[slot].type == Type::f64) {
+      return true;
+    }
+  }
+  if (instruction.encoding >= Encoding::dpp16)
+    return info(instruction.opcode).format == Format::vopc || instruction.opcode == v_pk_fmac_f16;
+  for (const Opcode opcode : {v_mul_lo_u16, v_max_u16, v_max_i16, v_min_u16, v_min_i16,
+                              v_lshrrev_b16, v_ashrrev_i16, v_lshlrev_b16}) {
+    if (instruction.opcode == opcode) return instruction.modifiers.op_sel != 0;
+  }
+  return false;
+}
+
 // The words of each line, as llvm-mc assembles them.
 std::vector<Words> assemble_with_llvm(const std::string& text, unsigned wave_size) {
   char path[] = "isa_test_XXXXXX";
@@ -245,7 +264,8 @@ TEST_CASE("every opcode survives encoding, decoding, printing and assembling") {
 TEST_CASE("llvm-mc assembles the text of every opcode into the same words") {
   if (std::string_view(SCORIA_LLVM_MC).empty()) FAIL("this test needs llvm-mc");
   const unsigned wave_size = GENERATE(32, 64);
-  const std::vector<Instruction> instructions = random_instructions(wave_size);
+  std::vector<Instruction> instructions = random_instructions(wave_size);
+  std::erase_if(instructions, is_unknown_to_llvm);
   std::string text;
   for (const Instruction& instruction : instructions) text += print(instruction, wave_size) + '\n';
   const std::vector<Words> expected = assemble_with_llvm(text, wave_size);
