@@ -23,6 +23,7 @@ def orders(node: Node) -> Iterator[Node]:
 
 def literal_bits(text: str, size: str) -> str:
     named = {"true": "1", "false": "0", "sign": f"sign_bit({size})", "size": "size"}
+    named["result"] = "root_.type.bits()"
     return named.get(text) or f"{'real' if '.' in text else 'integer'}({size}, {text})"
 
 
@@ -43,8 +44,12 @@ def shared_type(node: Node) -> Optional[str]:
     return next(filter(None, (own_type(source) for source, size in sized if size == "N")), None)
 
 
+def is_test(node: Node) -> bool:
+    return BY_NAME[node.text].result == "1"
+
+
 def source_types(node: Node, result: str) -> list[str]:
-    shared = shared_type(node) or result
+    shared = shared_type(node) or ("kWord" if result == "kBool" and is_test(node) else result)
     return [shared if size == "N" else f"Type({size})" for size in BY_NAME[node.text].sources]
 
 
@@ -62,6 +67,8 @@ def compute(node: Node, place: str) -> str:
     """C++ that evaluates a condition."""
     if node.variable:
         return f"bits({node.variable})"
+    if node.text == "width":
+        return f"type({node.sources[0].text}).bits()"
     if node.text in FACTS:
         return f"b_.bounds({node.sources[0].text}).{node.text}"
     if not node.sources:

@@ -1,5 +1,6 @@
 #include "compiler/nir/interpreter.h"
 
+#include <algorithm>
 #include <cstring>
 #include <vector>
 
@@ -150,6 +151,7 @@ class Interpreter {
     const Instr& instr = shader_[value];
     if (info(instr.op).is(kTraitAlu)) return alu(value, lane, component);
     if (info(instr.op).is(kTraitLoad)) return load(value, lane, component);
+    if (info(instr.op).reads == kStateLanes) return among_lanes(value, lane);
     switch (instr.op) {
       case Op::vec:
         return source(value, component, lane);
@@ -180,18 +182,62 @@ class Interpreter {
         return job_.subgroup_size;
       case Op::lane_id:
         return lane % job_.subgroup_size;
-      case Op::elect:
-        return lane == first_active_lane_near(lane);
       default:
         fail(ErrorKind::unsupported, "{} cannot be interpreted", info(instr.op).name);
     }
   }
 
-  uint32_t first_active_lane_near(uint32_t lane) const {
-    for (const uint32_t other : active_) {
-      if (other / job_.subgroup_size == lane / job_.subgroup_size) return other;
+  // The active lanes of the aligned group of `size` lanes that holds `lane`.
+  std::span<const uint32_t> active_near(uint32_t lane, uint32_t size) const {
+    const uint32_t first = lane - lane % size;
+    return {std::lower_bound(active_.begin(), active_.end(), first),
+            std::lower_bound(active_.begin(), active_.end(), first + size)};
+  }
+
+  uint64_t among_lanes(Value value, uint32_t lane) {
+    const Instr& instr = shader_[value];
+    const std::span<const uint32_t> subgroup = active_near(lane, job_.subgroup_size);
+    const uint32_t id = lane % job_.subgroup_size;
+    const auto read = [&](uint64_t other_id) -> uint64_t {
+      const uint64_t other = lane - id + other_id;
+      const bool is_active = std::binary_search(subgroup.begin(), subgroup.end(), other);
+      return is_active ? source(value, 0, low_word(other)) : low_word(kJunk);
+    };
+    uint64_t mask = 0;
+    switch (instr.op) {
+      case Op::elect:
+        return lane == subgroup[0];
+      case Op::ballot:
+        for (const uint32_t other : subgroup) {
+          mask |= source(value, 0, other) << other % job_.subgroup_size;
+        }
+        return mask;
+      case Op::read_first:
+        return source(value, 0, subgroup[0]);
+      case Op::read_lane:
+        return read(source(value, 1, subgroup[0]));
+      case Op::shuffle:
+        return read(source(value, 1, lane));
+      case Op::quad_swizzle:
+        return read(id - id % 4 + (instr.immediate() >> id % 4 * 2) % 4);
+      default:
+        return reduce(value, lane);
     }
-    return lane;
+  }
+
+  uint64_t reduce(Value value, uint32_t lane) {
+    const Instr& instr = shader_[value];
+    const Reduction reduction = instr.reduction();
+    const unsigned bits = instr.type.bits();
+    const uint32_t cluster = reduction.cluster_size ? reduction.cluster_size : UINT32_MAX;
+    uint64_t total = identity_of(reduction.op, bits);
+    for (const uint32_t other : active_near(lane, std::min(cluster, job_.subgroup_size))) {
+      if (instr.op == Op::exclusive_scan && other == lane) break;
+      const uint64_t sources[] = {total, source(value, 0, other)};
+      total = evaluate(reduction.op, bits, bits, sources);
+      if (instr.op == Op::inclusive_scan && other == lane) break;
+    }
+    return total;
   }
 
   uint64_t alu(Value value, uint32_t lane, unsigned component) {
@@ -224,7 +270,25 @@ class Interpreter {
     return job_.buffers[index].memory;
   }
 
+  static bool is_global(Op op) { return info(op).sources[0] == Size::double_word; }
+
+  // From the byte that a global access names to the end of its buffer.
+  std::span<std::byte> global_memory(Value user, uint32_t lane) {
+    const uint64_t address = source(user, 0, lane) + source(user, 1, lane);
+    for (const BoundBuffer& bound : job_.buffers) {
+      if (bound.address != 0 && address - bound.address < bound.memory.size()) {
+        return bound.memory.subspan(address - bound.address);
+      }
+    }
+    fail(ErrorKind::invalid_input, "no buffer has the address {:#x}", address);
+  }
+
+  uint64_t offset_in_memory(Value user, Value offset, uint32_t lane) {
+    return is_global(shader_.op(user)) ? 0 : cell(offset, lane);
+  }
+
   std::span<std::byte> writable_memory(Value user, uint32_t lane) {
+    if (is_global(shader_.op(user))) return global_memory(user, lane);
     const OpInfo& op_info = info(shader_.op(user));
     const StateMask state = op_info.reads | op_info.writes;
     if (state == kStateShared) return shared_;
@@ -242,7 +306,8 @@ class Interpreter {
 
   uint64_t load(Value value, uint32_t lane, unsigned component) {
     const unsigned bytes = shader_.type(value).scalar().bytes();
-    const uint64_t offset = cell(shader_.sources(value).back(), lane) + uint64_t{component} * bytes;
+    const uint64_t offset =
+        offset_in_memory(value, shader_.sources(value).back(), lane) + uint64_t{component} * bytes;
     return read_scalar(readable_memory(value, lane), low_word(offset), bytes);
   }
 
@@ -251,7 +316,8 @@ class Interpreter {
     const Type type = shader_.type(offset_and_data[1]);
     const unsigned bytes = type.scalar().bytes();
     for (unsigned component = 0; component < type.components(); ++component) {
-      const uint64_t offset = cell(offset_and_data[0], lane) + uint64_t{component} * bytes;
+      const uint64_t offset =
+          offset_in_memory(value, offset_and_data[0], lane) + uint64_t{component} * bytes;
       write_scalar(writable_memory(value, lane), low_word(offset), bytes,
                    cell(offset_and_data[1], lane, component));
     }
@@ -262,7 +328,7 @@ class Interpreter {
     const bool is_swap = instr.access().atomic == Atomic::none;
     const std::span<const Value> sources = shader_.sources(value).last(is_swap ? 3 : 2);
     const std::span<std::byte> memory = writable_memory(value, lane);
-    const uint64_t offset = cell(sources[0], lane);
+    const uint64_t offset = offset_in_memory(value, sources[0], lane);
     const uint64_t data = cell(sources[1], lane);
     const uint64_t old = cell(value, lane) = read_scalar(memory, offset, instr.type.bytes());
     if (is_swap && old != cell(sources[2], lane)) return;

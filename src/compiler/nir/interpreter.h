@@ -13,6 +13,7 @@ struct BoundBuffer {
   uint32_t binding = 0;
   uint32_t element = 0;
   std::span<std::byte> memory;
+  uint64_t address = 0;  // Where global memory has it; 0 if nowhere.
 };
 
 struct InterpreterJob {

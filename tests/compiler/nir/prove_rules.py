@@ -3,8 +3,11 @@
 
 The meaning of each op is written here a second time, in SMT-LIB. Every value is a bit vector, a
 boolean being one of one bit. Rules with a float op are left to the tests that run them.
+
+Usage: prove_rules.py Z3 [WORD...], where words narrow it to the patterns that hold them all.
 """
 
+import itertools
 import subprocess
 import sys
 
@@ -70,7 +73,12 @@ def meaning(op, terms, size, result_size):
     if op == "ubfe":
         mask = f"(bvnot {meaning('ishl', [number(-1, 32), c], 32, 32)})"
         return f"(bvand {meaning('ushr', [a, b], 32, 32)} {mask})"
+    if op == "ibfe":
+        unused = f"(bvsub {number(32, 32)} (bvand {c} {number(31, 32)}))"
+        return f"(bvashr (bvshl {meaning('ishr', [a, b], 32, 32)} {unused}) {unused})"
     return {
+        "join_words": lambda: f"(concat {b} {a})",
+        "upper_word": lambda: f"((_ extract 63 32) {a})",
         "select": lambda: f"(ite (= {a} #b1) {b} {c})",
         "umod": lambda: f"(remainder {a} {b})",
         "iabs": lambda: f"(ite (bvslt {a} {number(0, size)}) (bvneg {a}) {a})",
@@ -87,28 +95,32 @@ class SizeConflict(Exception):
 
 
 class Problem:
-    """A rule at one size, with `free` for an inner op whose size nothing else decides."""
+    """A rule at one size, with `free` for each of the sizes that nothing else decides."""
 
     def __init__(self, rule, size, free):
         self.size = size
         self.free = free
-        self.uses_free = False
+        self.free_used = 0
         self.variables = {}
+        self.pattern_sizes = {}
         self.assumptions = []
         self.multiplies = "imul" in rule.pattern
         self.signs_only = rule.pattern in [f"({op} a b)" for op in DIVISIONS]
         self.cases = []
         pattern = parse(rule.pattern)
-        result = self.result_size(pattern, size)
-        self.bind(pattern, result, size)
-        self.replacement = self.term(parse(rule.replacement), result)
-        self.pattern = self.term(pattern, result, in_pattern=True)
+        self.result = self.result_size(pattern, size)
+        self.bind(pattern, self.result, size)
+        try:
+            self.replacement = self.term(parse(rule.replacement), self.result)
+        except SizeConflict:  # Then the condition must never hold.
+            self.replacement = None
+        self.pattern = self.term(pattern, self.result, in_pattern=True)
         if rule.condition:
             self.assumptions.append(f"(= {self.term(parse(rule.condition), 1)} #b1)")
 
     def free_size(self):
-        self.uses_free = True
-        return self.free
+        self.free_used += 1
+        return self.free[self.free_used - 1]
 
     def result_size(self, node, size):
         result = BY_NAME[node.text].result
@@ -121,7 +133,7 @@ class Problem:
         elif node.sources:
             op = BY_NAME[node.text]
             size = size or (result if op.result == "N" else self.shared_size(node))
-            size = size or self.free_size()
+            size = self.pattern_sizes[id(node)] = size or self.free_size()
             for source, letter in zip(node.sources, op.sources):
                 self.bind(source, size if letter == "N" else int(letter))
 
@@ -149,16 +161,22 @@ class Problem:
         return name
 
     def term(self, node, result, in_pattern=False):
+        if self.own_size(node) not in (None, result):
+            raise SizeConflict
         if node.variable:
             return node.variable
+        if node.text == "width":
+            return number(self.variables[node.sources[0].text], 32)
         if node.text in FACTS:
             return self.fact(node.text, node.sources[0].text)
         if node.text == "undef":  # It may be any value, so also the one that the rule puts there.
             return self.replacement
         if not node.sources:
             named = {"true": 1, "false": 0, "sign": 2 ** (result - 1), "size": self.size}
+            named["result"] = self.result
             return number(named[node.text] if node.text in named else int(node.text, 0), result)
-        size = self.shared_size(node) or result
+        size = self.pattern_sizes[id(node)] if in_pattern else self.shared_size(node)
+        size = size or (32 if node.text in COMPARISONS else result)
         sizes = [size if letter == "N" else int(letter) for letter in BY_NAME[node.text].sources]
         terms = [self.term(*pair, in_pattern) for pair in zip(node.sources, sizes)]
         if in_pattern and node.text in DIVISIONS:
@@ -189,7 +207,7 @@ class Problem:
         """Each check must be unsat. The last shows that the cases, if any, cover everything."""
         lines = [f"(declare-const {n} (_ BitVec {size}))" for n, size in self.variables.items()]
         lines += self.divisions() + [f"(assert {assumption})" for assumption in self.assumptions]
-        differs = f"(distinct {self.pattern} {self.replacement})"
+        differs = f"(distinct {self.pattern} {self.replacement})" if self.replacement else "true"
         other = f"(not (or false {' '.join(self.cases)}))"
         goals = [f"(and {case} {differs})" for case in self.cases]
         goals.append(other if self.cases else differs)
@@ -204,17 +222,17 @@ def has_float(node):
 
 def problems(rule):
     for size in rule.sizes:
-        matches = False
-        for free in INT:
+        seen = set()
+        for free in itertools.product(INT, repeat=2):
             try:
                 problem = Problem(rule, size, free)
             except SizeConflict:
                 continue
-            matches = True
-            yield f"{rule.pattern} -> {rule.replacement} at {size}, {free} bits", problem
-            if not problem.uses_free:
-                break
-        assert matches, f"{rule.pattern} cannot match at {size} bits"
+            sizes = (size, *free[: problem.free_used])
+            if sizes not in seen:
+                seen.add(sizes)
+                yield f"{rule.pattern} -> {rule.replacement} at {sizes} bits", problem
+        assert seen, f"{rule.pattern} cannot match at {size} bits"
 
 
 def verdicts(z3, rules):
@@ -231,7 +249,8 @@ def main():
     wrong = Rule(INT, "(ieq (iand a 0x80) 0)", "(ige a 0)", "", True)
     assert [verdict for _, verdict in verdicts(z3, [wrong])] == ["unsat", "sat", "sat", "sat"]
 
-    results = list(verdicts(z3, [rule for rule in RULES if not has_float(parse(rule.pattern))]))
+    chosen = [rule for rule in RULES if all(word in rule.pattern for word in sys.argv[2:])]
+    results = list(verdicts(z3, [rule for rule in chosen if not has_float(parse(rule.pattern))]))
     failures = [f"{name}: {verdict}" for name, verdict in results if verdict != "unsat"]
     print("\n".join([*failures, f"{len(results) - len(failures)} of {len(results)} proved"]))
     return 1 if failures else 0

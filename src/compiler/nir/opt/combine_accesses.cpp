@@ -137,7 +137,9 @@ class Planner {
     if (may_overlap) return;
 
     keys_.push_back(key);
-    const unsigned base_alignment = offset.base ? bounds_[offset.base].trailing_zeros() : 32;
+    unsigned base_alignment = offset.base ? bounds_[offset.base].trailing_zeros() : 32;
+    // Nothing is known of the address that the offset is added to.
+    if (op == Op::load_global || op == Op::store_global) base_alignment = 0;
     for (unsigned i = 0; i < type.components(); ++i) {
       if (!is_store && !(used_[value] >> i & 1)) continue;
       const int64_t byte = sign_extend(offset.constant, 32) + int64_t{i} * bytes;

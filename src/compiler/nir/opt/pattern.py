@@ -5,7 +5,7 @@ from typing import Optional
 
 from ops import BY_NAME
 
-FACTS = ("max", "zeros")
+FACTS = ("max", "zeros", "width")
 
 
 @dataclass(frozen=True)

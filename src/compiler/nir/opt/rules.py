@@ -4,13 +4,14 @@ A rule is a pattern, its replacement and perhaps a condition, each a tree of the
 
     a           any value; the same one wherever the letter stands
     #a          a constant
-    1, -1, 0.5  a constant of whatever size its place has; also true, false, sign (the top bit)
-                and size (the rule's size in bits)
+    1, -1, 0.5  a constant of whatever size its place has; also true, false, sign (the top bit),
+                size (the rule's size in bits) and result (the size of its result)
     undef       in a pattern
 
-A condition holds constants, and (max a) and (zeros a) of analysis/bounds.h. Each rule states the
-sizes N of its first op that it holds for. An exact rule keeps every bit of the result, NaN payloads
-apart. An inexact one matches only where no op of the pattern is exact.
+A condition holds constants, (width a) for the size of a, and (max a) and (zeros a) of
+analysis/bounds.h. Each rule states the sizes N of its first op that it holds for. An exact rule
+keeps every bit of the result, NaN payloads apart. An inexact one matches only where no op of the
+pattern is exact.
 
 Sources are final when a rule sees them, and a commutative op is tried both ways. Use counts are not
 known, so a rule must pay even if the inner values stay alive. Constants move outwards, where they
@@ -20,7 +21,9 @@ meet each other or end in the offset field of an access.
 from dataclasses import dataclass
 
 BOOL = (1,)
+NARROW = (8, 16)
 WORD = (32,)
+LONG = (64,)
 INT = (8, 16, 32, 64)
 BITS = BOOL + INT
 FLOAT = (16, 32, 64)
@@ -260,6 +263,25 @@ inexact(FLOAT, "(fexp2 (flog2 a))", "a")
 inexact(FLOAT, "(fexp2 (fmul (flog2 a) 2.0))", "(fmul a a)")
 inexact(FLOAT, "(fexp2 (fmul (flog2 a) 0.5))", "(fsqrt a)")
 
-# Conversions
+# Conversions. None joins two that a lowering has made of one, to pass through 32 bits.
+KEEPS_SIZE = "(ieq (width a) result)"
+GIVES_WORD = "(ieq result 32)"
+INNER_WIDENS = "(ult (width a) size)"
+for op in ("u2u", "i2i"):
+    exact(INT, f"({op} a)", "a", when=KEEPS_SIZE)
+exact(INT, "(i2i a)", "(u2u a)", when="(ult result size)")
+for op in ("u2u", "i2i"):
+    exact(INT, f"(u2u ({op} a))", "a", when=both(INNER_WIDENS, KEEPS_SIZE))
+    exact(INT, f"({op} ({op} a))", f"({op} a)", when=both(INNER_WIDENS, "(uge result 32)"))
+exact(LONG, "(u2u (i2i a))", "(i2i a)", when=GIVES_WORD)
+exact(INT, "(i2i (u2u a))", "(u2u a)", when=both(INNER_WIDENS, "(uge result 32)"))
+exact(NARROW, "(u2u (u2u a))", "(iand a (inot (ishl -1 size)))", when=both(KEEPS_SIZE, GIVES_WORD))
+exact(NARROW, "(i2i (u2u a))", "(ibfe a 0 size)", when=both(KEEPS_SIZE, GIVES_WORD))
+exact(LONG, "(u2u (join_words a b))", "a", when=GIVES_WORD)
+exact(LONG, "(u2u (ushr a 32))", "(upper_word a)", when=GIVES_WORD)
+exact(LONG, "(upper_word (join_words a b))", "b")
+exact(LONG, "(upper_word (u2u a))", "0", when=INNER_WIDENS)
+exact(WORD, "(join_words (u2u a) (upper_word a))", "a")
+inexact(FLOAT, "(f2f (f2f a))", "a", when=both(INNER_WIDENS, KEEPS_SIZE))
 for op in ("u2f", "i2f"):
     exact(INT, f"({op} (select a #b #c))", f"(select a ({op} b) ({op} c))")
