@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "compiler/nir/word_row.h"
+#include "compiler/vtn/decorations.h"
 #include "compiler/vtn/linear_algebra.h"
 #include "compiler/vtn/topics.h"
 
@@ -185,6 +187,25 @@ Operand operand_like(Context& context, uint32_t id, Base base, const Type& resul
   return operand;
 }
 
+// `result` is rounded to nearest. Where that made it larger, the float before it lies towards zero.
+void apply_rounding_mode(Context& context, Instruction instruction, Operand source, Value* result) {
+  const uint32_t mode = find_decoration(context, instruction[2], spv::DecorationFPRoundingMode)
+                            .value_or(spv::FPRoundingModeRTE);
+  if (mode == spv::FPRoundingModeRTE) return;
+  if (mode != spv::FPRoundingModeRTZ) {
+    unsupported("the rounding mode {} is not supported",
+                enumerant_name(Enum::FPRoundingMode, mode));
+  }
+  Builder& builder = context.builder;
+  const ExactScope exact(builder);
+  for (uint32_t i = 0; i < source.size(); ++i) {
+    const Value rounded = builder.fabs(builder.f2f(source.numeric().scalar(), result[i]));
+    const Value grew = builder.flt(builder.fabs(source[i]), rounded);
+    const Value before = builder.isub(result[i], builder.constant(builder.type_of(result[i]), 1));
+    result[i] = builder.select(grew, before, result[i]);
+  }
+}
+
 void componentwise(Context& context, Instruction instruction, const Componentwise& row,
                    const Type& type, Value* result) {
   Builder& builder = context.builder;
@@ -210,6 +231,7 @@ void componentwise(Context& context, Instruction instruction, const Componentwis
     result[i] = row.expand ? row.expand(builder, a[i], b[i])
                            : builder.emit({row.op, shape.scalar(), {sources, source_count}});
   }
+  if (row.op == Op::f2f) apply_rounding_mode(context, instruction, a, result);
 }
 
 void select(Context& context, Instruction instruction, const Type& type, Value* result) {
@@ -236,14 +258,37 @@ void reduce(Context& context, Instruction instruction, const Type& type, Value* 
   }
 }
 
+// Of the pointers, only a physical one has bits that the shader may see.
+bool has_bits(const Type& type) {
+  if (type.kind == Type::Kind::pointer) return type.numeric.bits == 64;
+  return type.is_vector_or_scalar() && type.numeric.base != Base::boolean;
+}
+
 void bitcast(Context& context, Instruction instruction, const Type& type, Value* result) {
   const Operand source = context.parts(instruction[3]);
-  Numeric expected = type.numeric;
-  expected.base = source.numeric().base;
-  if (!type.is_vector_or_scalar() || expected.bits == 1 || source.numeric() != expected) {
+  if (!has_bits(type) || !has_bits(*source.type) ||
+      source.type->packed_bytes != type.packed_bytes) {
     malformed("{} cannot be read as {}", describe(*source.type), describe(type));
   }
-  std::copy_n(source.values, source.size(), result);
+  if (source.size() == type.scalars) {
+    std::copy_n(source.values, source.size(), result);
+    return;
+  }
+  nir::WordRow row;
+  for (uint32_t i = 0; i < source.size(); ++i) {
+    row.insert(context.builder, i * source.type->alignment, context.visible(source[i]));
+  }
+  for (uint32_t i = 0; i < type.scalars; ++i) {
+    result[i] = row.take(context.builder, i * type.alignment, type.numeric.scalar());
+  }
+}
+
+void convert_address(Context& context, Instruction instruction, const Type& type, Value* result) {
+  const Operand source = context.operand(instruction[3]);
+  const bool gives_pointer = instruction.opcode() == spv::OpConvertUToPtr;
+  as_scalar(gives_pointer ? *source.type : type, Base::integer);
+  require_type(gives_pointer ? type : *source.type, Numeric::of(Base::pointer, 64));
+  *result = resize(context.builder, Op::u2u, type.numeric.scalar(), source[0]);
 }
 
 // The result is a structure of the low half and of the carry, borrow or high half.
@@ -320,6 +365,16 @@ void compute(Context& context, Instruction instruction, const Type& type, Value*
       return reduce(context, instruction, type, result);
     case spv::OpBitcast:
       return bitcast(context, instruction, type, result);
+    case spv::OpConvertPtrToU:
+    case spv::OpConvertUToPtr:
+      return convert_address(context, instruction, type, result);
+    case spv::OpSDot:
+    case spv::OpUDot:
+    case spv::OpSUDot:
+    case spv::OpSDotAccSat:
+    case spv::OpUDotAccSat:
+    case spv::OpSUDotAccSat:
+      return translate_integer_dot(context, instruction, type, result);
     case spv::OpIAddCarry:
     case spv::OpISubBorrow:
     case spv::OpUMulExtended:

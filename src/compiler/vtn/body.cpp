@@ -22,6 +22,7 @@ class Walker {
   void run(std::span<const Instruction> globals, Function& entry_point) {
     push_frame(entry_point, {});
     for (const Instruction variable : globals) memory_.translate(context_.current = variable);
+    memory_.clear_shared_variables();
     while (!frames_.empty()) {
       Frame& frame = frames_.back();
       if (frame.block) {
@@ -104,15 +105,7 @@ class Walker {
     context_.require_shape(context_.type(callee.start[1]), context_.type(instruction[1]));
     for (uint32_t i = 0; i < callee.parameters.size(); ++i) {
       const Instruction parameter = callee.parameters[i];
-      const uint32_t argument = instruction[4 + i];
-      const Type& type = context_.type(parameter[1]);
-      if (type.kind == Type::Kind::pointer) {
-        const Pointer& pointer = context_.pointer(argument);
-        context_.require_shape(*pointer.pointee, *type.element);
-        context_.define(parameter[2], pointer);
-      } else {
-        context_.define(parameter[2], type, context_.parts(argument, type).values);
-      }
+      context_.define_copy(parameter[2], context_.type(parameter[1]), instruction[4 + i]);
     }
     push_frame(callee, instruction);
   }
@@ -140,6 +133,7 @@ class Walker {
     const spv::Op opcode = instruction.opcode();
     if (opcode == spv::OpSelectionMerge || opcode == spv::OpLoopMerge) return;
     if (opcode == spv::OpUndef) return translate_undef(context_, instruction);
+    if (is_khr_subgroup_opcode(opcode)) return translate_subgroup(context_, instruction);
     if (is_ignored(context_, instruction)) return;
     if (opcode != spv::OpExtInst) refuse_instruction(instruction);
     if (context_.id(instruction[3]).kind != Id::Kind::glsl_set) {
@@ -150,7 +144,7 @@ class Walker {
 
   // NoContraction holds for all that the instruction expands into, and for nothing else.
   void calculate(Instruction instruction) {
-    context_.builder.set_exact(context_.id(instruction[2]).exact);
+    context_.builder.set_exact(context_.all_exact || context_.id(instruction[2]).exact);
     if (instruction.opcode() == spv::OpExtInst) {
       translate_glsl(context_, memory_, instruction);
     } else {

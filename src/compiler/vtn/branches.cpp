@@ -1,6 +1,7 @@
 #include "compiler/vtn/branches.h"
 
 #include "compiler/vtn/topics.h"
+#include "util/bits.h"
 
 namespace scoria::vtn {
 namespace {
@@ -82,15 +83,20 @@ void Branches::branch_conditionally(const Block& block) {
 void Branches::branch_by_selector(const Block& block) {
   Builder& builder = context_.builder;
   const Instruction branch = block.terminator;
-  const Value selector = context_.operand(branch[1], kInteger32)[0];
+  const Operand operand = context_.operand(branch[1]);
+  const nir::Type type = as_scalar(*operand.type, Base::integer).scalar();
+  const Value selector = operand[0];
   const std::optional<uint64_t> known = context_.constant(selector);
   const uint32_t default_label = branch[2];
   Value is_case = kNoValue;
-  for (uint32_t word = 3; word < branch.size(); word += 2) {
-    const uint32_t label = branch[word + 1];
-    if (known == branch[word]) return jump(block, label, flow_.always());
+  for (uint32_t word = 3; word < branch.size(); word += block.case_words) {
+    const uint32_t label = branch[word + block.case_words - 1];
+    // Without a second word, the mask drops the label.
+    const uint64_t literal =
+        (branch[word] | uint64_t{branch[word + 1]} << 32) & low_mask(type.bits());
+    if (known == literal) return jump(block, label, flow_.always());
     if (known || label == default_label) continue;
-    const Value matches = builder.ieq(selector, builder.u32(branch[word]));
+    const Value matches = builder.ieq(selector, builder.constant(type, literal));
     if (context_.constant(matches) == 0) continue;
     jump(block, label, {matches});
     is_case = is_case ? builder.ior(is_case, matches) : matches;

@@ -12,7 +12,15 @@ Value global_id(Builder& builder, const Size& size, uint32_t dimension) {
   return builder.iadd(first, builder.local_id(dimension));
 }
 
-Value local_index(Builder& builder, const Size& size) {
+Value subgroup_count(Builder& builder, const Size& size) {
+  const Value lanes = builder.subgroup_size();
+  return builder.udiv(builder.iadd(lanes, builder.u32(size[0] * size[1] * size[2] - 1)), lanes);
+}
+
+}  // namespace
+
+Value local_index(Builder& builder) {
+  const Size& size = builder.shader().interface.workgroup_size;
   Value index = builder.local_id(2);
   for (const uint32_t dimension : {1, 0}) {
     const Value first = builder.imul(index, builder.u32(size[dimension]));
@@ -20,13 +28,6 @@ Value local_index(Builder& builder, const Size& size) {
   }
   return index;
 }
-
-Value subgroup_count(Builder& builder, const Size& size) {
-  const Value lanes = builder.subgroup_size();
-  return builder.udiv(builder.iadd(lanes, builder.u32(size[0] * size[1] * size[2] - 1)), lanes);
-}
-
-}  // namespace
 
 Value load_built_in(Context& context, uint32_t built_in, const Type& type, uint32_t component) {
   Builder& builder = context.builder;
@@ -52,7 +53,7 @@ Value load_built_in(Context& context, uint32_t built_in, const Type& type, uint3
       return global_id(builder, size, component);
     case spv::BuiltInLocalInvocationIndex:
       require(1);
-      return local_index(builder, size);
+      return local_index(builder);
     case spv::BuiltInSubgroupSize:
       require(1);
       return builder.subgroup_size();
@@ -65,6 +66,13 @@ Value load_built_in(Context& context, uint32_t built_in, const Type& type, uint3
     case spv::BuiltInSubgroupLocalInvocationId:
       require(1);
       return builder.lane_id();
+    case spv::BuiltInSubgroupEqMask:
+    case spv::BuiltInSubgroupGeMask:
+    case spv::BuiltInSubgroupGtMask:
+    case spv::BuiltInSubgroupLeMask:
+    case spv::BuiltInSubgroupLtMask:
+      require(4);
+      return load_subgroup_mask(context, built_in, component);
     case spv::BuiltInDeviceIndex:  // A device group has one device.
       require(1);
       return builder.u32(0);

@@ -145,7 +145,6 @@ Value* composite_result(Context& context, const Type& type, Instruction instruct
       return insert_dynamic(context, type, instruction);
     case spv::OpTranspose:
       return transpose(context, type, instruction);
-    case spv::OpCopyObject:
     case spv::OpCopyLogical:
       return context.parts(instruction[3], type).values;
     default:
@@ -164,9 +163,8 @@ Value select_by_index(Builder& builder, Value index, std::span<const Value> valu
 }
 
 void translate_composite(Context& context, Instruction instruction) {
-  if (instruction.opcode() == spv::OpCopyObject &&
-      context.type(instruction[1]).kind == Type::Kind::pointer) {
-    return context.define(instruction[2], context.pointer(instruction[3]));
+  if (instruction.opcode() == spv::OpCopyObject) {
+    return context.define_copy(instruction[2], context.type(instruction[1]), instruction[3]);
   }
   const Type& type = context.value_type(instruction[1]);
   context.define(instruction[2], type, composite_result(context, type, instruction));

@@ -1,5 +1,8 @@
 #include "compiler/vtn/context.h"
 
+#include "compiler/vtn/pointers.h"
+#include "util/bits.h"
+
 namespace scoria::vtn {
 
 Context::Context(const Module& source, nir::Shader& target, nir::RewriteGate& gate)
@@ -15,7 +18,31 @@ Value Context::index(uint32_t number) {
   const Operand found = parts(number);
   if (found.numeric() == kInteger32) return visible(found[0]);
   as_scalar(*found.type, Base::integer);
+  if (const auto known = constant(found[0])) {
+    return builder.u32(static_cast<uint32_t>(sign_extend(*known, found.numeric().bits)));
+  }
   return builder.i2i(nir::kWord, visible(found[0]));
+}
+
+void Context::define(uint32_t number, const Type& type, const Pointer& pointer) {
+  Id& defined = ids_[number];
+  defined.kind = Id::Kind::pointer;
+  defined.type = &type;
+  defined.pointer = &pointer;
+  if (defined.non_uniform && !pointer.non_uniform) {
+    Pointer* marked = arena.create<Pointer>(pointer);
+    marked->non_uniform = true;
+    defined.pointer = marked;
+  }
+}
+
+void Context::define_copy(uint32_t number, const Type& type, uint32_t original) {
+  if (type.kind != Type::Kind::pointer || (type.is_value && id(original).kind == Id::Kind::value)) {
+    return define(number, check_value_type(type), parts(original, type).values);
+  }
+  const Pointer& copied = pointer(original);
+  require_shape(*copied.pointee, *type.element);
+  define(number, type, copied);
 }
 
 std::optional<uint64_t> Context::known_scalar(uint32_t number) {
@@ -57,7 +84,9 @@ void Context::wrong_shape(const Type& found, const Type& expected) {
 
 void Context::refuse_value_type(const Type& type) {
   if (type.is_value) kValueScalars.check(type.scalars);
-  if (type.kind == Type::Kind::pointer) unsupported("variable pointers are not supported");
+  if (type.kind == Type::Kind::pointer) {
+    malformed("a pointer of this storage class is no value, with the declared capabilities");
+  }
   if (type.kind == Type::Kind::opaque) unsupported("images and samplers are not supported");
   malformed("there are no values of this type, which is {}", describe(type));
 }

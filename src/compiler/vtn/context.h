@@ -6,6 +6,7 @@
 #include "compiler/nir/variables.h"
 #include "compiler/vtn/instruction.h"
 #include "compiler/vtn/module.h"
+#include "compiler/vtn/translate.h"
 #include "compiler/vtn/types.h"
 
 namespace scoria::vtn {
@@ -17,6 +18,7 @@ using nir::Value;
 struct Block;
 struct Decoration;
 struct Function;
+class Placement;
 struct Pointer;
 
 // Each time a function is inlined its ids are defined anew.
@@ -36,7 +38,9 @@ struct Id {
 
   Kind kind = Kind::unused;
   bool exact = false;  // NoContraction.
-  uint32_t usage = 0;  // Of a pointer; see usage.h.
+  bool non_uniform = false;
+  bool has_64_bits = false;  // Of a result in a function, even before it has run.
+  uint32_t usage = 0;        // Of a pointer; see usage.h.
   const Type* type = nullptr;
   union {
     Value* values = nullptr;
@@ -70,6 +74,9 @@ class Context {
   Budget budget;
   Instruction current;                       // What an error is about.
   std::span<const Decoration*> decorations;  // The newest of each id.
+  Placement* placement = nullptr;            // Once code is built.
+  Features features = 0;                     // Those that the module declares a capability of.
+  bool all_exact = false;                    // SignedZeroInfNanPreserve, for any size.
   // What a break and an escape from a loop cost at most.
   uint32_t live_variables = 0;
   uint32_t most_breaks = 0;
@@ -98,7 +105,10 @@ class Context {
   }
 
   const Type& type(uint32_t number) { return *id(number, Id::Kind::type).type; }
-  const Pointer& pointer(uint32_t number) { return *id(number, Id::Kind::pointer).pointer; }
+  const Pointer& pointer(uint32_t number) {
+    const Id& found = id(number);
+    return found.kind == Id::Kind::pointer ? *found.pointer : value_as_pointer(number);
+  }
 
   const Type& value_type(uint32_t number) { return check_value_type(type(number)); }
   static const Type& check_value_type(const Type& type) {
@@ -110,7 +120,10 @@ class Context {
 
   // For moving scalars about: they may be of a closed region, which no nir op can use.
   Operand parts(uint32_t number) {
-    const Id& found = id(number, Id::Kind::value);
+    const Id& found = id(number);
+    if (found.kind != Id::Kind::value) [[unlikely]] {
+      return pointer_as_value(number);
+    }
     return {found.type, found.values};
   }
 
@@ -160,9 +173,12 @@ class Context {
     defined.values = values;
   }
 
-  void define(uint32_t number, const Pointer& pointer) {
-    ids_[number].kind = Id::Kind::pointer;
-    ids_[number].pointer = &pointer;
+  void define(uint32_t number, const Type& type, const Pointer& pointer);
+  // The same as `original`, which is a pointer or a value.
+  void define_copy(uint32_t number, const Type& type, uint32_t original);
+
+  void require(Features feature) const {
+    if (!(features & feature)) malformed("it needs a capability that the module does not declare");
   }
 
   void require_shape(const Type& found, const Type& expected) {
@@ -176,6 +192,8 @@ class Context {
   [[noreturn]] static void wrong_shape(const Type& found, const Type& expected);
   [[noreturn]] static void refuse_value_type(const Type& type);
   Value escape(Value value);
+  Operand pointer_as_value(uint32_t number);
+  const Pointer& value_as_pointer(uint32_t number);
 
   std::span<Id> ids_;
 };
@@ -195,7 +213,7 @@ class ExactScope {
   bool before_;
 };
 
-// An integer in another size; `conversion` is u2u or i2i.
+// A number in another size; `conversion` is u2u, i2i or f2f.
 inline Value resize(Builder& builder, nir::Op conversion, nir::Type type, Value value) {
   return builder.type_of(value) == type ? value : builder.emit(conversion, type, {value});
 }

@@ -31,18 +31,90 @@ constexpr uint32_t kCapabilities[] = {
     spv::CapabilityMultiView,
 };
 
-void check_capability(uint32_t capability) {
-  if (std::count(std::begin(kCapabilities), std::end(kCapabilities), capability) == 0) {
-    unsupported("the capability {} is not supported", enumerant_name(Enum::Capability, capability));
+// The feature of the target that a further capability belongs to, or 0.
+Features feature_of(uint32_t capability) {
+  switch (capability) {
+    case spv::CapabilityInt8:
+    case spv::CapabilityInt16:
+    case spv::CapabilityFloat16:
+    case spv::CapabilityStorageBuffer8BitAccess:
+    case spv::CapabilityUniformAndStorageBuffer8BitAccess:
+    case spv::CapabilityStoragePushConstant8:
+    case spv::CapabilityStorageBuffer16BitAccess:
+    case spv::CapabilityUniformAndStorageBuffer16BitAccess:
+    case spv::CapabilityStoragePushConstant16:
+      return kFeatureNarrowTypes;
+    case spv::CapabilityInt64:
+      return kFeatureInt64;
+    case spv::CapabilityFloat64:
+      return kFeatureFloat64;
+    case spv::CapabilityGroupNonUniformVote:
+    case spv::CapabilityGroupNonUniformArithmetic:
+    case spv::CapabilityGroupNonUniformBallot:
+    case spv::CapabilityGroupNonUniformShuffle:
+    case spv::CapabilityGroupNonUniformShuffleRelative:
+    case spv::CapabilityGroupNonUniformClustered:
+    case spv::CapabilityGroupNonUniformQuad:
+    case spv::CapabilitySubgroupBallotKHR:
+    case spv::CapabilitySubgroupVoteKHR:
+      return kFeatureSubgroups;
+    case spv::CapabilityVulkanMemoryModel:
+    case spv::CapabilityVulkanMemoryModelDeviceScope:
+      return kFeatureMemoryModel;
+    case spv::CapabilityDotProduct:
+    case spv::CapabilityDotProductInputAll:
+    case spv::CapabilityDotProductInput4x8BitPacked:
+      return kFeatureDotProduct;
+    case spv::CapabilityDotProductInput4x8Bit:
+      return kFeatureDotProduct | kFeatureNarrowTypes;
+    case spv::CapabilityPhysicalStorageBufferAddresses:
+      return kFeatureDeviceAddress;
+    case spv::CapabilityInt64Atomics:
+      return kFeatureInt64Atomics | kFeatureInt64;
+    case spv::CapabilityAtomicFloat32AddEXT:
+    case spv::CapabilityAtomicFloat32MinMaxEXT:
+      return kFeatureFloatAtomics;
+    case spv::CapabilityAtomicFloat64AddEXT:
+    case spv::CapabilityAtomicFloat64MinMaxEXT:
+      return kFeatureFloatAtomics | kFeatureInt64Atomics;
+    case spv::CapabilitySignedZeroInfNanPreserve:
+    case spv::CapabilityRoundingModeRTE:
+      return kFeatureFloatControls;
+    case spv::CapabilityShaderNonUniform:
+    case spv::CapabilityRuntimeDescriptorArray:
+    case spv::CapabilityUniformBufferArrayNonUniformIndexing:
+    case spv::CapabilityStorageBufferArrayNonUniformIndexing:
+      return kFeatureDescriptorIndexing;
+    case spv::CapabilityVariablePointers:
+    case spv::CapabilityVariablePointersStorageBuffer:
+      return kFeatureVariablePointers;
+    default:
+      return 0;
   }
 }
 
-void check_memory_model(Instruction instruction) {
-  if (instruction[1] != spv::AddressingModelLogical) {
+// Returns the features that it turns on.
+Features check_capability(uint32_t capability, Features offered) {
+  if (std::count(std::begin(kCapabilities), std::end(kCapabilities), capability)) return 0;
+  const Features needed = feature_of(capability);
+  if (needed == 0 || (needed & ~offered)) {
+    unsupported("the capability {} is not supported", enumerant_name(Enum::Capability, capability));
+  }
+  // No capability is needed to exchange doubles.
+  return needed == kFeatureFloat64 ? needed | (offered & kFeatureInt64Atomics) : needed;
+}
+
+void check_memory_model(Instruction instruction, Features features) {
+  const bool is_physical = instruction[1] == spv::AddressingModelPhysicalStorageBuffer64 &&
+                           (features & kFeatureDeviceAddress);
+  if (instruction[1] != spv::AddressingModelLogical && !is_physical) {
     unsupported("the addressing model {} is not supported",
                 enumerant_name(Enum::AddressingModel, instruction[1]));
   }
-  if (instruction[2] != spv::MemoryModelGLSL450 && instruction[2] != spv::MemoryModelSimple) {
+  const bool is_vulkan =
+      instruction[2] == spv::MemoryModelVulkan && (features & kFeatureMemoryModel);
+  if (instruction[2] != spv::MemoryModelGLSL450 && instruction[2] != spv::MemoryModelSimple &&
+      !is_vulkan) {
     unsupported("the memory model {} is not supported",
                 enumerant_name(Enum::MemoryModel, instruction[2]));
   }
@@ -57,13 +129,14 @@ Id::Kind instruction_set(std::string_view name) {
 
 class Reader {
  public:
-  Reader(Context& context, Usages& usages, const StageSource& source)
+  Reader(Context& context, Usages& usages, const StageSource& source, const Options& options)
       : context_(context),
         usages_(usages),
         source_(source),
+        options_(options),
         result_{{}, Vec<Instruction>(context.arena)} {}
 
-  Declarations run(const Options& options) {
+  Declarations run() {
     const uint32_t* words = context_.module.words.data();
     const Instruction end(words + context_.module.first_function);
     for (Instruction next(words + kHeaderWords); next != end; next = next.next()) {
@@ -73,14 +146,16 @@ class Reader {
     if (!result_.entry_point) {
       malformed("there is no compute entry point named \"{}\"", source_.entry_point);
     }
-    set_workgroup_size(options);
+    set_workgroup_size();
     return result_;
   }
 
  private:
   void read(Instruction instruction) {
     const Shape shape = instruction.shape();
-    if (shape.result_word) context_.reserve(instruction[shape.result_word]);
+    if (shape.result_word && shape.topic != Topic::type) {
+      context_.reserve(instruction[shape.result_word]);
+    }
     switch (shape.topic) {
       case Topic::debug:
         return;
@@ -106,14 +181,15 @@ class Reader {
   void read_other(Instruction instruction) {
     switch (instruction.opcode()) {
       case spv::OpCapability:
-        return check_capability(instruction[1]);
+        context_.features |= check_capability(instruction[1], options_.features);
+        return;
       case spv::OpExtension:  // What one adds is judged where it is used.
         return;
       case spv::OpExtInstImport:
         context_.id(instruction[1]).kind = instruction_set(instruction.string(2));
         return;
       case spv::OpMemoryModel:
-        return check_memory_model(instruction);
+        return check_memory_model(instruction, context_.features);
       case spv::OpEntryPoint:
         if (instruction[1] == spv::ExecutionModelGLCompute &&
             instruction.string(3) == source_.entry_point) {
@@ -142,6 +218,11 @@ class Reader {
         return;
       case spv::ExecutionModeSubgroupUniformControlFlowKHR:  // Lanes always come together again.
         return;
+      case spv::ExecutionModeSignedZeroInfNanPreserve:
+        context_.all_exact = true;
+        [[fallthrough]];
+      case spv::ExecutionModeRoundingModeRTE:
+        return context_.require(kFeatureFloatControls);
       default:
         unsupported("the execution mode {} is not supported",
                     enumerant_name(Enum::ExecutionMode, instruction[2]));
@@ -162,8 +243,8 @@ class Reader {
     return is_id ? context_.constant_integer(operand) : operand;
   }
 
-  void set_workgroup_size(const Options& options) {
-    const Limit limit = {options.max_workgroup_invocations, "invocations in a workgroup"};
+  void set_workgroup_size() {
+    const Limit limit = {options_.max_workgroup_invocations, "invocations in a workgroup"};
     uint64_t invocations = 1;
     for (uint32_t dimension = 0; dimension < 3; ++dimension) {
       const uint32_t extent = workgroup_extent(dimension);
@@ -176,6 +257,7 @@ class Reader {
   Context& context_;
   Usages& usages_;
   const StageSource& source_;
+  const Options& options_;
   Declarations result_;
   Instruction size_mode_;
   Instruction size_decoration_;
@@ -185,7 +267,7 @@ class Reader {
 
 Declarations read_declarations(Context& context, Usages& usages, const StageSource& source,
                                const Options& options) {
-  return Reader(context, usages, source).run(options);
+  return Reader(context, usages, source, options).run();
 }
 
 }  // namespace scoria::vtn

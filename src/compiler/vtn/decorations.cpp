@@ -5,6 +5,8 @@ namespace {
 
 void attach(Context& context, uint32_t target, Decoration decoration) {
   context.id(target).exact |= decoration.kind == spv::DecorationNoContraction;
+  context.id(target).non_uniform |= decoration.kind == spv::DecorationNonUniform &&
+                                    (context.features & kFeatureDescriptorIndexing);
   decoration.next = context.decorations[target];
   context.decorations[target] = context.arena.create<Decoration>(decoration);
 }
@@ -19,9 +21,12 @@ void decorate(Context& context, Instruction instruction, uint32_t member, uint32
     case spv::DecorationBuiltIn:
     case spv::DecorationBinding:
     case spv::DecorationDescriptorSet:
+    case spv::DecorationFPRoundingMode:
     case spv::DecorationOffset:
       return attach(context, instruction[1], {kind, member, instruction.at(first + 1)});
+    case spv::DecorationBlock:
     case spv::DecorationBufferBlock:
+    case spv::DecorationNonUniform:
     case spv::DecorationRowMajor:
     case spv::DecorationAliased:
     case spv::DecorationVolatile:

@@ -16,6 +16,7 @@ class Indexer {
       context_.current = instruction;
       const Shape shape = instruction.shape();
       if (shape.result_word) context_.reserve(instruction[shape.result_word]);
+      if (shape.result_word == 2 && (context_.features & kFeatureInt64)) note_size(instruction);
       if (block_) {
         in_block(instruction);
       } else if (!is_ignored(context_, instruction)) {
@@ -26,6 +27,16 @@ class Indexer {
   }
 
  private:
+  static bool has_64_bits(const Id& id) {
+    const bool has_type = id.kind == Id::Kind::type || id.kind == Id::Kind::value;
+    return has_type ? id.type->numeric.bits == 64 : id.has_64_bits;
+  }
+
+  // A switch's literals are as wide as its selector.
+  void note_size(Instruction instruction) {
+    context_.id(instruction[2]).has_64_bits = has_64_bits(context_.id(instruction[1]));
+  }
+
   void between_blocks(Instruction instruction) {
     const spv::Op opcode = instruction.opcode();
     if (!function_) {
@@ -76,16 +87,19 @@ class Indexer {
       case spv::OpLoopMerge:
         block_->merge = instruction;
         return;
+      case spv::OpSwitch:
+        block_->case_words += has_64_bits(context_.id(instruction[1]));
+        [[fallthrough]];
+      case spv::OpBranchConditional:
+      case spv::OpKill:
+      case spv::OpTerminateInvocation:
+        std::exchange(block_, nullptr)->terminator = instruction;
+        return;
       case spv::OpBranch:
       case spv::OpReturn:
       case spv::OpReturnValue:
       case spv::OpUnreachable:
         block_->only_jumps = block_->body == instruction;
-        [[fallthrough]];
-      case spv::OpBranchConditional:
-      case spv::OpSwitch:
-      case spv::OpKill:
-      case spv::OpTerminateInvocation:
         std::exchange(block_, nullptr)->terminator = instruction;
         return;
       case spv::OpLabel:

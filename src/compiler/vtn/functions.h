@@ -20,6 +20,7 @@ struct Block {
   Block* loop_end = nullptr;   // Its merge block, if it heads a loop that can repeat.
   uint32_t phi_pair_hint = 0;  // Where the last jump to it found its operands.
   bool only_jumps = false;     // It has nothing but phis, and at most one successor.
+  uint8_t case_words = 2;      // Of a switch: in a literal and its label.
   bool reachable = false;
   Visit visit = Visit::unseen;
 

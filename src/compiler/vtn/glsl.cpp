@@ -148,6 +148,8 @@ class GlslInstruction {
       case GLSLstd450UnpackSnorm2x16: return unpack({2, true});
       case GLSLstd450UnpackUnorm2x16: return unpack({2, false});
       case GLSLstd450UnpackHalf2x16:  return unpack_halves();
+      case GLSLstd450PackDouble2x32:  return pack_double();
+      case GLSLstd450UnpackDouble2x32: return unpack_double();
       case GLSLstd450Determinant:
       case GLSLstd450MatrixInverse:   return of_square_matrix();
       case GLSLstd450Length:
@@ -165,6 +167,9 @@ class GlslInstruction {
   void componentwise(Numeric shape) {
     const Entry* entry = find_glsl_instruction(number_);
     if (!entry) malformed("GLSL.std.450 has no instruction {}", number_);
+    if (shape.bits == 64 && number_ >= GLSLstd450Radians && number_ <= GLSLstd450Log2) {
+      malformed("{} takes no doubles", entry->name);
+    }
     const unsigned count = entry->operand_count;
     std::array<const Value*, 3> operands = {};
     for (unsigned i = 0; i < count; ++i) operands[i] = operand(i, shape).values;
@@ -190,14 +195,30 @@ class GlslInstruction {
       case GLSLstd450UClamp:
         return builder_.umin(builder_.umax(x, y), z);
       default:
-        return expand_float(math(shape), number_, x, y, z);
+        break;
     }
+    // In halves, the many steps of these would lose too much.
+    if (shape.bits == 16 && number_ >= GLSLstd450Tan && number_ <= GLSLstd450Log) {
+      x = builder_.f2f(nir::kWord, x);
+      if (y) y = builder_.f2f(nir::kWord, y);
+      return builder_.f2f(shape.scalar(), expand_float(math(kReal32), number_, x, y, z));
+    }
+    return expand_float(math(shape), number_, x, y, z);
+  }
+
+  // Of any size, with as many components as the result.
+  Operand integer_operand(unsigned index) {
+    return operand(index,
+                   as_vector(operand_type(index), Base::integer).with(type_.numeric.components));
   }
 
   void find_bit() {
-    const Numeric shape = kInteger32.with(as_vector(type_, Base::integer).components);
-    require_type(type_, shape);
-    componentwise(shape);
+    const nir::Type scalar = as_vector(type_, Base::integer).scalar();
+    const Operand x = integer_operand(0);
+    for (unsigned i = 0; i < x.size(); ++i) {
+      const Value index = builder_.emit(direct_op(number_), nir::kWord, {x[i]});
+      result_[i] = resize(builder_, Op::i2i, scalar, index);
+    }
   }
 
   void dropping_nans() {
@@ -209,9 +230,12 @@ class GlslInstruction {
   void split(Numeric shape, const Type& second_type, Value* second) {
     const Operand x = operand(0, shape);
     const bool is_modf = number_ == GLSLstd450Modf || number_ == GLSLstd450ModfStruct;
-    require_type(second_type, is_modf ? shape : kInteger32.with(shape.components));
+    require_type(second_type,
+                 is_modf ? shape : as_vector(second_type, Base::integer).with(shape.components));
     for (unsigned i = 0; i < shape.components; ++i) {
-      second[i] = is_modf ? builder_.ftrunc(x[i]) : builder_.frexp_exponent(x[i]);
+      second[i] = is_modf ? builder_.ftrunc(x[i])
+                          : resize(builder_, Op::i2i, second_type.numeric.scalar(),
+                                   builder_.frexp_exponent(x[i]));
       result_[i] = is_modf ? math(shape).subtract(x[i], second[i]) : builder_.frexp_mantissa(x[i]);
     }
   }
@@ -233,8 +257,15 @@ class GlslInstruction {
   void ldexp() {
     const Numeric shape = as_vector(type_, Base::real);
     const Operand x = operand(0, shape);
-    const Operand exponent = operand(1, kInteger32.with(shape.components));
-    for (unsigned i = 0; i < shape.components; ++i) result_[i] = builder_.ldexp(x[i], exponent[i]);
+    const Operand exponents = integer_operand(1);
+    for (unsigned i = 0; i < shape.components; ++i) {
+      Value exponent = exponents[i];
+      if (const nir::Type type = builder_.type_of(exponent); type.bits() == 64) {
+        exponent = builder_.imin(exponent, builder_.constant(type, INT32_MAX));
+        exponent = builder_.imax(exponent, builder_.constant(type, ~uint64_t{INT32_MAX}));
+      }
+      result_[i] = builder_.ldexp(x[i], resize(builder_, Op::i2i, nir::kWord, exponent));
+    }
   }
 
   void pack(Packing packing) {
@@ -282,6 +313,19 @@ class GlslInstruction {
     const Value word = operand(0, kInteger32)[0];
     result_[0] = builder_.unpack_low_half(word);
     result_[1] = builder_.unpack_low_half(builder_.ushr(word, builder_.u32(16)));
+  }
+
+  void pack_double() {
+    require_type(type_, Numeric::of(Base::real, 64));
+    const Operand words = operand(0, kInteger32.with(2));
+    *result_ = builder_.join_words(words[0], words[1]);
+  }
+
+  void unpack_double() {
+    require_type(type_, kInteger32.with(2));
+    const Value real = operand(0, Numeric::of(Base::real, 64))[0];
+    result_[0] = builder_.u2u(nir::kWord, real);
+    result_[1] = builder_.upper_word(real);
   }
 
   void of_square_matrix() {
@@ -355,7 +399,8 @@ class GlslInstruction {
     const Numeric shape = as_vector(type_, Base::real);
     const Operand incident = operand(0, shape);
     const Operand normal = operand(1, shape);
-    const Value eta = operand(2, shape.with(1))[0];
+    const Value eta = resize(builder_, Op::f2f, shape.scalar(),
+                             operand(2, as_scalar(operand_type(2), Base::real))[0]);
     FloatMath real = math(shape);
     const Value one = real.number(1);
     const Value zero = real.number(0);

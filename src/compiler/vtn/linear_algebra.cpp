@@ -1,5 +1,6 @@
 #include "compiler/vtn/linear_algebra.h"
 
+#include "compiler/nir/word_row.h"
 #include "util/bits.h"
 
 namespace scoria::vtn {
@@ -53,6 +54,56 @@ void scale(Context& context, Instruction instruction, Numeric shape, Value* resu
   for (uint32_t i = 0; i < scaled.size(); ++i) result[i] = context.builder.fmul(scaled[i], factor);
 }
 
+// An operand of an integer dot product. A scalar holds four bytes.
+struct Factor {
+  Operand operand;
+  nir::Op extension;
+
+  bool is_four_bytes() const { return operand.type->packed_bytes == 4 && operand.size() != 2; }
+
+  Value packed(Builder& builder) const {
+    nir::WordRow row;
+    for (uint32_t i = 0; i < operand.size(); ++i) row.insert(builder, i, operand[i]);
+    return row.words[0];
+  }
+};
+
+Value dot_of_bytes(Builder& builder, Factor left, Factor right) {
+  constexpr uint32_t kTopBits = 0x80808080;
+  const Value a = left.packed(builder);
+  const Value b = right.packed(builder);
+  const Value zero = builder.u32(0);
+  if (left.extension == nir::Op::u2u) return builder.udot4x8(a, b, zero);
+  if (right.extension == nir::Op::i2i) return builder.idot4x8(a, b, zero);
+  // With its top bit flipped an unsigned byte is a signed one, and less by 128.
+  const Value bias = builder.isub(zero, builder.idot4x8(a, builder.u32(kTopBits), zero));
+  return builder.idot4x8(a, builder.ixor(b, builder.u32(kTopBits)), bias);
+}
+
+Value integer_dot(Builder& builder, nir::Type type, Factor left, Factor right) {
+  if (left.is_four_bytes()) {
+    return resize(builder, left.extension, type, dot_of_bytes(builder, left, right));
+  }
+  Value sum = kNoValue;
+  for (uint32_t i = 0; i < left.operand.size(); ++i) {
+    const Value a = resize(builder, left.extension, type, left.operand[i]);
+    const Value product = builder.imul(a, resize(builder, right.extension, type, right.operand[i]));
+    sum = sum ? builder.iadd(sum, product) : product;
+  }
+  return sum;
+}
+
+Value saturating_add(Builder& builder, bool is_signed, Value a, Value b) {
+  if (!is_signed) return builder.iadd(a, builder.umin(b, builder.inot(a)));
+  const nir::Type type = builder.type_of(a);
+  const Value sum = builder.iadd(a, b);
+  const Value is_negative = builder.ilt(b, builder.constant(type, 0));
+  const Value overflows = builder.ixor(builder.ilt(sum, a), is_negative);
+  const Value largest = builder.constant(type, low_mask(type.bits() - 1));
+  return builder.select(overflows, builder.select(is_negative, builder.inot(largest), largest),
+                        sum);
+}
+
 }  // namespace
 
 Value dot(Builder& builder, std::span<const Value> a, std::span<const Value> b) {
@@ -85,6 +136,25 @@ void inverse(Builder& builder, const Value* matrix, unsigned size, Value* result
           minor_of(builder, {matrix, size, size}, all ^ 1U << column, all ^ 1U << row);
       *result++ = builder.fmul((row + column) % 2 ? builder.fneg(rest) : rest, factor);
     }
+  }
+}
+
+void translate_integer_dot(Context& context, Instruction instruction, const Type& type,
+                           Value* result) {
+  context.require(kFeatureDotProduct);
+  const spv::Op opcode = instruction.opcode();
+  const bool is_unsigned = opcode == spv::OpUDot || opcode == spv::OpUDotAccSat;
+  const bool is_signed = opcode == spv::OpSDot || opcode == spv::OpSDotAccSat;
+  const Numeric shape = as_scalar(type, Base::integer);
+  const Operand a = context.operand(instruction[3]);
+  const Operand b = context.operand(instruction[4], as_vector(*a.type, Base::integer));
+  if (a.size() == 1) require_type(*a.type, kInteger32);
+  *result =
+      integer_dot(context.builder, shape.scalar(), {a, is_unsigned ? nir::Op::u2u : nir::Op::i2i},
+                  {b, is_signed ? nir::Op::i2i : nir::Op::u2u});
+  if (opcode >= spv::OpSDotAccSat) {
+    const Value addend = context.operand(instruction[5], shape)[0];
+    *result = saturating_add(context.builder, !is_unsigned, *result, addend);
   }
 }
 

@@ -13,5 +13,8 @@ void inverse(Builder& builder, const Value* matrix, unsigned size, Value* result
 
 // OpDot, OpOuterProduct and the OpXTimesY instructions.
 void translate_product(Context& context, Instruction instruction, const Type& type, Value* result);
+// The six dot products of integers.
+void translate_integer_dot(Context& context, Instruction instruction, const Type& type,
+                           Value* result);
 
 }  // namespace scoria::vtn

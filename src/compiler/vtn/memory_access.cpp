@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/vtn/topics.h"
+#include "util/bits.h"
 
 namespace scoria::vtn {
 namespace {
@@ -16,7 +17,7 @@ constexpr uint32_t kStepsForAPart = 4;
 // Whether one nir op moves the whole pointee.
 bool is_one_access(const Pointer& pointer) {
   const Type::Kind kind = pointer.pointee->kind;
-  if (kind != Type::Kind::vector) return kind == Type::Kind::scalar;
+  if (kind != Type::Kind::vector) return kind == Type::Kind::scalar || kind == Type::Kind::pointer;
   return !pointer.row_major && pointer.space() != Space::private_array;
 }
 
@@ -30,6 +31,8 @@ Op load_op(Space space) {
       return Op::load_shared;
     case Space::push_constant:
       return Op::load_push_constant;
+    case Space::global:
+      return Op::load_global;
     case Space::uniform_buffer:
       return Op::load_uniform;
     default:
@@ -37,11 +40,28 @@ Op load_op(Space space) {
   }
 }
 
+Op store_op(Space space) {
+  if (space == Space::global) return Op::store_global;
+  if (space == Space::shared) return Op::store_shared;
+  return space == Space::storage_buffer ? Op::store_buffer : Op::store_private;
+}
+
+constexpr uint32_t kCoherentAccess =
+    uint32_t{spv::MemoryAccessMakePointerAvailableMask} | spv::MemoryAccessMakePointerVisibleMask;
+
 // With the memory operands that begin at that word, if there are any.
 Pointer qualified(Pointer pointer, Instruction instruction, uint32_t word) {
   const uint32_t mask = word < instruction.size() ? instruction[word] : 0;
   if (mask & spv::MemoryAccessVolatileMask) pointer.qualifiers |= kVolatile;
   if (mask & spv::MemoryAccessNontemporalMask) pointer.qualifiers |= kNontemporal;
+  if (mask & kCoherentAccess) pointer.qualifiers |= kCoherent;
+  if (mask & spv::MemoryAccessAlignedMask) {
+    const uint32_t alignment = instruction.at(word + 1);
+    if (!std::has_single_bit(alignment))
+      malformed("the alignment {} is not a power of two", alignment);
+    pointer.aligned_offset = pointer.offset;
+    pointer.alignment_log2 = static_cast<uint8_t>(std::countr_zero(alignment));
+  }
   return pointer;
 }
 
@@ -59,7 +79,12 @@ void Memory::translate(Instruction instruction) {
       return translate_copy(instruction);
     case spv::OpAccessChain:
     case spv::OpInBoundsAccessChain:
+    case spv::OpPtrAccessChain:
       return translate_access_chain(context_, instruction);
+    case spv::OpPtrEqual:
+    case spv::OpPtrNotEqual:
+    case spv::OpPtrDiff:
+      return translate_pointer_comparison(context_, instruction);
     case spv::OpArrayLength:
       return translate_array_length(instruction);
     default:
@@ -71,11 +96,39 @@ void Memory::translate_variable(Instruction instruction) {
   const Pointer& pointer = placement_.declare(instruction);
   // An output belongs to an entry point of another stage.
   if (instruction.size() <= 4 || pointer.space() == Space::unsupported) return;
-  if (pointer.space() >= Space::shared) {
+  if (pointer.space() == Space::shared) {
+    for (const Value value : context_.parts(instruction[4], *pointer.pointee).scalars()) {
+      if (context_.constant(value) != 0) malformed("a Workgroup variable can only start as zero");
+    }
+    context_.budget.charge(pointer.pointee->scalars);
+    place_of(pointer);
+    clears_shared_ = true;
+    return;
+  }
+  if (pointer.space() > Space::shared) {
     unsupported("an initializer is not supported in the storage class {}",
                 enumerant_name(Enum::StorageClass, instruction[3]));
   }
   store(pointer, context_.parts(instruction[4], *pointer.pointee).values);
+}
+
+// No code has run yet, so they are the first in shared memory.
+void Memory::clear_shared_variables() {
+  if (!clears_shared_) return;
+  Builder& builder = context_.builder;
+  nir::Interface& interface = context_.shader.interface;
+  constexpr uint32_t kWordBytes = sizeof(uint32_t);
+  interface.shared_bytes = align_up(interface.shared_bytes, kWordBytes);
+  const auto [width, height, depth] = interface.workgroup_size;
+
+  const Value index = local_index(builder);
+  const Value first = builder.imul(index, builder.u32(kWordBytes));
+  const Value offset = builder.loop_phi(builder.begin_loop(), first);
+  builder.break_if(builder.uge(offset, builder.u32(interface.shared_bytes)));
+  builder.store_shared(offset, builder.u32(0), {});
+  builder.set_next(offset, builder.iadd(offset, builder.u32(width * height * depth * kWordBytes)));
+  builder.end_loop();
+  builder.barrier({nir::Scope::workgroup, nir::Scope::workgroup, nir::kStateShared, true, true});
 }
 
 void Memory::translate_load(Instruction instruction) {
@@ -99,8 +152,9 @@ void Memory::translate_copy(Instruction instruction) {
   const Pointer& source = context_.pointer(instruction[2]);
   context_.require_shape(*source.pointee, *target.pointee);
   Value* values = context_.allocate(Context::check_value_type(*target.pointee));
-  const bool is_aligned = instruction.size() > 3 && (instruction[3] & spv::MemoryAccessAlignedMask);
-  const uint32_t second_mask = is_aligned ? 5 : 4;
+  const uint32_t first_mask = instruction.size() > 3 ? instruction[3] : 0;
+  const uint32_t second_mask =
+      4 + std::popcount(first_mask & (kCoherentAccess | spv::MemoryAccessAlignedMask));
   load(qualified(source, instruction, second_mask < instruction.size() ? second_mask : 3), values);
   store(qualified(target, instruction, 3), values);
 }
@@ -116,8 +170,11 @@ void Memory::translate_array_length(Instruction instruction) {
   }
   Builder& builder = context_.builder;
   const Value offset = builder.u32(pointer.offset);
-  const Value size = builder.umax(builder.buffer_size(descriptor_of(pointer)), offset);
-  const Value bytes = builder.isub(size, offset);
+  Value size = offset;
+  for_each_buffer(pointer, {&size, 1}, [&](const Pointer& buffer) {
+    size = builder.buffer_size(descriptor_of(buffer));
+  });
+  const Value bytes = builder.isub(builder.umax(size, offset), offset);
   Value* length = context_.allocate(type);
   *length = builder.udiv(bytes, builder.u32(array.array_stride));
   context_.define(instruction[2], type, length);
@@ -141,25 +198,27 @@ Address Memory::address_of(const Pointer& pointer) {
   const Space space = pointer.space();
   const uint32_t place = place_of(pointer);
   const bool has_base = space == Space::shared || space == Space::constant_data;
-  const uint32_t constant = pointer.offset + (has_base ? place : 0);
 
-  Address address = {};
-  if (has_descriptor(space)) address.descriptor = descriptor_of(pointer);
-  address.offset = pointer.dynamic ? context_.visible(pointer.dynamic) : builder.u32(constant);
-  if (pointer.dynamic && constant != 0) {
-    address.offset = builder.iadd(address.offset, builder.u32(constant));
-  }
+  Address address = {space};
+  if (has_descriptor(space)) address.resource = descriptor_of(pointer);
+  if (space == Space::global) address.resource = context_.visible(pointer.base);
+  address.offset = offset_of(context_, pointer, has_base ? place : 0);
 
+  const unsigned known_alignment_log2 =
+      space == Space::global
+          ? std::min<unsigned>(pointer.alignment_log2,
+                               std::countr_zero(pointer.offset - pointer.aligned_offset))
+          : builder.bounds(address.offset).trailing_zeros();
   nir::Access& access = address.access;
-  access.alignment_log2 =
-      std::clamp<unsigned>(builder.bounds(address.offset).trailing_zeros(),
-                           std::countr_zero(pointer.pointee->alignment), kLargestAlignmentLog2);
+  access.alignment_log2 = std::clamp<unsigned>(
+      known_alignment_log2, std::countr_zero(pointer.pointee->alignment), kLargestAlignmentLog2);
   if (space == Space::private_array) access.object = static_cast<uint16_t>(place);
   const Qualifiers qualifiers = pointer.qualifiers;
-  if (space == Space::shared || space == Space::storage_buffer) {
+  const bool is_buffer = space == Space::storage_buffer || space == Space::global;
+  if (space == Space::shared || is_buffer) {
     access.is_volatile = (qualifiers & kVolatile) != 0;
   }
-  if (space == Space::storage_buffer) {
+  if (is_buffer) {
     access.coherent = (qualifiers & (kCoherent | kVolatile)) != 0;
     access.nontemporal = (qualifiers & kNontemporal) != 0;
     access.read_only = (qualifiers & ~kNontemporal) == kNonWritable;
@@ -167,8 +226,27 @@ Address Memory::address_of(const Pointer& pointer) {
   return address;
 }
 
+Value Memory::emit(Op op, nir::Type type, const Address& address,
+                   std::initializer_list<Value> data) {
+  std::array<Value, nir::kMaxFixedSources> sources = {address.resource, address.offset};
+  std::copy(data.begin(), data.end(), sources.begin() + 2);
+  return context_.builder.emit(
+      {op, type, std::span(sources).first(2 + data.size()).subspan(address.resource ? 0 : 1),
+       std::bit_cast<uint32_t>(address.access)});
+}
+
 void Memory::load(const Pointer& pointer, Value* values) {
   if (counts_scalars(pointer.space())) return load_scalars(pointer, values);
+  if (pointer.base && pointer.space() == Space::storage_buffer) {
+    Value* next = values;
+    for_each_scalar(*pointer.pointee, context_.budget,
+                    [&](nir::Type type) { *next++ = context_.builder.undef(type); });
+  }
+  for_each_buffer(pointer, {values, pointer.pointee->scalars},
+                  [&](const Pointer& whole) { load_parts(whole, values); });
+}
+
+void Memory::load_parts(const Pointer& pointer, Value* values) {
   if (is_one_access(pointer)) return load_vector(pointer, values);
   const Type& type = *pointer.pointee;
   context_.budget.charge(uint64_t{type.length} * kStepsForAPart);
@@ -176,7 +254,7 @@ void Memory::load(const Pointer& pointer, Value* values) {
   for (uint32_t i = 0; i < type.length; ++i) {
     Pointer part = pointer;
     descend(context_, part, i);
-    load(part, values + type.first_scalar_of(i));
+    load_parts(part, values + type.first_scalar_of(i));
   }
 }
 
@@ -188,12 +266,16 @@ void Memory::store(const Pointer& pointer, const Value* values) {
       return;
     case Space::private_array:
     case Space::shared:
+    case Space::global:
     case Space::storage_buffer:
-      break;
+      return for_each_buffer(pointer, {}, [&](const Pointer& part) { store_parts(part, values); });
     default:
       place_of(pointer);
       malformed("the variable %{} cannot be written", pointer.storage->id);
   }
+}
+
+void Memory::store_parts(const Pointer& pointer, const Value* values) {
   if (is_one_access(pointer)) return store_vector(pointer, values);
   const Type& type = *pointer.pointee;
   context_.budget.charge(uint64_t{type.length} * kStepsForAPart);
@@ -201,7 +283,7 @@ void Memory::store(const Pointer& pointer, const Value* values) {
   for (uint32_t i = 0; i < type.length; ++i) {
     Pointer part = pointer;
     descend(context_, part, i);
-    store(part, values + type.first_scalar_of(i));
+    store_parts(part, values + type.first_scalar_of(i));
   }
 }
 
@@ -250,11 +332,7 @@ void Memory::load_vector(const Pointer& pointer, Value* values) {
   const Numeric shape = pointer.pointee->numeric;
   const bool is_boolean = shape.base == Base::boolean;
   const nir::Type type(is_boolean ? 32 : shape.bits, shape.components);
-  const Address address = address_of(pointer);
-  const Value sources[] = {address.descriptor, address.offset};
-  const Value loaded = builder.emit({load_op(pointer.space()), type,
-                                     std::span(sources).last(address.descriptor ? 2 : 1),
-                                     std::bit_cast<uint32_t>(address.access)});
+  const Value loaded = emit(load_op(pointer.space()), type, address_of(pointer));
   for (uint32_t i = 0; i < shape.components; ++i) {
     values[i] = builder.extract(loaded, i);
     if (is_boolean) values[i] = builder.ine(values[i], builder.u32(0));
@@ -275,13 +353,7 @@ void Memory::store_vector(const Pointer& pointer, const Value* values) {
   const Value data = builder.vec({components.data(), shape.components});
   Address address = address_of(pointer);
   address.access.read_only = false;
-  if (address.descriptor) {
-    builder.store_buffer(address.descriptor, address.offset, data, address.access);
-  } else if (pointer.space() == Space::shared) {
-    builder.store_shared(address.offset, data, address.access);
-  } else {
-    builder.store_private(address.offset, data, address.access);
-  }
+  emit(store_op(address.space), nir::Type(), address, {data});
 }
 
 }  // namespace scoria::vtn

@@ -61,6 +61,11 @@ class Orderer {
     if (!function.entry) malformed("the function has no body");
     order_blocks(function);
     keep_reachable_blocks(function);
+    if (!(context_.features & kFeatureVariablePointers)) return;
+    for (Instruction next = function.start; next.opcode() != spv::OpFunctionEnd;
+         next = next.next()) {
+      usages_.note_pointer_sources(next);
+    }
   }
 
   // In the order that suits the result best.
@@ -78,7 +83,9 @@ class Orderer {
       visit(successor(swap ? 3 : 2));
       visit(successor(swap ? 2 : 3));
     } else if (branch.opcode() == spv::OpSwitch) {
-      for (uint32_t word = 3; word < branch.size(); word += 2) visit(successor(word + 1));
+      for (uint32_t word = 3; word < branch.size(); word += block.case_words) {
+        visit(successor(word + block.case_words - 1));
+      }
       visit(successor(2));
     }
   }

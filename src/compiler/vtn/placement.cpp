@@ -29,7 +29,11 @@ const Pointer& Placement::declare(Instruction variable) {
     context_.budget.charge(1);
     pointer.qualifiers |= qualifier_of(*item);
   }
-  context_.define(storage.id, pointer);
+  context_.define(storage.id, type, pointer);
+  if (storage.storage_class == spv::StorageClassStorageBuffer &&
+      usages_.may_be_chosen(storage.id)) {
+    choosable_buffers_.push_back(&pointer);
+  }
   return pointer;
 }
 

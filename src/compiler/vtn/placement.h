@@ -14,7 +14,8 @@ class Placement {
         usages_(usages),
         options_(options),
         live_(context.arena),
-        tables_(context.arena) {}
+        tables_(context.arena),
+        choosable_buffers_(context.arena) {}
 
   // Defines the id of an OpVariable. It stores no initializer.
   const Pointer& declare(Instruction variable);
@@ -22,6 +23,9 @@ class Placement {
   // Variables end in the reverse of the order of their declarations.
   uint32_t live_count() const { return live_.size(); }
   void release_down_to(uint32_t count);
+
+  // The variables that a variable pointer may point into.
+  std::span<const Pointer* const> choosable_buffers() const { return choosable_buffers_; }
 
   uint32_t place_of(Storage& storage) {
     if (!storage.place) [[unlikely]] {
@@ -52,6 +56,7 @@ class Placement {
   const Options& options_;
   Vec<Storage*> live_;
   Vec<Table> tables_;
+  Vec<const Pointer*> choosable_buffers_;
   uint64_t private_bytes_ = 0;
   uint64_t unplaced_shared_bytes_ = 0;
 };

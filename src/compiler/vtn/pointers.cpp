@@ -77,16 +77,30 @@ void descend(Context& context, Pointer& pointer, uint32_t index) {
   }
   require_elements(type);
   // An index out of range is legal in code that never runs. Buffers check their own bounds.
-  if (type.length != 0 && !has_descriptor(pointer.space())) {
+  if (type.length != 0 && pointer.space() < Space::global) {
     index = std::min(index, type.length - 1);
   }
   pointer.offset += index * stride_of(pointer);
   pointer.pointee = type.element;
 }
 
+Value offset_of(Context& context, const Pointer& pointer, uint32_t start) {
+  Builder& builder = context.builder;
+  const uint32_t constant = start + pointer.offset;
+  if (!pointer.dynamic) return builder.u32(constant);
+  const Value dynamic = context.visible(pointer.dynamic);
+  return constant == 0 ? dynamic : builder.iadd(dynamic, builder.u32(constant));
+}
+
 void translate_access_chain(Context& context, Instruction instruction) {
   Pointer& pointer = *context.arena.create<Pointer>(context.pointer(instruction[3]));
-  for (const uint32_t id : instruction.from(4)) {
+  const bool has_element = instruction.opcode() == spv::OpPtrAccessChain;
+  if (has_element) {
+    pointer.non_uniform |= context.id(instruction[4]).non_uniform;
+    step_to_element(context, pointer, *context.id(instruction[3]).type, instruction[4]);
+  }
+  for (const uint32_t id : instruction.from(has_element ? 5 : 4)) {
+    if (pointer.among_descriptors) pointer.non_uniform |= context.id(id).non_uniform;
     const Operand index = context.parts(id);
     if (index.numeric() != kInteger32) as_scalar(*index.type, Base::integer);
     if (const std::optional<uint64_t> known = context.constant(index[0])) {
@@ -98,7 +112,7 @@ void translate_access_chain(Context& context, Instruction instruction) {
   const Type& type = context.type(instruction[1]);
   if (type.kind != Type::Kind::pointer) malformed("the result is not a pointer");
   context.require_shape(*pointer.pointee, *type.element);
-  context.define(instruction[2], pointer);
+  context.define(instruction[2], type, pointer);
 }
 
 }  // namespace scoria::vtn

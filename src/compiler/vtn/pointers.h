@@ -1,4 +1,4 @@
-// Pointers exist only while translating: each is a variable and an offset into it.
+// Pointers exist only while translating: each is a variable, or an address, and an offset from it.
 #pragma once
 
 #include "compiler/vtn/context.h"
@@ -16,6 +16,7 @@ enum class Space : uint8_t {
   shared,
   // Laid out by decorations.
   push_constant,
+  global,
   uniform_buffer,
   storage_buffer,
 };
@@ -43,10 +44,16 @@ struct Pointer {
   // Added to the offset. Where offsets count scalars, it picks one of `vector_length` components.
   Value dynamic = kNoValue;
   Value descriptor_element = kNoValue;
+  // The address of global memory. In a variable pointer, the word that names the variable.
+  Value base = kNoValue;
   uint32_t matrix_stride = 0;
+  // In global memory: where `offset` was `aligned_offset`, the address had this alignment.
+  uint32_t aligned_offset = 0;
+  uint8_t alignment_log2 = 0;
   uint8_t vector_length = 0;
   bool row_major = false;
   bool among_descriptors = false;  // The pointee is an array of buffers.
+  bool non_uniform = false;        // Lanes may differ in the descriptor element.
   Qualifiers qualifiers = 0;
 
   Space space() const { return storage->space; }
@@ -55,6 +62,16 @@ struct Pointer {
 // Moves the pointer to a member, element, column or component of its pointee.
 void descend(Context& context, Pointer& pointer, uint32_t index);
 
+// A variable pointer, for the lanes where it points into the variable `buffer`.
+Pointer in_buffer(Pointer pointer, const Pointer& buffer);
+
+// The whole offset in bytes, plus `start`.
+Value offset_of(Context& context, const Pointer& pointer, uint32_t start);
+
+// Moves a pointer of that type as if its pointee were an element of an array.
+void step_to_element(Context& context, Pointer& pointer, const Type& type, uint32_t index_id);
+
 void translate_access_chain(Context& context, Instruction instruction);
+void translate_pointer_comparison(Context& context, Instruction instruction);
 
 }  // namespace scoria::vtn

@@ -1,4 +1,4 @@
-// Barriers, atomics and subgroup operations.
+// Barriers and atomics.
 #include "compiler/vtn/memory_access.h"
 #include "compiler/vtn/topics.h"
 
@@ -7,6 +7,7 @@ namespace {
 
 using nir::Atomic;
 using nir::Barrier;
+using nir::Op;
 using nir::Scope;
 
 constexpr uint32_t kBothWays = uint32_t{spv::MemorySemanticsAcquireReleaseMask} |
@@ -85,22 +86,65 @@ Value atomic_data(Context& context, Instruction instruction, Numeric shape) {
   return builder.isub(builder.constant(shape.scalar(), 0), data);
 }
 
-Value read_modify_write(Context& context, Instruction instruction, Numeric shape, Address address) {
+Op atomic_op(Space space, bool compares) {
+  if (space == Space::shared) return compares ? Op::compare_swap_shared : Op::atomic_shared;
+  if (space == Space::global) return compares ? Op::compare_swap_global : Op::atomic_global;
+  return compares ? Op::compare_swap_buffer : Op::atomic_buffer;
+}
+
+// nop unless the instruction does arithmetic on floats.
+Op float_op(spv::Op opcode) {
+  if (opcode == spv::OpAtomicFAddEXT) return Op::fadd;
+  if (opcode == spv::OpAtomicFMinEXT) return Op::fmin;
+  return opcode == spv::OpAtomicFMaxEXT ? Op::fmax : Op::nop;
+}
+
+// Tries to swap in the result until memory still holds what that was computed from.
+Value update_float(Context& context, Memory& memory, Op op, Value data, const Pointer& pointer,
+                   const Address& address) {
   Builder& builder = context.builder;
+  const ExactScope exact(builder);
+  const nir::Type type = builder.type_of(data);
+  Value first = kNoValue;
+  memory.load(pointer, &first);
+  const nir::ConstructId loop = builder.begin_loop();
+  const Value expected = builder.loop_phi(loop, first);
+  const Value updated = builder.emit(op, type, {expected, data});
+  const Value found =
+      memory.emit(atomic_op(address.space, true), type, address, {updated, expected});
+  builder.break_if(builder.ieq(found, expected));
+  builder.set_next(expected, found);
+  builder.end_loop();
+  return builder.exit_phi(loop, {&found, 1});
+}
+
+Value read_modify_write(Context& context, Memory& memory, Instruction instruction,
+                        const Pointer& pointer) {
+  const Numeric shape = pointer.pointee->numeric;
+  Address address = memory.address_of(pointer);
   address.access = {.alignment_log2 = address.access.alignment_log2};
   if (instruction.opcode() == spv::OpAtomicCompareExchange) {
     const Value data = context.operand(instruction[7], shape)[0];
     const Value compared = context.operand(instruction[8], shape)[0];
-    return address.descriptor
-               ? builder.compare_swap_buffer(address.descriptor, address.offset, data, compared,
-                                             address.access)
-               : builder.compare_swap_shared(address.offset, data, compared, address.access);
+    return memory.emit(atomic_op(address.space, true), shape.scalar(), address, {data, compared});
+  }
+  if (const Op op = float_op(instruction.opcode()); op != Op::nop) {
+    context.require(kFeatureFloatAtomics);
+    const Value data = context.operand(instruction[6], shape)[0];
+    return update_float(context, memory, op, data, pointer, address);
   }
   address.access.atomic = atomic_kind(instruction);
   const Value data = atomic_data(context, instruction, shape);
-  return address.descriptor
-             ? builder.atomic_buffer(address.descriptor, address.offset, data, address.access)
-             : builder.atomic_shared(address.offset, data, address.access);
+  return memory.emit(atomic_op(address.space, false), shape.scalar(), address, {data});
+}
+
+void check_atomic_type(Context& context, spv::Op opcode, const Type& type) {
+  const bool only_moves = opcode == spv::OpAtomicLoad || opcode == spv::OpAtomicStore ||
+                          opcode == spv::OpAtomicExchange;
+  const bool is_real = only_moves ? type.numeric.base == Base::real : float_op(opcode) != Op::nop;
+  const unsigned bits = as_scalar(type, is_real ? Base::real : Base::integer).bits;
+  if (bits < 32) unsupported("atomics of {} bits are not supported", bits);
+  if (bits == 64) context.require(kFeatureInt64Atomics);
 }
 
 void atomic_access(Context& context, Memory& memory, Instruction instruction, Pointer pointer) {
@@ -116,7 +160,10 @@ void atomic_access(Context& context, Memory& memory, Instruction instruction, Po
   if (instruction.opcode() == spv::OpAtomicLoad) {
     memory.load(pointer, result);
   } else {
-    *result = read_modify_write(context, instruction, shape, memory.address_of(pointer));
+    *result = context.builder.undef(shape.scalar());
+    memory.for_each_buffer(pointer, {result, 1}, [&](const Pointer& target) {
+      *result = read_modify_write(context, memory, instruction, target);
+    });
   }
   context.define(instruction[2], type, result);
 }
@@ -143,10 +190,10 @@ void translate_atomic(Context& context, Memory& memory, Instruction instruction)
   const uint32_t first = instruction.shape().result_word + 1;
   const Pointer& pointer = context.pointer(instruction[first]);
   const bool is_shared = pointer.space() == Space::shared;
-  if (!is_shared && pointer.space() != Space::storage_buffer) {
+  if (!is_shared && pointer.space() != Space::storage_buffer && pointer.space() != Space::global) {
     unsupported("atomics are supported in storage buffers and shared memory only");
   }
-  as_scalar(*pointer.pointee, Base::integer);
+  check_atomic_type(context, instruction.opcode(), *pointer.pointee);
   const Scope scope = read_scope(context, instruction[first + 1]);
   const uint32_t semantics =
       context.constant_integer(instruction[first + 2]) |
@@ -158,17 +205,6 @@ void translate_atomic(Context& context, Memory& memory, Instruction instruction)
   if (before.release) emit_barrier(context, before);
   atomic_access(context, memory, instruction, pointer);
   if (after.acquire) emit_barrier(context, after);
-}
-
-void translate_subgroup(Context& context, Instruction instruction) {
-  if (instruction.opcode() != spv::OpGroupNonUniformElect) refuse_instruction(instruction);
-  if (read_scope(context, instruction[3]) != Scope::subgroup)
-    malformed("the scope is not Subgroup");
-  const Type& type = context.type(instruction[1]);
-  require_type(type, kBoolean);
-  Value* result = context.allocate(type);
-  *result = context.builder.elect();
-  context.define(instruction[2], type, result);
 }
 
 }  // namespace scoria::vtn

@@ -21,6 +21,7 @@ void run(Context& context, const StageSource& source, const Options& options) {
   order_functions(context, usages, entry_point);
 
   Placement placement(context, usages, options);
+  context.placement = &placement;
   translate_body(context, placement, declarations.variables, entry_point);
 }
 

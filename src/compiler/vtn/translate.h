@@ -36,8 +36,8 @@ constexpr Features kFeatureFloatControls = 1 << 9;
 // Non-uniform indices into arrays of buffers, and arrays without a size. An access becomes a loop
 // around read_first, so descriptors stay uniform.
 constexpr Features kFeatureDescriptorIndexing = 1 << 10;
-// Offsets are selected like any value, and a choice among buffers becomes ifs around read_first
-// loops.
+// A choice among buffers becomes a row of ifs, and one in an array of them a loop around
+// read_first.
 constexpr Features kFeatureVariablePointers = 1 << 11;
 constexpr Features kAllFeatures = (kFeatureVariablePointers << 1) - 1;
 

@@ -15,8 +15,14 @@ uint32_t saturate(uint64_t size) {
   return static_cast<uint32_t>(std::min(size, kBeyondEveryLimit));
 }
 
-Type scalar_type(Base base, uint32_t bits) {
-  if (base != Base::boolean && bits != 32) {
+bool has_size(Features features, Base base, uint32_t bits) {
+  if (bits == 64) return features & (base == Base::real ? kFeatureFloat64 : kFeatureInt64);
+  if (bits == 16 || (bits == 8 && base == Base::integer)) return features & kFeatureNarrowTypes;
+  return bits == 32 || base == Base::boolean;
+}
+
+Type scalar_type(Context& context, Base base, uint32_t bits) {
+  if (!has_size(context.features, base, bits)) {
     malformed("a width of {} bits needs a capability that the module does not declare", bits);
   }
   const auto bytes = static_cast<uint8_t>(base == Base::boolean ? sizeof(uint32_t) : bits / 8);
@@ -31,6 +37,7 @@ Type scalar_type(Base base, uint32_t bits) {
 Type sequence_type(Kind kind, const Type& element, uint32_t length) {
   return {.kind = kind,
           .is_value = element.is_value && length != 0,
+          .is_block = element.is_block,
           .is_buffer_block = element.is_buffer_block,
           .alignment = element.alignment,
           .depth = element.depth + 1,
@@ -104,6 +111,7 @@ Type structure_type(Context& context, Instruction instruction) {
   type.packed_bytes = align_up(type.packed_bytes, type.alignment);
   for (const Decoration* item = context.decorations[instruction[1]]; item; item = item->next) {
     if (item->member == Decoration::kWhole) {
+      type.is_block |= item->kind == spv::DecorationBlock;
       type.is_buffer_block |= item->kind == spv::DecorationBufferBlock;
     } else if (item->member < members.size()) {
       decorate_member(members[item->member], *item);
@@ -114,16 +122,48 @@ Type structure_type(Context& context, Instruction instruction) {
   return type;
 }
 
+constexpr Type kUnknownPointee = {Kind::void_type};
+
+// pointer_values.cpp says what the scalars of a pointer hold.
+Numeric pointer_scalars(Context& context, uint32_t storage_class) {
+  if (storage_class == spv::StorageClassPhysicalStorageBuffer) {
+    context.require(kFeatureDeviceAddress);
+    return Numeric::of(Base::pointer, 64);
+  }
+  const bool may_vary = storage_class == spv::StorageClassStorageBuffer ||
+                        storage_class == spv::StorageClassWorkgroup;
+  return may_vary && (context.features & kFeatureVariablePointers)
+             ? Numeric::of(Base::pointer, 32, 3)
+             : Numeric();
+}
+
+// No walk over a type goes into the pointee of a pointer that is a value, so it may form a cycle.
+Type pointer_type(Context& context, Instruction instruction, const Type& pointee) {
+  Type type = {.kind = Kind::pointer, .storage_class = instruction[2], .element = &pointee};
+  type.numeric = pointer_scalars(context, type.storage_class);
+  type.is_value = type.numeric.base == Base::pointer;
+  if (!type.is_value) {
+    type.depth += pointee.depth;
+    return type;
+  }
+  type.alignment = type.numeric.bits / 8;
+  type.scalars = type.numeric.components;
+  type.packed_bytes = type.scalars * type.alignment;
+  const auto stride = find_decoration(context, instruction[1], spv::DecorationArrayStride);
+  type.array_stride = aligned(stride.value_or(0), pointee, "ArrayStride");
+  return type;
+}
+
 Type read_type(Context& context, Instruction instruction) {
   switch (instruction.opcode()) {
     case spv::OpTypeVoid:
       return {Kind::void_type};
     case spv::OpTypeBool:
-      return scalar_type(Base::boolean, 1);
+      return scalar_type(context, Base::boolean, 1);
     case spv::OpTypeInt:
-      return scalar_type(Base::integer, instruction[2]);
+      return scalar_type(context, Base::integer, instruction[2]);
     case spv::OpTypeFloat:
-      return scalar_type(Base::real, instruction[2]);
+      return scalar_type(context, Base::real, instruction[2]);
     case spv::OpTypeVector:
       return vector_or_matrix_type(Kind::vector, context.type(instruction[2]), instruction[3]);
     case spv::OpTypeMatrix:
@@ -134,10 +174,11 @@ Type read_type(Context& context, Instruction instruction) {
       return array_type(context, instruction, 0);
     case spv::OpTypeStruct:
       return structure_type(context, instruction);
-    case spv::OpTypePointer: {
-      const Type& pointee = context.type(instruction[3]);
-      return {.kind = Kind::pointer, .depth = pointee.depth + 1, .element = &pointee};
-    }
+    case spv::OpTypePointer:
+      return pointer_type(context, instruction, context.type(instruction[3]));
+    case spv::OpTypeForwardPointer:
+      if (instruction[2] != spv::StorageClassPhysicalStorageBuffer) refuse_instruction(instruction);
+      return pointer_type(context, instruction, kUnknownPointee);
     case spv::OpTypeFunction:  // A call is checked against the function's own instructions.
     case spv::OpTypeImage:
     case spv::OpTypeSampler:
@@ -151,11 +192,17 @@ Type read_type(Context& context, Instruction instruction) {
 }  // namespace
 
 void translate_type(Context& context, Instruction instruction) {
-  const Type* type = context.arena.create<Type>(read_type(context, instruction));
-  kTypeDepth.check(type->depth);
   Id& id = context.id(instruction[1]);
+  // What OpTypeForwardPointer began is completed in place, since structures already refer to it.
+  if (instruction.opcode() == spv::OpTypePointer && id.kind == Id::Kind::type &&
+      id.type->element == &kUnknownPointee && id.type->storage_class == instruction[2]) {
+    *const_cast<Type*>(id.type) = read_type(context, instruction);
+    return;
+  }
+  context.reserve(instruction[1]);
+  id.type = context.arena.create<Type>(read_type(context, instruction));
   id.kind = Id::Kind::type;
-  id.type = type;
+  kTypeDepth.check(id.type->depth);
 }
 
 }  // namespace scoria::vtn

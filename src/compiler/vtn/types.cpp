@@ -6,7 +6,7 @@ namespace scoria::vtn {
 namespace {
 
 const char* base_name(Base base) {
-  constexpr const char* kNames[] = {"", "bool", "int", "float"};
+  constexpr const char* kNames[] = {"", "bool", "int", "float", "pointer"};
   return kNames[static_cast<unsigned>(base)];
 }
 

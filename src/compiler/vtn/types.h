@@ -9,9 +9,10 @@
 
 namespace scoria::vtn {
 
-enum class Base : uint8_t { none, boolean, integer, real };
+enum class Base : uint8_t { none, boolean, integer, real, pointer };
 
-// All that matters of a scalar, vector or matrix; signedness does not. Zero for any other type.
+// All that matters of a scalar, vector, matrix or pointer that is a value; signedness does not.
+// Zero for any other type.
 struct alignas(4) Numeric {
   Base base = Base::none;
   uint8_t bits = 0;
@@ -73,6 +74,8 @@ struct Type {
 
   Kind kind;
   bool is_value = false;  // It is made of scalars alone, and has a size.
+  // Each holds for an array of them too.
+  bool is_block = false;
   bool is_buffer_block = false;
   uint8_t alignment = 1;  // Of its largest scalar.
   Numeric numeric;
@@ -82,6 +85,7 @@ struct Type {
   uint32_t scalars = 0;
   uint32_t packed_bytes = 0;
   uint32_t array_stride = 0;
+  uint32_t storage_class = 0;     // Of a pointer.
   const Type* element = nullptr;  // The component, column, element or pointee.
   const Member* members = nullptr;
 

@@ -11,6 +11,10 @@ void Usages::note(Instruction instruction) {
           instruction[3] == spv::StorageClassPrivate) {
         note_root(instruction, instruction[2]);
         if (instruction.size() > 4) note_store(instruction[2], instruction[4]);
+        if (instruction[3] == spv::StorageClassPrivate &&
+            (context_.features & kFeatureVariablePointers)) {
+          note_pointer_sources(instruction);
+        }
       }
       return;
     case spv::OpFunctionParameter:
@@ -32,6 +36,41 @@ void Usages::note(Instruction instruction) {
       return;
     default:
       return;
+  }
+}
+
+// A variable that this marks in vain costs a comparison at each access through a variable pointer.
+void Usages::note_pointer_sources(Instruction instruction) {
+  std::span<const uint32_t> ids;
+  switch (instruction.opcode()) {
+    case spv::OpAccessChain:
+    case spv::OpInBoundsAccessChain:
+    case spv::OpPtrAccessChain:
+    case spv::OpCopyObject:
+    case spv::OpSelect:
+    case spv::OpPhi:
+    case spv::OpFunctionCall:
+    case spv::OpCompositeConstruct:
+      ids = instruction.from(3);
+      break;
+    case spv::OpCompositeInsert:
+      ids = instruction.from(3).first(1);
+      break;
+    case spv::OpVariable:
+      ids = instruction.from(4);
+      break;
+    case spv::OpStore:
+      ids = instruction.from(2).first(1);
+      break;
+    case spv::OpReturnValue:
+      ids = instruction.from(1);
+      break;
+    default:
+      return;
+  }
+  if (chosen_.empty()) chosen_.resize(context_.module.id_bound);
+  for (const uint32_t id : ids) {
+    if (id < chosen_.size()) chosen_[id] = true;
   }
 }
 

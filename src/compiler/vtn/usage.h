@@ -17,12 +17,18 @@ struct Usage {
 
 class Usages {
  public:
-  explicit Usages(Context& context) : context_(context), usages_(context.arena, 1) {}
+  explicit Usages(Context& context)
+      : context_(context), usages_(context.arena, 1), chosen_(context.arena) {}
 
   // In the order of the module, once the result is reserved and before any function runs.
   void note(Instruction instruction);
   // When the callee's own calls have been noted.
   void note_argument(uint32_t argument, uint32_t parameter);
+
+  // For each instruction that the entry point can reach, if the module has variable pointers.
+  void note_pointer_sources(Instruction instruction);
+  // Whether the variable with that id may be where a variable pointer comes from.
+  bool may_be_chosen(uint32_t id) const { return id < chosen_.size() && chosen_[id]; }
 
   // Pointers into other memory share one Usage, which means nothing.
   Usage& of(uint32_t id) { return usages_[context_.id(id).usage]; }
@@ -36,6 +42,7 @@ class Usages {
 
   Context& context_;
   Vec<Usage> usages_;
+  Vec<bool> chosen_;
 };
 
 }  // namespace scoria::vtn

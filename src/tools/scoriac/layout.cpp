@@ -41,7 +41,8 @@ std::array<SetLayout, kMaxDescriptorSets> derive_layout(const StageSource& sourc
                                                         Arena& arena) {
   // The compile that follows checks the target's own limits.
   const vtn::Options options = {.max_shared_bytes = UINT32_MAX,
-                                .max_workgroup_invocations = UINT32_MAX};
+                                .max_workgroup_invocations = UINT32_MAX,
+                                .features = vtn::kAllFeatures};
   nir::RewriteGate gate = make_gate(debug);
   const auto used = used_bindings(vtn::translate(source, options, gate, arena));
 

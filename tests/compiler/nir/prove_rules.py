@@ -58,6 +58,14 @@ def signed_division(op, a, b, size):
     return rest if op == "irem" else f"(ite {wraps} (bvadd {rest} {b}) {rest})"
 
 
+def dot_product(a, b, c, extension):
+    def byte(term, low):
+        return resize(f"((_ extract {low + 7} {low}) {term})", 8, 32, extension)
+
+    products = (f"(bvmul {byte(a, low)} {byte(b, low)})" for low in range(0, 32, 8))
+    return f"(bvadd {' '.join(products)} {c})"
+
+
 def meaning(op, terms, size, result_size):
     a, b, c = (*terms, None, None)[:3]
     if op in DIRECT:
@@ -77,6 +85,8 @@ def meaning(op, terms, size, result_size):
         unused = f"(bvsub {number(32, 32)} (bvand {c} {number(31, 32)}))"
         return f"(bvashr (bvshl {meaning('ishr', [a, b], 32, 32)} {unused}) {unused})"
     return {
+        "udot4x8": lambda: dot_product(a, b, c, "zero_extend"),
+        "idot4x8": lambda: dot_product(a, b, c, "sign_extend"),
         "join_words": lambda: f"(concat {b} {a})",
         "upper_word": lambda: f"((_ extract 63 32) {a})",
         "select": lambda: f"(ite (= {a} #b1) {b} {c})",

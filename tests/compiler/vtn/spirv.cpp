@@ -14,8 +14,6 @@
 namespace scoria::test {
 namespace {
 
-constexpr vtn::Options kOptions = {.max_shared_bytes = 32768, .max_workgroup_invocations = 1024};
-
 spvtools::MessageConsumer into(std::string& messages) {
   return [&messages](spv_message_level_t, const char*, const spv_position_t&, const char* message) {
     messages += message;
@@ -73,13 +71,15 @@ Words optimized(const Words& words, const std::vector<std::string>& flags) {
 }
 
 nir::Shader translate(const Words& words, Arena& arena, nir::RewriteGate gate,
-                      std::span<const Specialization> specializations) {
+                      std::span<const Specialization> specializations, vtn::Features features) {
   vtn::Module module;
   if (const auto failure = vtn::open_module(words, module)) {
     throw CompileError(failure->kind, failure->message);
   }
   const StageSource source = {Stage::compute, &module, "main", specializations};
-  const nir::Shader shader = vtn::translate(source, kOptions, gate, arena);
+  const vtn::Options options = {
+      .max_shared_bytes = 32768, .max_workgroup_invocations = 1024, .features = features};
+  const nir::Shader shader = vtn::translate(source, options, gate, arena);
   if (const auto violation = nir::validate(shader)) {
     throw CompileError(ErrorKind::internal, "invalid nir: " + violation->cause);
   }

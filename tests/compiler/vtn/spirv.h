@@ -24,7 +24,8 @@ Words optimized(const Words& words, const std::vector<std::string>& flags);
 
 // Invalid nir is an internal CompileError.
 nir::Shader translate(const Words& words, Arena& arena, nir::RewriteGate gate = nir::RewriteGate(),
-                      std::span<const Specialization> specializations = {});
+                      std::span<const Specialization> specializations = {},
+                      vtn::Features features = vtn::kAllFeatures);
 
 // Runs one workgroup, as one subgroup, and returns what becomes of %data.
 Words run(const Words& module, Words data, nir::RewriteGate gate = nir::RewriteGate());

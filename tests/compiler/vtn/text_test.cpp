@@ -1,5 +1,5 @@
 // The files hold sections for frame.spvasm. After "run:", `valid` has spirv-val accept the module
-// first, and ID=BITS specializes a constant.
+// first, `no_features` stands for a target that has none, and ID=BITS specializes a constant.
 #include "support/text_test.h"
 
 #include <filesystem>
@@ -21,14 +21,16 @@ constexpr uint32_t kHeaderWords = 5;
 std::string to_nir(const std::vector<std::string>& run, const std::string& input) {
   const Words module = assemble(in_frame(input));
   std::vector<Specialization> specializations;
+  vtn::Features features = vtn::kAllFeatures;
   for (const std::string& word : run) {
+    if (word == "no_features") features = 0;
     if (word == "valid") CHECK(objection_to(module) == "");
     if (const size_t equals = word.find('='); equals != std::string::npos) {
       specializations.push_back({low_word(std::stoul(word)), std::stoul(word.substr(equals + 1))});
     }
   }
   Arena arena;
-  return nir::print(translate(module, arena, nir::RewriteGate(), specializations));
+  return nir::print(translate(module, arena, nir::RewriteGate(), specializations, features));
 }
 
 std::vector<std::string> valid_texts() {

@@ -5,16 +5,14 @@
 #include <algorithm>
 
 #include "compiler/nir/analysis/offset.h"
+#include "compiler/nir/word_row.h"
 #include "util/bits.h"
 
 namespace scoria::nir {
 namespace {
 
-constexpr unsigned kWordBytes = 4;
-constexpr unsigned kMostWords = Type::kMaxComponents * 2 + 1;
+constexpr unsigned kWordBytes = WordRow::kWordBytes;
 constexpr Type kHalfWord(16);
-
-using Row = std::array<Value, kMostWords>;
 
 class NarrowAccess {
  public:
@@ -112,57 +110,42 @@ class NarrowAccess {
   Value load(Type type, Value offset) { return access(op_, type, offset, kNoValue, access_); }
   void store(Value offset, Value data) { access(op_, Type(), offset, data, access_); }
 
-  // Puts a part of up to 32 bits into a row that is filled in order.
-  void insert(Row& row, unsigned byte, Value part) {
-    if (b_.type_of(part) != kWord) part = b_.u2u(kWord, part);
-    Value& word = row[byte / kWordBytes];
-    word = word ? b_.ior(word, b_.ishl(part, b_.u32(byte % kWordBytes * 8))) : part;
-  }
-
-  Value take(const Row& row, unsigned byte, Type type) {
-    const Value word = row[byte / kWordBytes];
-    if (type.bits() == 64) return b_.join_words(word, row[byte / kWordBytes + 1]);
-    return type == kWord ? word : b_.u2u(type, b_.ushr(word, b_.u32(byte % kWordBytes * 8)));
-  }
-
-  Row pack() {
-    Row row = {};
+  WordRow pack() {
+    WordRow row;
     for (unsigned i = 0; i < type_.components(); ++i) {
-      const Value component = b_.extract(data_, i);
-      const unsigned byte = i * type_.scalar().bytes();
-      insert(row, byte, type_.bits() == 64 ? b_.u2u(kWord, component) : component);
-      if (type_.bits() == 64) insert(row, byte + kWordBytes, b_.upper_word(component));
+      row.insert(b_, i * type_.scalar().bytes(), b_.extract(data_, i));
     }
     return row;
   }
 
-  Value unpack(const Row& row) {
+  Value unpack(const WordRow& row) {
     std::array<Value, Type::kMaxComponents> components = {};
     for (unsigned i = 0; i < type_.components(); ++i) {
-      components[i] = take(row, i * type_.scalar().bytes(), type_.scalar());
+      components[i] = row.take(b_, i * type_.scalar().bytes(), type_.scalar());
     }
     return b_.vec({components.data(), type_.components()});
   }
 
-  Row load_halves() {
-    Row row = {};
+  WordRow load_halves() {
+    WordRow row;
     for (unsigned byte = 0; byte < type_.bytes(); byte += 2) {
-      insert(row, byte, load(kHalfWord, plus(offset_, byte)));
+      row.insert(b_, byte, load(kHalfWord, plus(offset_, byte)));
     }
     return row;
   }
 
-  void store_halves(const Row& row) {
+  void store_halves(const WordRow& row) {
     for (unsigned byte = 0; byte < type_.bytes(); byte += 2) {
-      const Value half = take(row, byte, kHalfWord);
+      const Value half = row.take(b_, byte, kHalfWord);
       store(plus(offset_, byte), half);
     }
   }
 
-  Row load_words() {
-    Row row = {};
-    for (unsigned i = 0; i < memory_words(); ++i) row[i] = load(kWord, word_offset(i));
-    for (unsigned i = 0; i < data_words(); ++i) row[i] = funnel(Op::ushr, row[i], row[i + 1]);
+  WordRow load_words() {
+    WordRow row;
+    for (unsigned i = 0; i < memory_words(); ++i) row.words[i] = load(kWord, word_offset(i));
+    for (unsigned i = 0; i < data_words(); ++i)
+      row.words[i] = funnel(Op::ushr, row.words[i], row.words[i + 1]);
     return row;
   }
 
@@ -172,10 +155,10 @@ class NarrowAccess {
     return low_word(low_mask(8 * (type_.bytes() - index * kWordBytes)));
   }
 
-  void store_words(const Row& row) {
+  void store_words(const WordRow& row) {
     for (unsigned i = 0; i < memory_words(); ++i) {
       const Value offset = word_offset(i);
-      const Value data = funnel(Op::ishl, row[i], i ? row[i - 1] : kNoValue);
+      const Value data = funnel(Op::ishl, row.words[i], i ? row.words[i - 1] : kNoValue);
       const uint64_t masks = uint64_t{data_mask(i)} << 32 | data_mask(i - 1);
       if (!shift_varies_ || masks == UINT64_MAX) {
         store_known_part(offset, data, high_word(masks << 8 * most_skipped_));
@@ -193,7 +176,7 @@ class NarrowAccess {
       return store_masked(offset, data, b_.u32(mask));
     }
     const unsigned byte = mask == kLowHalf ? 0 : 2;
-    const Value half = take({data}, byte, kHalfWord);
+    const Value half = WordRow{{data}}.take(b_, byte, kHalfWord);
     store(plus(offset, byte), half);
   }
 

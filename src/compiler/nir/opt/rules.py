@@ -81,6 +81,8 @@ exact(INT, "(iadd (isub a b) b)", "a")
 exact(INT, "(iadd (isub 0 a) b)", "(isub b a)")
 exact(INT, "(iadd (iadd a #b) (iadd c #d))", "(iadd (iadd a c) (iadd b d))")
 exact(INT, "(iadd (iadd a #b) c)", "(iadd (iadd a c) b)")
+for op in ("udot4x8", "idot4x8"):
+    exact(WORD, f"(iadd ({op} a b 0) c)", f"({op} a b c)")
 exact(INT, "(isub a a)", "0")
 exact(INT, "(isub a #b)", "(iadd a (isub 0 b))")
 exact(INT, "(isub a (isub 0 b))", "(iadd a b)")
