@@ -13,6 +13,12 @@ StrictLog::~StrictLog() {
 
 Words shader(const std::string& name) { return read_words(SCORIA_SHADER_DIR "/" + name + ".spv"); }
 
+bool can_run(const Device& device, const Words& code, bool has_other_features) {
+  if (has_other_features && device.features().suffice_for(code)) return true;
+  WARN("skipped: the device lacks a feature");
+  return false;
+}
+
 Words random_words(size_t count, uint64_t seed) {
   Random random(seed);
   Words words(count);

@@ -37,6 +37,10 @@ Words shader(const std::string& name);
   INFO("shader " << (name) << form << ".spv");                      \
   const Words code = shader((name) + form)
 
+// If the device lacks a capability of the shader, or another feature that no capability shows,
+// this says so and the test should return.
+bool can_run(const Device& device, const Words& code, bool has_other_features = true);
+
 Words random_words(size_t count, uint64_t seed = 1);
 
 // Fails at the first word that differs.

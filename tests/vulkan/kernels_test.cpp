@@ -15,7 +15,7 @@ namespace scoria::test {
 namespace {
 
 constexpr uint32_t kOperandCount = 3;
-constexpr uint32_t kResultsPerInvocation = 64;
+constexpr uint32_t kResultsPerInvocation = 72;
 constexpr uint32_t kEdgeCount = 16;
 
 constexpr uint32_t kIntegerEdges[kEdgeCount] = {
@@ -69,7 +69,8 @@ Words make_operands(OperandKind kind, const Mode& mode, uint32_t workgroups, Ran
 }
 
 bool meets(uint32_t actual, const Expectation& expected) {
-  if (!expected.is_float) return actual == expected.bits;
+  if (actual == expected.bits || expected.is_undefined) return true;
+  if (!expected.is_float) return false;
   // Vulkan lets a device flush denormals and ignore the sign of zero.
   const float distance =
       std::abs(std::bit_cast<float>(actual) - std::bit_cast<float>(expected.bits));
@@ -82,15 +83,15 @@ std::string show(uint32_t bits, bool is_float) {
 }
 
 // A line for each result of the invocation that is wrong.
-std::string wrong_results(const Kernel& kernel, const uint32_t* operands, const uint32_t* results) {
-  std::vector<Expectation> expected = run_on_cpu(kernel, operands[0], operands[1], operands[2]);
+std::string wrong_results(const Kernel& kernel, const uint32_t* operands, const uint32_t* results,
+                          std::vector<Expectation> expected) {
   if (expected.size() > kResultsPerInvocation) return "the kernel emits too many results";
   expected.resize(kResultsPerInvocation, {.bits = kUntouched});
   const bool floats = kernel.operands == OperandKind::floats;
   std::string report;
   for (uint32_t i = 0; i < kResultsPerInvocation; i++) {
     if (meets(results[i], expected[i])) continue;
-    append(report, "{}.glsl:{}: result {} is {}, expected {}, for a = {}, b = {}, c = {}\n",
+    append(report, "{}, line {}: result {} is {}, expected {}, for a = {}, b = {}, c = {}\n",
            kernel.name, expected[i].line, i, show(results[i], expected[i].is_float),
            show(expected[i].bits, expected[i].is_float), show(operands[0], floats),
            show(operands[1], floats), show(operands[2], floats));
@@ -117,18 +118,32 @@ void check_mode(const Device& device, const Kernel& kernel, const Words& code, c
                                  {5, operands[2]},
                                  {6, kResultsPerInvocation}}})
       .run(workgroups);
-  for (size_t i = 0; i < invocations; i++) {
-    const std::string report = wrong_results(kernel, &operands[i * kOperandCount],
-                                             &results.words()[i * kResultsPerInvocation]);
-    if (report.empty()) continue;
-    FAIL_CHECK("invocation " << i << ":\n" << report);
-    return;
+  // Every driver so far fills its subgroups in the order of the invocations.
+  const uint32_t subgroup_size = device.features().subgroups.subgroupSize;
+  for (size_t i = 0; i < invocations;) {
+    const size_t lanes =
+        std::min<size_t>(subgroup_size, mode.workgroup_size - i % mode.workgroup_size);
+    const auto inputs = std::span(operands).subspan(i * kOperandCount, lanes * kOperandCount);
+    for (const std::vector<Expectation>& expected : run_on_cpu(kernel, inputs, subgroup_size)) {
+      const std::string report =
+          wrong_results(kernel, &operands[i * kOperandCount],
+                        &results.words()[i * kResultsPerInvocation], expected);
+      if (!report.empty()) {
+        FAIL_CHECK("invocation " << i << ":\n" << report);
+        return;
+      }
+      i++;
+    }
   }
 }
 
 void check_kernel(const Kernel& kernel) {
   const Fixture fixture;
   SCORIA_BOTH_FORMS(code, kernel.name);
+  const bool extended_types = fixture.device.features().vulkan12.shaderSubgroupExtendedTypes;
+  if (!can_run(fixture.device, code,
+               extended_types || kernel.name != std::string("subgroup_sizes")))
+    return;
   for (const Mode& mode : kModes) {
     INFO("operands: " << mode.name);
     CHECK_NOTHROW(check_mode(fixture.device, kernel, code, mode));

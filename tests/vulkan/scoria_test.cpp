@@ -72,7 +72,7 @@ TEST_CASE_METHOD(Fixture, "malformed SPIR-V gets an error and one message", "[.]
 }
 
 TEST_CASE_METHOD(Fixture, "a capability that the device lacks is named", "[.][scoria]") {
-  CHECK_THAT(refusal(*this, shader("doubles")), contains("Float64"));
+  CHECK_THAT(refusal(*this, shader("clock")), contains("ShaderClock"));
   check_still_works(device);
 }
 

@@ -14,6 +14,7 @@ class Buffer {
   Buffer(const Device& device, const Words& contents);
 
   operator VkBuffer() const { return buffer_; }
+  VkDeviceAddress address() const { return address_; }  // 0 if the device has no addresses.
   std::span<uint32_t> words() const { return words_; }
   Words read() const { return {words_.begin(), words_.end()}; }
   VkDescriptorBufferInfo range(VkDeviceSize offset = 0, VkDeviceSize size = VK_WHOLE_SIZE) const {
@@ -24,6 +25,7 @@ class Buffer {
   Owned<VkDeviceMemory> memory_;
   Owned<VkBuffer> buffer_;
   std::span<uint32_t> words_;
+  VkDeviceAddress address_ = 0;
 };
 
 }  // namespace scoria::test

@@ -2,21 +2,11 @@
 
 #include <algorithm>
 #include <stdexcept>
-#include <string_view>
 
 namespace scoria::test {
 namespace {
 
 constexpr const char* kExecutableProperties = VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME;
-
-bool has_extension(VkPhysicalDevice physical, std::string_view name) {
-  const auto all =
-      enumerate<VkExtensionProperties>([&](uint32_t* count, VkExtensionProperties* items) {
-        vkEnumerateDeviceExtensionProperties(physical, nullptr, count, items);
-      });
-  return std::any_of(all.begin(), all.end(),
-                     [&](const auto& row) { return row.extensionName == name; });
-}
 
 uint32_t choose_queue_family(VkPhysicalDevice physical) {
   const auto all =
@@ -36,22 +26,21 @@ uint32_t choose_queue_family(VkPhysicalDevice physical) {
 Device::Device(VkPhysicalDevice physical, const DeviceOptions& options)
     : physical_(physical),
       allocator_(options.allocator),
-      has_executable_properties_(has_extension(physical, kExecutableProperties)),
+      features_(physical),
+      has_executable_properties_(features_.has_extension(kExecutableProperties)),
       queue_family_(choose_queue_family(physical)) {
   vkGetPhysicalDeviceProperties(physical, &properties_);
-  VkPhysicalDeviceFeatures supported{};
-  vkGetPhysicalDeviceFeatures(physical, &supported);
-  const VkPhysicalDeviceFeatures features{
-      .robustBufferAccess = options.robust_buffer_access,
-      .shaderUniformBufferArrayDynamicIndexing = supported.shaderUniformBufferArrayDynamicIndexing,
-      .shaderStorageBufferArrayDynamicIndexing = supported.shaderStorageBufferArrayDynamicIndexing};
+  ShaderFeatures enabled(physical);
+  enabled.core.features.robustBufferAccess = options.robust_buffer_access;
   VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR executables{
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR,
       .pipelineExecutableInfo = VK_TRUE};
-  const VkPhysicalDeviceTimelineSemaphoreFeatures timeline{
-      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TIMELINE_SEMAPHORE_FEATURES,
-      .pNext = has_executable_properties_ ? &executables : nullptr,
-      .timelineSemaphore = VK_TRUE};
+  if (has_executable_properties_) enabled.vulkan12.pNext = &executables;
+  std::vector<const char*> extensions;
+  for (const char* name : {kExecutableProperties, VK_EXT_SHADER_SUBGROUP_BALLOT_EXTENSION_NAME,
+                           VK_EXT_SHADER_SUBGROUP_VOTE_EXTENSION_NAME}) {
+    if (features_.has_extension(name)) extensions.push_back(name);
+  }
 
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
@@ -59,12 +48,11 @@ Device::Device(VkPhysicalDevice physical, const DeviceOptions& options)
                                       .queueCount = 1,
                                       .pQueuePriorities = &priority};
   const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                .pNext = &timeline,
+                                .pNext = &enabled.core,
                                 .queueCreateInfoCount = 1,
                                 .pQueueCreateInfos = &queue,
-                                .enabledExtensionCount = has_executable_properties_ ? 1U : 0U,
-                                .ppEnabledExtensionNames = &kExecutableProperties,
-                                .pEnabledFeatures = &features};
+                                .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
+                                .ppEnabledExtensionNames = extensions.data()};
   check(vkCreateDevice(physical, &info, allocator_, &handle_), "vkCreateDevice");
   vkGetDeviceQueue(handle_, queue_family_, 0, &queue_);
 }

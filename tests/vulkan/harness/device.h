@@ -4,7 +4,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "vulkan/harness/instance.h"
+#include "vulkan/harness/shader_features.h"
 
 namespace scoria::test {
 
@@ -47,7 +47,8 @@ struct DeviceOptions {
 };
 
 // Its queue is of the family that SCORIA_TEST_QUEUE_FAMILY gives the index of, or else of the first
-// that can compute.
+// that can compute. It enables whatever features of Vulkan 1.2 it has, but robustness only if
+// asked.
 class Device {
  public:
   explicit Device(VkPhysicalDevice physical, const DeviceOptions& options = {});
@@ -58,6 +59,7 @@ class Device {
   operator VkDevice() const { return handle_; }
   VkPhysicalDevice physical() const { return physical_; }
   const VkPhysicalDeviceProperties& properties() const { return properties_; }
+  const ShaderFeatures& features() const { return features_; }
   const VkAllocationCallbacks* allocator() const { return allocator_; }
   bool has_executable_properties() const { return has_executable_properties_; }
   uint32_t queue_family() const { return queue_family_; }
@@ -78,6 +80,7 @@ class Device {
  private:
   VkPhysicalDevice physical_;
   const VkAllocationCallbacks* allocator_;
+  ShaderFeatures features_;
   bool has_executable_properties_;
   uint32_t queue_family_;
   VkPhysicalDeviceProperties properties_{};

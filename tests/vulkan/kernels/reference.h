@@ -12,7 +12,8 @@ struct Expectation {
   uint32_t bits;
   bool is_float;
   float error;  // How far a float may be off.
-  int line;     // Of the kernel's file.
+  int line;     // Of the kernel's file, or of one that it includes.
+  bool is_undefined;
 };
 
 enum class OperandKind : uint8_t {
@@ -29,6 +30,9 @@ struct Kernel {
 
 std::span<const Kernel> all_kernels();
 
-std::vector<Expectation> run_on_cpu(const Kernel& kernel, uint32_t a, uint32_t b, uint32_t c);
+// What each active lane of one subgroup emits. There are three operands for each.
+std::vector<std::vector<Expectation>> run_on_cpu(const Kernel& kernel,
+                                                 std::span<const uint32_t> operands,
+                                                 uint32_t subgroup_size);
 
 }  // namespace scoria::test
