@@ -69,6 +69,7 @@ VkResult Pipeline::init(const VkComputePipelineCreateInfo& info) {
                            .specializations = specializations.span()};
   const PipelineKey key{.sets = layout.sets(),
                         .robust_buffer_access = device().features().robustBufferAccess != VK_FALSE,
+                        .dispatch_base = (info.flags & VK_PIPELINE_CREATE_DISPATCH_BASE_BIT) != 0,
                         .subgroup_size = device().description().properties.subgroupSize};
   return compile(*module, {.stages = {&source, 1}, .key = key, .debug = device().debug()},
                  info.flags & VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR);
