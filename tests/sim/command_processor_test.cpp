@@ -280,7 +280,7 @@ TEST_CASE_METHOD(Machine, "a dispatch needs each of its registers") {
   for (size_t offset = 1; offset < whole.size(); offset += 3) {
     const uint32_t address = kShSpace.address_of(whole.words[offset]);
     CHECK_THROWS_WITH(run(compute_state(address).add(DispatchDirect{1, 1, 1, kLaunch})),
-                      contains(register_name(address) + " has not been set") &&
+                      contains(register_table().name(address) + " has not been set") &&
                           contains("dword 36 of the IB at 0xffff800000100000: DISPATCH_DIRECT"));
   }
 }

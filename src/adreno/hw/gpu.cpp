@@ -17,7 +17,18 @@ constexpr Gpu kGpus[] = {
      .register_file_vec4s = 64,
      .compute_constant_vec4s = 256,
      .branch_stack_entries = 64,
-     .local_memory_bytes = 32768},
+     .local_memory_bytes = 32768,
+     .instruction_cache_lines = 127,
+     .gmem_bytes = 1536 << 10,
+     .ccu_count = 3,
+     .tuning = {.pc_mode_cntl = 0x1f,
+                .rb_dbg_eco_cntl = 0x04100000,
+                .sp_chicken_bits = 0x1400,
+                .sp_dbg_eco_cntl = 0x01000000,
+                .tpl1_dbg_eco_cntl = 0x05008000,
+                .uche_client_pf = 0x84,
+                .uche_unknown_0e12 = 1,
+                .vpc_dbg_eco_cntl = 0x02000000}},
 };
 
 }  // namespace

@@ -11,6 +11,18 @@ constexpr uint32_t kVendorId = 0x5143;
 
 enum class Generation : uint8_t { a6xx };
 
+// What the chip needs in the undocumented registers of these names.
+struct Tuning {
+  uint32_t pc_mode_cntl;
+  uint32_t rb_dbg_eco_cntl;
+  uint32_t sp_chicken_bits;
+  uint32_t sp_dbg_eco_cntl;
+  uint32_t tpl1_dbg_eco_cntl;
+  uint32_t uche_client_pf;
+  uint32_t uche_unknown_0e12;
+  uint32_t vpc_dbg_eco_cntl;
+};
+
 struct Gpu {
   std::string_view name;  // As users type it.
   std::string_view chip;
@@ -25,6 +37,10 @@ struct Gpu {
   uint32_t compute_constant_vec4s;
   uint32_t branch_stack_entries;
   uint32_t local_memory_bytes;
+  uint32_t instruction_cache_lines;  // As many as may be preloaded.
+  uint32_t gmem_bytes;
+  uint32_t ccu_count;
+  Tuning tuning;
 };
 
 std::span<const Gpu> gpus();

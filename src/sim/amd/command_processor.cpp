@@ -103,8 +103,8 @@ class Stream final : public Place {
   // Returns whether the packet can be executed.
   bool check_form() const {
     if (header().type != pm4::kPacketType) return reject("not a type 3 packet");
-    if (pm4::packet_name(header().opcode).empty()) return reject("unknown packet");
-    const hw::Layout* layout = pm4::find_packet(header().opcode, body().size());
+    if (pm4::packet_table().name(header().opcode).empty()) return reject("unknown packet");
+    const hw::Layout* layout = pm4::packet_table().find(header().opcode, body().size());
     if (!layout) return reject(fmt::format("its body cannot be {} dwords long", body().size()));
     if (!state_.is_graphics() && needs_graphics_ring(opcode())) {
       return reject("a compute ring does not have this packet");
@@ -221,7 +221,7 @@ void Stream::set_predicate(const pm4::SetPredication& packet) {
 }  // namespace
 
 void CommandProcessor::run(std::span<const CommandBuffer> buffers, Job& job) {
-  RingState state = {hardware_, job, Registers(job)};
+  RingState state = {hardware_, job, Registers(job, pm4::register_table())};
   bool skips_predicated = false;
   for (const CommandBuffer& buffer : buffers) Stream(state, skips_predicated, false).run(buffer);
 }

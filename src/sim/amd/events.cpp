@@ -1,6 +1,7 @@
 // The packets that signal and wait. Earlier work is always done by the time they run, so an event
 // that only drains or flushes has nothing to do but to be well formed.
 #include "sim/amd/packets.h"
+#include "sim/core/poll.h"
 
 namespace scoria::sim::amd {
 namespace {
@@ -65,25 +66,6 @@ void check_event(const RingState& state, Event event, EventIndex index,
   }
 }
 
-bool holds(pm4::Compare compare, uint32_t value, uint32_t reference) {
-  switch (compare) {
-    case pm4::Compare::less:
-      return value < reference;
-    case pm4::Compare::less_equal:
-      return value <= reference;
-    case pm4::Compare::equal:
-      return value == reference;
-    case pm4::Compare::not_equal:
-      return value != reference;
-    case pm4::Compare::greater_equal:
-      return value >= reference;
-    case pm4::Compare::greater:
-      return value > reference;
-    default:
-      return true;
-  }
-}
-
 }  // namespace
 
 void execute(RingState& state, const pm4::EventWrite& packet) {
@@ -115,15 +97,12 @@ void execute(RingState& state, const pm4::ReleaseMem& packet) {
   }
 }
 
-// The watchdog does not count the wait: the host may take as long as it likes to set an event.
 void execute(RingState& state, const pm4::WaitRegMem& packet) {
   if (packet.space != pm4::WaitSpace::memory) {
     return state.job.report(Check::packet, "waiting for a register is not simulated");
   }
-  const auto word = state.job.atomic<uint32_t>(Cache::l2, packet.address, Access::read);
-  for (unsigned attempt = 0; !holds(packet.compare, word & packet.mask, packet.reference);) {
-    state.job.pause(attempt++);
-  }
+  wait_for_word(state.job, Cache::l2, packet.address, packet.mask, packet.compare,
+                packet.reference);
 }
 
 }  // namespace scoria::sim::amd

@@ -3,7 +3,7 @@
 
 #include "amd/hw/pm4/pm4.h"
 #include "sim/amd/command_processor.h"
-#include "sim/amd/registers.h"
+#include "sim/core/registers.h"
 
 namespace scoria::sim::amd {
 

@@ -4,28 +4,6 @@
 
 namespace scoria::sim::amd {
 
-void Registers::write(uint32_t address, uint32_t value) {
-  if (const hw::Layout* layout = pm4::find_register(address); !layout) {
-    job_.report(Check::reg, "unknown register {:#x}", address);
-  } else if (const std::string flaw = hw::find_undeclared(*layout, &value); !flaw.empty()) {
-    job_.report(Check::reg, "{} is set to {:#x}, with {}", pm4::register_name(address), value,
-                flaw);
-  }
-  values_[address] = value;
-}
-
-uint32_t Registers::read(uint32_t address) const {
-  if (const std::optional<uint32_t> value = find(address)) return *value;
-  job_.report(Check::reg, "{} has not been set in this submission", pm4::register_name(address));
-  return 0;
-}
-
-std::optional<uint32_t> Registers::find(uint32_t address) const {
-  const auto found = values_.find(address);
-  if (found == values_.end()) return std::nullopt;
-  return found->second;
-}
-
 void write_register(RingState& state, uint64_t address, uint32_t value) {
   if (address >= pm4::kUconfigSpace.end) {
     return state.job.report(Check::reg, "unknown register {:#x}", address);
@@ -33,7 +11,8 @@ void write_register(RingState& state, uint64_t address, uint32_t value) {
   const uint32_t at = low_word(address);
   if (!state.is_graphics() && !pm4::kComputeSpace.contains(at) &&
       !pm4::kUconfigSpace.contains(at)) {
-    state.job.report(Check::reg, "a compute ring has no register {}", pm4::register_name(at));
+    state.job.report(Check::reg, "a compute ring has no register {}",
+                     pm4::register_table().name(at));
   }
   state.registers.write(at, value);
   if (at == pm4::ComputePipelinestatEnable::kAddress) {

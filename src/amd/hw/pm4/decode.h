@@ -5,6 +5,7 @@
 #include <string>
 
 #include "amd/hw/pm4/pm4.h"
+#include "hw/tables.h"
 
 namespace scoria::amd::pm4 {
 
@@ -13,14 +14,8 @@ constexpr uint32_t body_dwords(uint32_t header) {
   return header == kPadding ? 0 : Header::from_word(header).count + 1;
 }
 
-// The form of the packet that takes a body of this length. Null if there is none.
-const hw::Layout* find_packet(uint32_t opcode, size_t body_dwords);
-// Empty if the opcode is unknown.
-std::string_view packet_name(uint32_t opcode);
-
-// Null if it is unknown.
-const hw::Layout* find_register(uint32_t address);
-std::string register_name(uint32_t address);
+inline hw::PacketTable packet_table() { return {packet_layouts()}; }
+inline hw::RegisterTable register_table() { return {register_layouts(), sizeof(uint32_t)}; }
 
 // Where a packet's `offset` points if it sets the registers whose values follow, or else null.
 const RegisterSpace* space_set_by(Opcode opcode);

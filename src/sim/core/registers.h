@@ -3,14 +3,15 @@
 #include <optional>
 #include <unordered_map>
 
+#include "hw/tables.h"
 #include "sim/core/job.h"
 
-namespace scoria::sim::amd {
+namespace scoria::sim {
 
 // The registers that a submission has set, by their addresses.
 class Registers {
  public:
-  explicit Registers(Job& job) : job_(job) {}
+  Registers(Job& job, const hw::RegisterTable& table) : job_(job), table_(table) {}
 
   // Reports a register that is unknown, or bits that it does not have.
   void write(uint32_t address, uint32_t value);
@@ -20,12 +21,13 @@ class Registers {
 
   template <typename Register>
   Register get(uint32_t index = 0) const {
-    return Register::from_word(read(Register::kAddress + 4 * index));
+    return Register::from_word(read(Register::kAddress + table_.stride * index));
   }
 
  private:
   Job& job_;
+  hw::RegisterTable table_;
   std::unordered_map<uint32_t, uint32_t> values_;
 };
 
-}  // namespace scoria::sim::amd
+}  // namespace scoria::sim

@@ -1,0 +1,56 @@
+#include "adreno/hw/pm4/decode.h"
+
+#include "util/text.h"
+
+namespace scoria::adreno::pm4 {
+namespace {
+
+std::string describe_registers(uint32_t address, std::span<const uint32_t> values) {
+  std::string text = "set";
+  for (size_t i = 0; i < values.size(); ++i) {
+    text += i == 0 ? " " : "\n    ";
+    register_table().append_setting(text, address++, values[i]);
+  }
+  return text;
+}
+
+std::string describe_command(uint32_t opcode, std::span<const uint32_t> body) {
+  std::string text(packet_table().name(opcode));
+  if (text.empty()) append(text, "opcode {:#x}", opcode);
+  if (const hw::Layout* layout = packet_table().find(opcode, body.size())) {
+    hw::append_fields(text, *layout, body.data());
+    body = body.subspan(layout->dwords);
+  }
+  hw::append_words(text, body);
+  return text;
+}
+
+}  // namespace
+
+bool is_header(uint32_t word) {
+  const Type4Header registers = Type4Header::from_word(word);
+  const Type7Header command = Type7Header::from_word(word);
+  return word == register_header(registers.address, registers.count) ||
+         word == command_header(command.opcode, command.count);
+}
+
+uint32_t body_dwords(uint32_t header) {
+  if (!is_header(header)) return 0;
+  return packet_type(header) == kRegisterPacket ? Type4Header::from_word(header).count
+                                                : Type7Header::from_word(header).count;
+}
+
+std::string describe_packet(std::span<const uint32_t> packet) {
+  const uint32_t header = packet[0];
+  if (!is_header(header)) return fmt::format("not a packet: {:08x}", header);
+  const std::span<const uint32_t> body = packet.subspan(1);
+  std::string text = packet_type(header) == kRegisterPacket
+                         ? describe_registers(Type4Header::from_word(header).address, body)
+                         : describe_command(Type7Header::from_word(header).opcode, body);
+  if (body.size() < body_dwords(header)) {
+    append(text, " (cut short: {} of {} dwords)", body.size(), body_dwords(header));
+  }
+  return text;
+}
+
+}  // namespace scoria::adreno::pm4

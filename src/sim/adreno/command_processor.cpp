@@ -1,0 +1,181 @@
+// Fetches packets, checks their form, follows those that steer the stream and hands on the rest.
+#include "sim/adreno/command_processor.h"
+
+#include <cstdio>
+
+#include "sim/adreno/packets.h"
+
+namespace scoria::sim::adreno {
+namespace {
+
+using pm4::Opcode;
+
+// Reads one IB.
+class Stream final : public Place {
+ public:
+  Stream(RingState& state, const CommandBuffer& buffer, bool is_called)
+      : Place(state.job), state_(state), job_(state.job), buffer_(buffer), is_called_(is_called) {}
+
+  void run() {
+    state_.check_alignment(buffer_.address, 4);
+    while (next_ < buffer_.dwords) {
+      job_.spend(1);
+      fetch();
+      if (job_.options().trace) {
+        std::fprintf(stderr, "scoria-sim: %s: %s\n", job_.name().c_str(), describe().c_str());
+      }
+      if (!check_form()) continue;
+      if (sets_registers()) {
+        set_registers(state_, pm4::Type4Header::from_word(packet_[0]).address, body());
+      } else {
+        execute_command();
+      }
+    }
+  }
+
+  std::string describe() const override {
+    std::string where = fmt::format("the IB at {:#x}", buffer_.address);
+    if (packet_.empty()) return where;
+    return fmt::format("dword {} of {}: {}", position_, where, pm4::describe_packet(packet_));
+  }
+
+ private:
+  bool sets_registers() const { return pm4::packet_type(packet_[0]) == pm4::kRegisterPacket; }
+  uint32_t opcode() const { return pm4::Type7Header::from_word(packet_[0]).opcode; }
+  std::span<const uint32_t> body() const { return std::span(packet_).subspan(1); }
+
+  template <typename Packet>
+  Packet as() const {
+    return Packet::unpack(body().data());
+  }
+
+  template <typename Packet>
+  void execute_with_tail() {
+    execute(state_, as<Packet>(), body().subspan(Packet::kDwords));
+  }
+
+  void fetch() {
+    position_ = next_;
+    packet_.clear();
+    const uint64_t address = buffer_.address + position_ * 4;
+    packet_.push_back(job_.load<uint32_t>(Cache::none, address));
+    const uint32_t length = pm4::body_dwords(packet_[0]);
+    if (length >= buffer_.dwords - position_) {
+      job_.report(Check::packet, "it runs past the end of the IB's {} dwords", buffer_.dwords);
+    }
+    packet_.resize(1 + length);
+    job_.read(Cache::none, address + 4, packet_.data() + 1, body().size_bytes());
+    next_ += 1 + length;
+  }
+
+  // Returns whether the packet can be executed.
+  bool check_form() const {
+    if (!sets_registers() && pm4::packet_type(packet_[0]) != pm4::kCommandPacket) {
+      return reject("not a type 4 or type 7 packet");
+    }
+    if (!pm4::is_header(packet_[0])) return reject("its header has a wrong parity or reserved bit");
+    if (sets_registers()) return !body().empty() || reject("it sets no register");
+    if (pm4::packet_table().name(opcode()).empty()) return reject("unknown packet");
+    const hw::Layout* layout = pm4::packet_table().find(opcode(), body().size());
+    if (!layout) return reject(fmt::format("its body cannot be {} dwords long", body().size()));
+    const std::string flaw = hw::find_undeclared(*layout, body().data());
+    return flaw.empty() || reject(flaw);
+  }
+
+  bool reject(std::string_view cause) const {
+    job_.report(Check::packet, "{}", cause);
+    return false;
+  }
+
+  void execute_command();
+  void call(const pm4::CpIndirectBuffer& packet);
+  void skip_unless(const pm4::CpCondExec& packet);
+  void set_draw_states() const;
+
+  RingState& state_;
+  Job& job_;
+  const CommandBuffer buffer_;
+  const bool is_called_;
+  uint64_t position_ = 0;
+  uint64_t next_ = 0;
+  std::vector<uint32_t> packet_;
+};
+
+void Stream::execute_command() {
+  switch (static_cast<Opcode>(opcode())) {
+    // Nothing runs ahead, and nothing is preempted.
+    case Opcode::cp_nop:
+    case Opcode::cp_wait_mem_writes:
+    case Opcode::cp_wait_for_me:
+    case Opcode::cp_wait_for_idle:
+    case Opcode::cp_set_amble:
+      return;
+    case Opcode::cp_set_marker:
+      state_.in_compute_mode = as<pm4::CpSetMarker>().mode == pm4::Marker::compute;
+      return;
+    case Opcode::cp_draw_pred_enable_global:
+      state_.predication_enabled = as<pm4::CpDrawPredEnableGlobal>().enable;
+      return;
+    case Opcode::cp_draw_pred_set:
+      return execute(state_, as<pm4::CpDrawPredSet>());
+    case Opcode::cp_indirect_buffer:
+      return call(as<pm4::CpIndirectBuffer>());
+    case Opcode::cp_cond_exec:
+      return skip_unless(as<pm4::CpCondExec>());
+    case Opcode::cp_set_draw_state:
+      return set_draw_states();
+    case Opcode::cp_event_write:
+      if (body().size() == 1) return execute(state_, as<pm4::CpEventWrite>());
+      return execute(state_, as<pm4::CpEventWriteWord>());
+    case Opcode::cp_wait_reg_mem:
+      return execute(state_, as<pm4::CpWaitRegMem>());
+    case Opcode::cp_mem_write:
+      return execute_with_tail<pm4::CpMemWrite>();
+    case Opcode::cp_mem_to_mem:
+      return execute_with_tail<pm4::CpMemToMem>();
+    case Opcode::cp_reg_to_mem:
+      return execute(state_, as<pm4::CpRegToMem>());
+    case Opcode::cp_load_state6_frag:
+      return execute_with_tail<pm4::CpLoadState6Frag>();
+    case Opcode::cp_exec_cs:
+      return execute(state_, as<pm4::CpExecCs>());
+    case Opcode::cp_exec_cs_indirect:
+      return execute(state_, as<pm4::CpExecCsIndirect>());
+    case Opcode::cp_blit:
+      return blit(state_);
+  }
+}
+
+void Stream::call(const pm4::CpIndirectBuffer& packet) {
+  if (is_called_) {
+    reject("an IB that was called cannot call another");
+  } else {
+    Stream(state_, {packet.address, packet.dwords}, true).run();
+  }
+}
+
+void Stream::skip_unless(const pm4::CpCondExec& packet) {
+  if (next_ + packet.dwords > buffer_.dwords) reject("it skips past the end of the IB");
+  const uint32_t first = job_.atomic<uint32_t>(Cache::none, packet.first_address, Access::read);
+  const uint32_t second = job_.atomic<uint32_t>(Cache::none, packet.second_address, Access::read);
+  if (first == 0 || second >= packet.limit) next_ += packet.dwords;
+}
+
+// A group runs at the next draw, so without draws all that makes sense is to turn groups off.
+void Stream::set_draw_states() const {
+  constexpr size_t kDwords = pm4::CpSetDrawState::kDwords;
+  if (body().size() % kDwords != 0) reject("its last group is cut short");
+  for (size_t at = 0; at + kDwords <= body().size(); at += kDwords) {
+    const auto group = pm4::CpSetDrawState::unpack(&body()[at]);
+    if (!group.disable && !group.disable_all_groups) reject("draw states are not simulated");
+  }
+}
+
+}  // namespace
+
+void CommandProcessor::run(std::span<const CommandBuffer> buffers, Job& job) {
+  RingState state = {hardware_, job, Registers(job, pm4::register_table())};
+  for (const CommandBuffer& buffer : buffers) Stream(state, buffer, false).run();
+}
+
+}  // namespace scoria::sim::adreno

@@ -1,0 +1,77 @@
+// What each packet does, apart from those that steer the stream. Their fields have been checked.
+#pragma once
+
+#include "adreno/hw/pm4/decode.h"
+#include "sim/adreno/command_processor.h"
+#include "sim/core/registers.h"
+
+namespace scoria::sim::adreno {
+
+namespace pm4 = scoria::adreno::pm4;
+
+// What CP_LOAD_STATE6 has given the compute stage.
+struct LoadedState {
+  std::vector<uint32_t> constants;
+  std::vector<uint32_t> shared_constants;
+  std::vector<uint64_t> uniform_buffers;
+};
+
+// The state of the ring during one submission.
+struct RingState {
+  RingHardware& hardware;
+  Job& job;
+  Registers registers;
+  LoadedState loaded;
+  bool in_compute_mode = false;
+  bool predication_enabled = false;
+  std::optional<bool> predicate_passes;
+
+  void check_alignment(uint64_t address, uint32_t alignment) const {
+    if (address % alignment == 0) return;
+    job.report(Check::address, "the address {:#x} is not aligned to {} bytes", address, alignment);
+  }
+
+  template <typename RegisterPair>
+  uint64_t address_in(uint32_t alignment) const {
+    const uint64_t low = registers.get<RegisterPair>(0).value;
+    const uint64_t address = uint64_t{registers.get<RegisterPair>(1).value} << 32 | low;
+    check_alignment(address, alignment);
+    return address;
+  }
+
+  // A register of which another unit has a copy. Both must be set alike.
+  template <typename Register, typename Copy>
+  Register mirrored(uint32_t index = 0) const {
+    const auto value = registers.get<Register>(index);
+    if (value.word() != registers.get<Copy>(index).word()) {
+      job.report(Check::reg, "{} and {} differ",
+                 pm4::register_table().name(Register::kAddress + index),
+                 pm4::register_table().name(Copy::kAddress + index));
+    }
+    return value;
+  }
+};
+
+// state.cpp
+void set_registers(RingState& state, uint32_t address, std::span<const uint32_t> values);
+// 0 if it is not set.
+uint64_t bindless_base(const RingState& state, uint32_t index);
+void execute(RingState& state, const pm4::CpLoadState6Frag& packet, std::span<const uint32_t> data);
+
+// memory.cpp
+void execute(RingState& state, const pm4::CpMemWrite& packet, std::span<const uint32_t> data);
+void execute(RingState& state, const pm4::CpMemToMem& packet, std::span<const uint32_t> sources);
+void execute(RingState& state, const pm4::CpRegToMem& packet);
+void execute(RingState& state, const pm4::CpEventWrite& packet);
+void execute(RingState& state, const pm4::CpEventWriteWord& packet);
+void execute(RingState& state, const pm4::CpWaitRegMem& packet);
+
+// dispatch.cpp
+void execute(RingState& state, const pm4::CpDrawPredSet& packet);
+void execute(RingState& state, const pm4::CpExecCs& packet);
+void execute(RingState& state, const pm4::CpExecCsIndirect& packet);
+
+// blitter.cpp
+void blit(RingState& state);
+
+}  // namespace scoria::sim::adreno
