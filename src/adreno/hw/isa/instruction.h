@@ -98,8 +98,8 @@ constexpr bool is_float(Type type) { return type <= Type::f32; }
 // The source slots of categories 5 and 6.
 constexpr unsigned kAddress = 0;
 // What is stored. For an atomic it is the value, and for cmpxchg the new value and then the one to
-// compare with. That of atomic.b starts at the result, which is followed by the value, or by the
-// one to compare with and then the new one. shfl and quad_shuffle.brcst have their fiber here.
+// compare with. That of atomic.b has the result's register before these.
+// shfl and quad_shuffle.brcst have their fiber here.
 constexpr unsigned kData = 1;
 // An index into a set of descriptors. A register of isam is followed by the sampler's index.
 constexpr unsigned kDescriptor = 2;

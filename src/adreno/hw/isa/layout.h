@@ -138,10 +138,10 @@ void moves(auto& codec, auto& instruction, const OpcodeInfo& opcode) {
   register_at(codec, instruction.results[0], kResult.first);
 }
 
-// Bit 46 says that it has not the width of the sources.
+// Bit 46 says that it has not the width of the sources. Predicates and r63 have no width.
 void alu_result(auto& codec, auto& result, bool half_sources) {
   register_at(codec, result, kResult.first);
-  if (is_predicate(result.value)) return;
+  if (static_cast<unsigned>(result.value) >= kFirstPredicate) return;
   codec.infer(result.half, half_sources != codec.flag(result.half != half_sources, 46));
 }
 

@@ -85,7 +85,7 @@ enum class Modifiers : uint8_t {
 // Of the sources, where the opcode fixes it.
 enum class Width : uint8_t { either, half, full };
 
-// The flag that must precede a use of the result. A shared result of categories 1 to 4 needs (ss).
+// The flag that must precede a use of the result. A shared result needs (ss) besides.
 enum class Sync : uint8_t { none, ss, sy };
 
 // `buffer` is global memory. Whether an access through a descriptor is to an image is not the
