@@ -1,6 +1,5 @@
 #include "vulkan/buffer.h"
 
-#include "util/bits.h"
 #include "vulkan/api.h"
 #include "vulkan/device.h"
 #include "vulkan/device_memory.h"
@@ -9,15 +8,11 @@ namespace scoria::vk {
 
 VkResult Buffer::init(const VkBufferCreateInfo& info) {
   size_ = info.size;
-  const bool fits = size_ <= device().description().properties.maxMemoryAllocationSize;
-  return fits ? VK_SUCCESS : VK_ERROR_OUT_OF_DEVICE_MEMORY;
+  return check_resource_size(device(), size_);
 }
 
 VkMemoryRequirements Buffer::memory_requirements() const {
-  const Description& description = device().description();
-  return {.size = align_up(size_, description.buffer_alignment),
-          .alignment = description.buffer_alignment,
-          .memoryTypeBits = low_word(low_mask(description.memory.memoryTypeCount))};
+  return requirements_for(device(), size_);
 }
 
 void Buffer::bind(VkDeviceMemory memory, VkDeviceSize offset) {
@@ -40,12 +35,7 @@ void api::GetBufferMemoryRequirements(VkDevice, VkBuffer buffer,
 
 void api::GetBufferMemoryRequirements2(VkDevice, const VkBufferMemoryRequirementsInfo2* info,
                                        VkMemoryRequirements2* requirements) {
-  requirements->memoryRequirements = Buffer::from(info->buffer)->memory_requirements();
-  if (auto* dedicated = find_chained<VkMemoryDedicatedRequirements>(
-          requirements->pNext, VK_STRUCTURE_TYPE_MEMORY_DEDICATED_REQUIREMENTS)) {
-    dedicated->prefersDedicatedAllocation = VK_FALSE;
-    dedicated->requiresDedicatedAllocation = VK_FALSE;
-  }
+  write_requirements(Buffer::from(info->buffer)->memory_requirements(), *requirements);
 }
 
 VkResult api::BindBufferMemory(VkDevice, VkBuffer buffer, VkDeviceMemory memory,

@@ -86,7 +86,7 @@ void describe_execution(Properties& properties) {
   properties.timestampPeriod = 1;
 }
 
-// No format is supported, so nothing can reach these. They are the least that Vulkan allows.
+// No shader can use an image, so these are the least that Vulkan allows.
 void describe_image_limits(Properties& properties) {
   properties.maxImageDimension1D = 4096;
   properties.maxImageDimension2D = 4096;

@@ -1,5 +1,6 @@
 #include "vulkan/device_memory.h"
 
+#include "util/bits.h"
 #include "vulkan/api.h"
 #include "vulkan/device.h"
 
@@ -13,6 +14,27 @@ VkResult DeviceMemory::init(const VkMemoryAllocateInfo& info) {
     return VK_ERROR_OUT_OF_DEVICE_MEMORY;
   }
   return bo_.init(info.allocationSize, type.propertyFlags, BoUse::application);
+}
+
+VkResult check_resource_size(const Device& device, uint64_t size) {
+  const bool fits = size <= device.description().properties.maxMemoryAllocationSize;
+  return fits ? VK_SUCCESS : VK_ERROR_OUT_OF_DEVICE_MEMORY;
+}
+
+VkMemoryRequirements requirements_for(const Device& device, uint64_t size) {
+  const Description& description = device.description();
+  return {.size = align_up(size, description.buffer_alignment),
+          .alignment = description.buffer_alignment,
+          .memoryTypeBits = low_word(low_mask(description.memory.memoryTypeCount))};
+}
+
+void write_requirements(const VkMemoryRequirements& requirements, VkMemoryRequirements2& out) {
+  out.memoryRequirements = requirements;
+  if (auto* dedicated = find_chained<VkMemoryDedicatedRequirements>(
+          out.pNext, VK_STRUCTURE_TYPE_MEMORY_DEDICATED_REQUIREMENTS)) {
+    dedicated->prefersDedicatedAllocation = VK_FALSE;
+    dedicated->requiresDedicatedAllocation = VK_FALSE;
+  }
 }
 
 VkResult api::AllocateMemory(VkDevice device, const VkMemoryAllocateInfo* info,

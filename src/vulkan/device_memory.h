@@ -16,4 +16,9 @@ class DeviceMemory : public DeviceObject<DeviceMemory, VkDeviceMemory> {
   Bo bo_{device()};
 };
 
+// What buffers and images ask of memory.
+VkResult check_resource_size(const Device& device, uint64_t size);
+VkMemoryRequirements requirements_for(const Device& device, uint64_t size);
+void write_requirements(const VkMemoryRequirements& requirements, VkMemoryRequirements2& out);
+
 }  // namespace scoria::vk

@@ -1,6 +1,6 @@
-// Images and graphics. No format is supported and no queue can draw, so creating an image, a view
-// or a graphics pipeline fails with a message, and what takes one has nothing to act on. Samplers,
-// render passes and framebuffers need neither, and are objects without content.
+// What needs shader access to images, or a graphics queue. Creating a texel buffer view or a
+// graphics pipeline fails with a message, and no image has the usage that a transfer needs. Image
+// views, samplers, render passes and framebuffers are objects without content.
 #include <algorithm>
 
 #include "util/text.h"
@@ -28,35 +28,10 @@ template <typename Handle>
 VkResult refuse_format(VkDevice device, std::string_view command, Handle* handle) {
   *handle = VK_NULL_HANDLE;
   return refuse(device, VK_ERROR_FORMAT_NOT_SUPPORTED,
-                fmt::format("{}: the device supports no format", command).c_str());
+                fmt::format("{}: no format supports this", command).c_str());
 }
 
 }  // namespace
-
-void api::GetPhysicalDeviceFormatProperties(VkPhysicalDevice, VkFormat,
-                                            VkFormatProperties* properties) {
-  *properties = {};
-}
-
-void api::GetPhysicalDeviceFormatProperties2(VkPhysicalDevice, VkFormat,
-                                             VkFormatProperties2* properties) {
-  properties->formatProperties = {};
-}
-
-VkResult api::GetPhysicalDeviceImageFormatProperties(VkPhysicalDevice, VkFormat, VkImageType,
-                                                     VkImageTiling, VkImageUsageFlags,
-                                                     VkImageCreateFlags,
-                                                     VkImageFormatProperties* properties) {
-  *properties = {};
-  return VK_ERROR_FORMAT_NOT_SUPPORTED;
-}
-
-VkResult api::GetPhysicalDeviceImageFormatProperties2(VkPhysicalDevice,
-                                                      const VkPhysicalDeviceImageFormatInfo2*,
-                                                      VkImageFormatProperties2* properties) {
-  properties->imageFormatProperties = {};
-  return VK_ERROR_FORMAT_NOT_SUPPORTED;
-}
 
 void api::GetPhysicalDeviceSparseImageFormatProperties(VkPhysicalDevice, VkFormat, VkImageType,
                                                        VkSampleCountFlagBits, VkImageUsageFlags,
@@ -69,16 +44,6 @@ void api::GetPhysicalDeviceSparseImageFormatProperties2(
     VkPhysicalDevice, const VkPhysicalDeviceSparseImageFormatInfo2*, uint32_t* count,
     VkSparseImageFormatProperties2*) {
   *count = 0;
-}
-
-VkResult api::CreateImage(VkDevice device, const VkImageCreateInfo*, const VkAllocationCallbacks*,
-                          VkImage* image) {
-  return refuse_format(device, "vkCreateImage", image);
-}
-
-VkResult api::CreateImageView(VkDevice device, const VkImageViewCreateInfo*,
-                              const VkAllocationCallbacks*, VkImageView* view) {
-  return refuse_format(device, "vkCreateImageView", view);
 }
 
 VkResult api::CreateBufferView(VkDevice device, const VkBufferViewCreateInfo*,
@@ -101,20 +66,9 @@ VkResult api::CreateGraphicsPipelines(VkDevice device, VkPipelineCache, uint32_t
                 "vkCreateGraphicsPipelines: the device has no graphics queue");
 }
 
-void api::DestroyImage(VkDevice, VkImage, const VkAllocationCallbacks*) {}
-void api::DestroyImageView(VkDevice, VkImageView, const VkAllocationCallbacks*) {}
 void api::DestroyBufferView(VkDevice, VkBufferView, const VkAllocationCallbacks*) {}
 void api::DestroySamplerYcbcrConversion(VkDevice, VkSamplerYcbcrConversion,
                                         const VkAllocationCallbacks*) {}
-
-void api::GetImageMemoryRequirements(VkDevice, VkImage, VkMemoryRequirements* requirements) {
-  *requirements = {};
-}
-
-void api::GetImageMemoryRequirements2(VkDevice, const VkImageMemoryRequirementsInfo2*,
-                                      VkMemoryRequirements2* requirements) {
-  requirements->memoryRequirements = {};
-}
 
 void api::GetImageSparseMemoryRequirements(VkDevice, VkImage, uint32_t* count,
                                            VkSparseImageMemoryRequirements*) {
@@ -131,14 +85,6 @@ void api::GetImageSubresourceLayout(VkDevice, VkImage, const VkImageSubresource*
   *layout = {};
 }
 
-VkResult api::BindImageMemory(VkDevice, VkImage, VkDeviceMemory, VkDeviceSize) {
-  return VK_ERROR_FORMAT_NOT_SUPPORTED;
-}
-
-VkResult api::BindImageMemory2(VkDevice, uint32_t, const VkBindImageMemoryInfo*) {
-  return VK_ERROR_FORMAT_NOT_SUPPORTED;
-}
-
 void api::CmdCopyImage(VkCommandBuffer, VkImage, VkImageLayout, VkImage, VkImageLayout, uint32_t,
                        const VkImageCopy*) {}
 void api::CmdCopyBufferToImage(VkCommandBuffer, VkBuffer, VkImage, VkImageLayout, uint32_t,
@@ -147,6 +93,15 @@ void api::CmdCopyImageToBuffer(VkCommandBuffer, VkImage, VkImageLayout, VkBuffer
                                const VkBufferImageCopy*) {}
 void api::CmdClearColorImage(VkCommandBuffer, VkImage, VkImageLayout, const VkClearColorValue*,
                              uint32_t, const VkImageSubresourceRange*) {}
+
+VkResult api::CreateImageView(VkDevice device, const VkImageViewCreateInfo*,
+                              const VkAllocationCallbacks* callbacks, VkImageView* view) {
+  return EmptyObject<VkImageView>::create(device, callbacks, view);
+}
+
+void api::DestroyImageView(VkDevice, VkImageView view, const VkAllocationCallbacks*) {
+  EmptyObject<VkImageView>::destroy(view);
+}
 
 VkResult api::CreateSampler(VkDevice device, const VkSamplerCreateInfo*,
                             const VkAllocationCallbacks* callbacks, VkSampler* sampler) {
