@@ -71,7 +71,7 @@ class Deqp:
         return {pattern: file.read_text().split() for pattern, file in files.items()}
 
     def run(self, cases: list[str]) -> Iterator[Result]:
-        """A result for each case. deqp-vk is started again after a crash or a time-out."""
+        """A result for each case. deqp-vk is started again after any that fails."""
         pending = dict.fromkeys(cases)
         while pending:
             before = len(pending)
@@ -103,6 +103,9 @@ class Deqp:
                     for result in Transcript(process, self.timeout).results():
                         clean = clean and result.status in ("Pass", "Skip")
                         yield result
+                        # The cases share a device, which a failure may have lost unnoticed.
+                        if result.status == "Fail":
+                            break
                 finally:
                     process.kill()
         if clean:
