@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Iterator, Optional
 
 from ops import BY_NAME
-from opt.pattern import FACTS, Node, parse
+from pattern import FACTS, Node, parse
 from opt.rules import RULES, Rule
 
 

@@ -9,7 +9,7 @@ import subprocess
 import sys
 
 from ops import BY_NAME
-from opt.pattern import FACTS, parse
+from pattern import FACTS, parse
 from opt.rules import INT, RULES, Rule
 
 DIRECT = dict(iadd="bvadd", isub="bvsub", imul="bvmul", udiv="divide")
