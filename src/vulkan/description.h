@@ -31,7 +31,7 @@ struct Description {
   StreamFormat stream_format;
 };
 
-// All that shared code decides. A vendor adds the rest, and may raise limits.
+// All that shared code decides. A vendor adds the rest, and may change limits.
 Description common_description();
 
 }  // namespace scoria::vk

@@ -3,6 +3,7 @@
 #include "vulkan/api.h"
 #include "vulkan/descriptor_set.h"
 #include "vulkan/device.h"
+#include "vulkan/range_allocator.h"
 
 namespace scoria::vk {
 namespace {

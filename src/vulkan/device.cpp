@@ -42,7 +42,6 @@ Device::Device(PhysicalDevice& physical_device, const Allocator& allocator)
     : TypedObject(allocator),
       physical_device_(physical_device),
       debug_(debug_options().flags),
-      address_space_(allocator),
       code_memory_(*this, BoUse::code, kCodeBlockSize, description().code_alignment),
       command_memory_(*this, BoUse::commands, kCommandBlockSize, kCommandAlignment),
       event_memory_(*this, BoUse::events, kEventBlockSize, kEventAlignment),
@@ -56,7 +55,6 @@ VkResult Device::init(const VkDeviceCreateInfo& info) {
   kernel_ = physical_device_.open_kernel();
   if (!kernel_) return VK_ERROR_INITIALIZATION_FAILED;
   SCORIA_TRY(hardware().create_winsys(*kernel_, allocator(), winsys_));
-  SCORIA_TRY(address_space_.init(winsys_->address_layout()));
   queue_ = allocator().make<Queue>(*this, allocator());
   return queue_ ? queue_->init() : VK_ERROR_OUT_OF_HOST_MEMORY;
 }

@@ -35,7 +35,6 @@ class Device : public TypedObject<Device, VkDevice> {
   drm::Kernel& kernel() const { return *kernel_; }
   Winsys& winsys() const { return *winsys_; }
   Queue& queue() const { return *queue_; }
-  AddressSpace& address_space() { return address_space_; }
   Suballocator& code_memory() { return code_memory_; }
   Suballocator& command_memory() { return command_memory_; }
   Suballocator& event_memory() { return event_memory_; }
@@ -69,7 +68,6 @@ class Device : public TypedObject<Device, VkDevice> {
   // Each of these needs those above it until it is destroyed.
   std::unique_ptr<drm::Kernel> kernel_;
   Owned<Winsys> winsys_;
-  AddressSpace address_space_;
   Suballocator code_memory_;
   Suballocator command_memory_;
   Suballocator event_memory_;

@@ -14,8 +14,9 @@ VkResult PipelineLayout::init(const VkPipelineLayoutCreateInfo& info) {
         fmt::format("vkCreatePipelineLayout: {} {} exceed the limit of {}", count, what, limit));
     return VK_ERROR_UNKNOWN;
   };
-  if (info.setLayoutCount > kMaxDescriptorSets) {
-    return refuse(info.setLayoutCount, "descriptor sets", kMaxDescriptorSets);
+  const uint32_t most_sets = device().description().properties.maxBoundDescriptorSets;
+  if (info.setLayoutCount > most_sets) {
+    return refuse(info.setLayoutCount, "descriptor sets", most_sets);
   }
 
   size_t binding_count = 0;

@@ -20,4 +20,10 @@ VkResult ScratchPool::find(uint32_t slot_size, uint32_t slot_count, uint64_t& ad
   return VK_SUCCESS;
 }
 
+CompileFailure too_much_private_memory(uint32_t needed_bytes, uint32_t limit) {
+  return {ErrorKind::unsupported,
+          fmt::format("an invocation needs {} bytes of private memory, and the limit is {}",
+                      needed_bytes, limit)};
+}
+
 }  // namespace scoria::vk

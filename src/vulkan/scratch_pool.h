@@ -5,7 +5,9 @@
 #include <cstdint>
 #include <mutex>
 
+#include "compiler/request.h"
 #include "vulkan/bo.h"
+#include "vulkan/host_memory.h"
 
 namespace scoria::vk {
 
@@ -24,5 +26,8 @@ class ScratchPool {
   std::mutex mutex_;
   std::array<Owned<Bo>, 32> buffers_;  // By the logarithm of the slot size.
 };
+
+// For a shader that needs more than its GPU can give.
+CompileFailure too_much_private_memory(uint32_t needed_bytes, uint32_t limit);
 
 }  // namespace scoria::vk

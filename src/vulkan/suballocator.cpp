@@ -3,6 +3,7 @@
 #include "util/bits.h"
 #include "vulkan/bo.h"
 #include "vulkan/device.h"
+#include "vulkan/range_allocator.h"
 
 namespace scoria::vk {
 

@@ -1,5 +1,5 @@
-// The ioctls that differ between kernel drivers. Addresses, mappings and sync objects are managed
-// by shared code. Functions that return an int give 0 or a negative errno.
+// The ioctls that differ between kernel drivers. Mappings and sync objects are managed by shared
+// code. Functions that return an int give 0 or a negative errno.
 #pragma once
 
 #include <vulkan/vulkan_core.h>
@@ -10,17 +10,6 @@
 #include "drm/calls.h"
 
 namespace scoria::vk {
-
-struct AddressRange {
-  uint64_t start = 0;
-  uint64_t size = 0;
-};
-
-// Two ranges of GPU addresses that do not overlap. Neither holds address 0.
-struct AddressLayout {
-  AddressRange general;
-  AddressRange driver;  // For code, commands and descriptors, which may need short pointers.
-};
 
 enum class BoUse : uint8_t {
   application,  // A VkDeviceMemory.
@@ -60,11 +49,11 @@ class Winsys {
  public:
   virtual ~Winsys() = default;
 
-  virtual AddressLayout address_layout() const = 0;
-
-  // Creates the buffer, binds it at `bo.address` and sets `bo.handle`. Every submission may use it
-  // until it is destroyed.
-  virtual int create_bo(BoInfo& bo) = 0;
+  // Creates and binds the buffer, and sets its address and handle. Every submission may use it
+  // until it is destroyed. The winsys owns the addresses, as kernels differ in when one is free
+  // again.
+  virtual VkResult create_bo(BoInfo& bo) = 0;
+  // Submissions that do not use the buffer may still be pending.
   virtual void destroy_bo(const BoInfo& bo) = 0;
   virtual int query_mmap_offset(const BoInfo& bo, uint64_t& offset) = 0;
 

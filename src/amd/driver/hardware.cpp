@@ -80,10 +80,7 @@ class Hardware final : public vk::Hardware {
     if (auto failure = amd::compile(*info_.gpu, request, arena, shader)) return failure;
     const uint32_t limit = kMaxScratchBytesPerWave / shader.config.wave_size;
     if (shader.config.scratch_bytes_per_lane > limit) {
-      return CompileFailure{ErrorKind::unsupported,
-                            fmt::format("an invocation needs {} bytes of private memory, and the "
-                                        "limit is {}",
-                                        shader.config.scratch_bytes_per_lane, limit)};
+      return vk::too_much_private_memory(shader.config.scratch_bytes_per_lane, limit);
     }
     binary.code = shader.code;
     binary.statistics = shader.statistics;

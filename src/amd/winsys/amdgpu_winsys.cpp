@@ -8,6 +8,8 @@
 
 #include "amd/lower/compile.h"
 #include "drm/calls.h"
+#include "vulkan/address_space.h"
+#include "vulkan/structs.h"
 
 namespace scoria::amd {
 namespace {
@@ -42,6 +44,15 @@ uint32_t page_flags(vk::BoUse use) {
     default:
       return AMDGPU_VM_PAGE_READABLE | AMDGPU_VM_PAGE_WRITEABLE;
   }
+}
+
+vk::AddressLayout address_layout(const DeviceInfo& info) {
+  constexpr uint64_t kWindowStart = uint64_t{kPointerHighWord} << 32;
+  constexpr uint64_t kWindowEnd = kWindowStart + (uint64_t{1} << 32);
+  // The short pointer 0, which stands for a set that is not bound, must fault.
+  constexpr uint64_t kFirstUsed = kWindowStart + (uint64_t{32} << 20);
+  return {.general = {kWindowEnd, info.address_end - kWindowEnd},
+          .driver = {kFirstUsed, kWindowEnd - kFirstUsed}};
 }
 
 // The argument of the CS ioctl: an array of pointers to chunks, which point at their data.
@@ -82,8 +93,8 @@ class ChunkList {
 
 class AmdgpuWinsys final : public vk::Winsys {
  public:
-  AmdgpuWinsys(drm::Kernel& kernel, const DeviceInfo& info)
-      : kernel_(kernel), address_end_(info.address_end) {}
+  AmdgpuWinsys(drm::Kernel& kernel, const vk::Allocator& allocator)
+      : kernel_(kernel), addresses_(allocator) {}
   AmdgpuWinsys(const AmdgpuWinsys&) = delete;
   AmdgpuWinsys& operator=(const AmdgpuWinsys&) = delete;
 
@@ -93,35 +104,32 @@ class AmdgpuWinsys final : public vk::Winsys {
     drm::call(kernel_, DRM_IOCTL_AMDGPU_CTX, &request);
   }
 
-  int create_context() {
+  VkResult init(const DeviceInfo& info) {
     drm_amdgpu_ctx request{
         .in = {.op = AMDGPU_CTX_OP_ALLOC_CTX, .priority = AMDGPU_CTX_PRIORITY_NORMAL}};
-    const int error = drm::call(kernel_, DRM_IOCTL_AMDGPU_CTX, &request);
-    if (!error) context_ = request.out.alloc.ctx_id;
-    return error;
+    if (const int error = drm::call(kernel_, DRM_IOCTL_AMDGPU_CTX, &request)) {
+      return error == -ENOMEM ? VK_ERROR_OUT_OF_HOST_MEMORY : VK_ERROR_INITIALIZATION_FAILED;
+    }
+    context_ = request.out.alloc.ctx_id;
+    return addresses_.init(address_layout(info));
   }
 
-  vk::AddressLayout address_layout() const override {
-    constexpr uint64_t kWindowStart = uint64_t{kPointerHighWord} << 32;
-    constexpr uint64_t kWindowEnd = kWindowStart + (uint64_t{1} << 32);
-    // The short pointer 0, which stands for a set that is not bound, must fault.
-    constexpr uint64_t kFirstUsed = kWindowStart + (uint64_t{32} << 20);
-    return {.general = {kWindowEnd, address_end_ - kWindowEnd},
-            .driver = {kFirstUsed, kWindowEnd - kFirstUsed}};
-  }
-
-  int create_bo(vk::BoInfo& bo) override {
+  VkResult create_bo(vk::BoInfo& bo) override {
+    SCORIA_TRY(addresses_.assign(bo));
     drm_amdgpu_gem_create request{.in = placement_of(bo)};
-    if (const int error = drm::call(kernel_, DRM_IOCTL_AMDGPU_GEM_CREATE, &request)) return error;
-    bo.handle = request.out.handle;
-    const int error = change_mapping(AMDGPU_VA_OP_MAP, bo);
-    if (error) drm::close_buffer(kernel_, bo.handle);
-    return error;
+    if (drm::call(kernel_, DRM_IOCTL_AMDGPU_GEM_CREATE, &request) == 0) {
+      bo.handle = request.out.handle;
+      if (change_mapping(AMDGPU_VA_OP_MAP, bo) == 0) return VK_SUCCESS;
+      drm::close_buffer(kernel_, bo.handle);
+    }
+    addresses_.release(bo);
+    return VK_ERROR_OUT_OF_DEVICE_MEMORY;
   }
 
   void destroy_bo(const vk::BoInfo& bo) override {
     change_mapping(AMDGPU_VA_OP_UNMAP, bo);
     drm::close_buffer(kernel_, bo.handle);
+    addresses_.release(bo);
   }
 
   int query_mmap_offset(const vk::BoInfo& bo, uint64_t& offset) override {
@@ -160,7 +168,7 @@ class AmdgpuWinsys final : public vk::Winsys {
   }
 
   drm::Kernel& kernel_;
-  uint64_t address_end_;
+  vk::AddressSpace addresses_;
   std::optional<uint32_t> context_;
 };
 
@@ -168,9 +176,9 @@ class AmdgpuWinsys final : public vk::Winsys {
 
 VkResult create_winsys(drm::Kernel& kernel, const DeviceInfo& info, const vk::Allocator& allocator,
                        vk::Owned<vk::Winsys>& winsys) {
-  vk::Owned<AmdgpuWinsys> created = allocator.make<AmdgpuWinsys>(kernel, info);
-  const int error = created ? created->create_context() : -ENOMEM;
-  if (error) return error == -ENOMEM ? VK_ERROR_OUT_OF_HOST_MEMORY : VK_ERROR_INITIALIZATION_FAILED;
+  vk::Owned<AmdgpuWinsys> created = allocator.make<AmdgpuWinsys>(kernel, allocator);
+  if (!created) return VK_ERROR_OUT_OF_HOST_MEMORY;
+  SCORIA_TRY(created->init(info));
   winsys = std::move(created);
   return VK_SUCCESS;
 }
