@@ -1,0 +1,75 @@
+// Fills and copies on the 2D blitter. A buffer is an image of one row, which starts at the aligned
+// address below it.
+#include <algorithm>
+
+#include "adreno/a6xx/a6xx.h"
+
+namespace scoria::adreno::a6xx {
+namespace {
+
+using namespace pm4;
+
+constexpr uint32_t kAllChannels = 0xf;
+
+Format format_of(const Transfer& transfer) {
+  return transfer.texel_bytes == 4 ? Format::r32_uint : Format::r8_unorm;
+}
+
+struct Row {
+  Row(uint64_t address, uint32_t texel_bytes)
+      : start(address - address % kSurfaceAlignment),
+        first_texel(low_word(address - start) / texel_bytes) {}
+
+  uint64_t start;
+  uint32_t first_texel;
+};
+
+}  // namespace
+
+Packets begin_transfer(const Transfer& transfer) {
+  const Format format = format_of(transfer);
+  const bool is_uint = format == Format::r32_uint;
+  const Rb2dBlitCntl control{.solid_color = transfer.fill_value.has_value(),
+                             .format = format,
+                             .mask = kAllChannels,
+                             .precision = is_uint ? BlitPrecision::int32 : BlitPrecision::unorm8};
+  Packets packets;
+  packets.set(control, Rb2dUnknown8c01{})
+      .set(Gras2dBlitCntl::from_word(control.word()))
+      .set(Sp2dDstFormat{.is_uint = is_uint, .format = format, .mask = kAllChannels});
+  if (transfer.fill_value) {
+    packets.set_words(Rb2dSrcSolid::kAddress, std::array{*transfer.fill_value, 0U, 0U, 0U});
+  }
+  return packets;
+}
+
+Packets blit_row(Transfer& rest) {
+  const Format format = format_of(rest);
+  const Row to(rest.destination, rest.texel_bytes);
+  const Row from(rest.source, rest.texel_bytes);
+  const uint32_t room = kLongestBlit - std::max(to.first_texel, from.first_texel);
+  const uint32_t texels = low_word(std::min<uint64_t>(rest.size / rest.texel_bytes, room));
+
+  Packets packets;
+  if (!rest.fill_value) {
+    const uint32_t end = from.first_texel + texels;
+    packets
+        .set(SpPs2dSrcInfo{.format = format, .unknown_20 = true, .unknown_22 = true},
+             SpPs2dSrcSize{.width = end, .height = 1}, SpPs2dSrc{low_word(from.start)},
+             SpPs2dSrc{high_word(from.start)}, SpPs2dSrcPitch{})
+        .set(Gras2dSrcTlX{from.first_texel}, Gras2dSrcBrX{end - 1}, Gras2dSrcTlY{}, Gras2dSrcBrY{});
+  }
+  packets
+      .set(Rb2dDstInfo{format}, Rb2dDst{low_word(to.start)}, Rb2dDst{high_word(to.start)},
+           Rb2dDstPitch{})
+      .set(Gras2dDstTl{.x = to.first_texel}, Gras2dDstBr{.x = to.first_texel + texels - 1})
+      .add(CpBlit{BlitOperation::scale});
+
+  const uint32_t bytes = texels * rest.texel_bytes;
+  rest.destination += bytes;
+  if (!rest.fill_value) rest.source += bytes;
+  rest.size -= bytes;
+  return packets;
+}
+
+}  // namespace scoria::adreno::a6xx

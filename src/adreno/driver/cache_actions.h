@@ -1,0 +1,26 @@
+// What a barrier asks of the caches.
+//
+// Shaders read and write through UCHE. A blit reads through it too, but writes through the colour
+// CCU, which the encoder cleans after each transfer. The host and the command processor use memory.
+#pragma once
+
+#include "vulkan/encoder.h"
+
+namespace scoria::adreno {
+
+// In the order in which they are done.
+struct CacheActions {
+  bool clean_ccu = false;
+  bool invalidate_ccu = false;  // Cleans first, as it does not work on dirty lines.
+  bool clean_uche = false;
+  bool invalidate_uche = false;
+  bool wait_for_memory_writes = false;  // Those of the command processor.
+  bool wait_for_idle = false;
+  bool stop_prefetch = false;  // The command processor reads nothing until all the above is done.
+
+  bool operator==(const CacheActions&) const = default;
+};
+
+CacheActions actions_for(const vk::Dependency& dependency);
+
+}  // namespace scoria::adreno

@@ -1,0 +1,79 @@
+// What the driver leaves to a generation's folder.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "adreno/driver/cache_actions.h"
+#include "adreno/hw/pm4/pm4.h"
+#include "adreno/lower/compile.h"
+
+namespace scoria::adreno {
+
+using pm4::Packets;
+using DescriptorWords = std::array<uint32_t, kDescriptorBytes / sizeof(uint32_t)>;
+
+constexpr uint32_t kMaxUniformBufferBytes = 1 << 16;
+constexpr uint32_t kMaxStorageBufferBytes = 1 << 27;
+// The largest power of two that SP_CS_PVT_MEM_PARAM can hold.
+constexpr uint32_t kMaxPrivateBytesPerFiber = 64 << 10;
+
+// All zero for a shader that has none.
+struct PrivateMemory {
+  uint64_t address = 0;
+  uint32_t bytes_per_fiber = 0;
+};
+
+// A fill or a copy. Its addresses and its size are multiples of the texel size, which is 1 or 4.
+struct Transfer {
+  uint64_t destination = 0;
+  uint64_t source = 0;
+  uint64_t size = 0;
+  uint32_t texel_bytes = 1;
+  std::optional<uint32_t> fill_value;  // In place of the source.
+};
+
+struct GenerationOps {
+  DescriptorWords (*buffer_descriptor)(VkDescriptorType type, vk::BufferRange range);
+  // Forgets what the caches hold, and sets the registers that no command buffer sets.
+  Packets (*preamble)(const Gpu& gpu);
+  // An event that cleans a cache must write a word, and does so to `discard_address`.
+  Packets (*flush)(const CacheActions& actions, uint64_t discard_address);
+  Packets (*signal_word)(uint64_t address, uint32_t value);
+
+  // Also forgets all constants, and loads those that come with the code.
+  Packets (*bind_compute_shader)(const Gpu& gpu, uint64_t address, const ShaderConfig& config,
+                                 const PrivateMemory& memory);
+  Packets (*set_bindless_bases)(uint32_t first, std::span<const uint64_t> addresses);
+  Packets (*launch)(const Gpu& gpu, const ShaderConfig& config, const vk::Grid& grid);
+
+  Packets (*begin_transfer)(const Transfer& transfer);
+  // Moves as much as one blit can, and takes that off the front of `rest`.
+  Packets (*blit_row)(Transfer& rest);
+};
+
+extern const GenerationOps kA6xxOps;
+
+inline const GenerationOps& ops_for(const Gpu& gpu) {
+  static constexpr const GenerationOps* kByGeneration[] = {&kA6xxOps};
+  return *kByGeneration[static_cast<size_t>(gpu.generation)];
+}
+
+// Loads a part of the constant file from the words that follow the packet.
+constexpr pm4::CpLoadState6Frag load_constants(ConstantRange range) {
+  return {.first = range.first_vec4,
+          .type = pm4::StateType::constants,
+          .source = pm4::StateSource::direct,
+          .block = pm4::StateBlock::cs_shader,
+          .units = range.vec4s};
+}
+
+// The same from memory that is aligned to a vec4.
+constexpr pm4::CpLoadState6Frag load_constants(ConstantRange range, uint64_t address) {
+  pm4::CpLoadState6Frag packet = load_constants(range);
+  packet.source = pm4::StateSource::indirect;
+  packet.address = address;
+  return packet;
+}
+
+}  // namespace scoria::adreno
