@@ -6,6 +6,9 @@
 #if SCORIA_WITH_AMD
 #include "sim/drm/amdgpu/models.h"
 #endif
+#if SCORIA_WITH_ADRENO
+#include "sim/drm/msm/models.h"
+#endif
 
 namespace scoria::sim {
 
@@ -14,6 +17,9 @@ const std::vector<Model>& models() {
     std::vector<Model> list;
 #if SCORIA_WITH_AMD
     amd::add_models(list);
+#endif
+#if SCORIA_WITH_ADRENO
+    adreno::add_models(list);
 #endif
     return list;
   }();

@@ -8,17 +8,12 @@
 #include "sim/amd/shader/wave.h"
 #include "sim/core/job.h"
 #include "util/float_environment.h"
-#include "util/random.h"
 #include "util/text.h"
 
 namespace scoria::sim::amd {
 namespace {
 
 using Extent = std::array<uint32_t, 3>;
-
-// A wave's turn lasts a power of two of instructions below this one: short turns land between
-// neighbouring instructions, and long ones let a wave run far ahead of the others.
-constexpr uint32_t kTurnExponents = 11;
 
 // The fields of the scalar register that describes the workgroup.
 constexpr unsigned kOrderedIdShift = 6;
@@ -45,18 +40,12 @@ class Run final : public Place {
         job_(job),
         code_(code),
         waves_(waves),
-        random_(job.options().seed) {}
+        interleaver_(job.options().seed) {}
 
   void run_workgroup(const Extent& id) {
     launch(id);
-    while (!ready_.empty()) {
-      Wave*& wave = ready_[random_.below(ready_.size())];
-      take_turn(*wave, 1U << (ready_.size() == 1 ? kTurnExponents : random_.below(kTurnExponents)));
-      if (wave->status == Wave::Status::running) continue;
-      wave = ready_.back();
-      ready_.pop_back();
-      if (ready_.empty()) release_barrier();
-    }
+    interleaver_.run(workgroup_.waves,
+                     [&](Wave& wave, uint32_t length) { take_turn(wave, length); });
   }
 
   std::string describe() const override {
@@ -94,7 +83,6 @@ class Run final : public Place {
       reset(wave, index);
       load_scalar_registers(wave);
       load_local_ids(wave, size);
-      ready_.push_back(&wave);
     }
   }
 
@@ -176,22 +164,12 @@ class Run final : public Place {
     wave.step = step.next;
   }
 
-  // A barrier does not wait for waves that have ended.
-  void release_barrier() {
-    for (Wave& wave : workgroup_.waves) {
-      if (wave.status != Wave::Status::at_barrier) continue;
-      wave.status = Wave::Status::running;
-      ready_.push_back(&wave);
-    }
-  }
-
   const Dispatch& dispatch_;
   Job& job_;
   CodeCache& code_;
   std::vector<Wave>& waves_;
-  Random random_;
+  Interleaver<Wave> interleaver_;
   Workgroup workgroup_;
-  std::vector<Wave*> ready_;
   const Wave* current_ = nullptr;
 };
 

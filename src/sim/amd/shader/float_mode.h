@@ -3,9 +3,11 @@
 
 #include <cstdint>
 
+#include "sim/core/floats.h"
+
 namespace scoria::sim::amd {
 
-enum class Rounding : uint8_t { nearest_even, up, down, toward_zero };
+using Rounding = FloatRounding;
 
 struct FloatMode {
   uint32_t bits = 0;
@@ -22,23 +24,13 @@ struct FloatMode {
   bool clamps_nan_to_zero() const { return bits & kDx10Clamp; }
 };
 
-constexpr uint32_t kSign32 = 0x80000000;
-constexpr uint32_t kExponent32 = 0x7f800000;
-constexpr uint32_t kSign16 = 0x8000;
-constexpr uint32_t kExponent16 = 0x7c00;
-
-// Makes a denormal a zero of its sign, unless it is to be kept.
-constexpr uint32_t flush32(uint32_t bits, bool keep) {
-  const uint32_t denormal_mask = keep ? ~0U : kSign32;
-  return (bits & kExponent32) != 0 ? bits : bits & denormal_mask;
-}
-
-constexpr uint32_t flush16(uint32_t bits, bool keep) {
-  return keep || (bits & kExponent16) != 0 ? bits : bits & kSign16;
-}
-
 // Both follow the mode's rule for denormals. Bits above the sixteenth are ignored.
-double from_half(uint32_t bits, FloatMode mode);
-uint32_t to_half(double value, Rounding rounding, FloatMode mode);
+inline double from_half(uint32_t bits, FloatMode mode) {
+  return half_to_float(flush16(bits, mode.keeps_input_denormals16()));
+}
+
+inline uint32_t to_half(double value, Rounding rounding, FloatMode mode) {
+  return flush16(float_to_half(value, rounding), mode.keeps_output_denormals16());
+}
 
 }  // namespace scoria::sim::amd

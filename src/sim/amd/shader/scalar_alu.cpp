@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "sim/amd/shader/bit_operations.h"
 #include "sim/amd/shader/wave.h"
+#include "sim/core/bit_operations.h"
 #include "sim/core/job.h"
 
 namespace scoria::sim::amd {

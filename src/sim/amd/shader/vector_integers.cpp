@@ -3,8 +3,8 @@
 #include <cstdlib>
 #include <limits>
 
-#include "sim/amd/shader/bit_operations.h"
 #include "sim/amd/shader/kernel.h"
+#include "sim/core/bit_operations.h"
 #include "util/bits.h"
 
 namespace scoria::sim::amd {

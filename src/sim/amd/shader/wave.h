@@ -6,12 +6,10 @@
 
 #include "sim/amd/compute.h"
 #include "sim/amd/shader/step.h"
+#include "sim/core/waves.h"
 #include "util/bits.h"
 
 namespace scoria::sim::amd {
-
-// What registers and LDS hold until they are written: a NaN, and no small number or address.
-constexpr uint32_t kPoison = 0x7fdead5b;
 
 struct Workgroup {
   // The LDS operation that last stored to a dword.

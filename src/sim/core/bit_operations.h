@@ -1,10 +1,10 @@
-// Bit counting and rearranging that the scalar and the vector unit both do.
+// Bit counting and rearranging that several units do.
 #pragma once
 
 #include <bit>
 #include <cstdint>
 
-namespace scoria::sim::amd {
+namespace scoria::sim {
 
 constexpr uint32_t kNoBit = ~0U;
 
@@ -25,4 +25,4 @@ constexpr uint32_t reverse_bits(uint32_t value) {
   return __builtin_bswap32(value);
 }
 
-}  // namespace scoria::sim::amd
+}  // namespace scoria::sim
