@@ -400,9 +400,7 @@ void uniform(auto& codec, auto& instruction, const OpcodeInfo& opcode) {
   register_or_immediate(codec, instruction.sources[kAddress], 24, 23);
   descriptor(codec, instruction);
   if (opcode.format == Format::copy_uniform) {
-    // The field of ldc's count is filled too.
     codec.value(instruction.count, kResult, 1);
-    codec.fixed({12, 2}, (instruction.count - 1) % 4);
     return;
   }
   codec.value(instruction.offset, {9, 2});
