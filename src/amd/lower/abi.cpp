@@ -132,8 +132,8 @@ Abi lay_out_arguments(const nir::Shader& shader, const PipelineKey& key, ShaderC
 
   config.workgroup_size = shader.interface.workgroup_size;
   config.needs_workgroup_id = needs.workgroup_id;
-  config.needs_workgroup_info =
-      shader.ops().contains(Op::subgroup_id) && workgroup_invocations(shader) > config.wave_size;
+  config.needs_workgroup_info = shader.ops().contains(Op::subgroup_id) &&
+                                shader.interface.workgroup_invocations() > config.wave_size;
   config.local_id_dimensions = needs.local_id_dimensions;
   add_system_sgprs(config, abi);
   return abi;

@@ -27,11 +27,6 @@ struct Abi {
   uint8_t scratch_offset = 0;
 };
 
-inline uint32_t workgroup_invocations(const nir::Shader& shader) {
-  const std::array<uint32_t, 3>& size = shader.interface.workgroup_size;
-  return size[0] * size[1] * size[2];
-}
-
 // The words that some components of a load of push constants read. Those out of range are left out:
 // a valid shader has them once a loop is unrolled, in the trips that never run.
 uint64_t push_constant_words(uint64_t offset, unsigned first, unsigned count);

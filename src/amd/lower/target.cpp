@@ -68,7 +68,7 @@ bool Target::can_access(Op op, nir::Type type, unsigned alignment, bool divergen
 uint32_t Target::choose_wave_size(const nir::Shader& shader) const {
   if (shader.ops().has_any_with(nir::kTraitSubgroup)) return key_.subgroup_size;
   if (debug_.has(DebugFlag::wave64)) return 64;
-  if (debug_.has(DebugFlag::wave32) || workgroup_invocations(shader) <= 32) return 32;
+  if (debug_.has(DebugFlag::wave32) || shader.interface.workgroup_invocations() <= 32) return 32;
   return key_.subgroup_size;
 }
 

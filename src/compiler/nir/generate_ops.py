@@ -14,7 +14,7 @@ SOURCE_NAMES = "abcd"
 
 
 def mask(prefix: str, names: tuple[str, ...]) -> str:
-    return " | ".join(prefix + name.title() for name in names) or "0"
+    return " | ".join(prefix + name.title().replace("_", "") for name in names) or "0"
 
 
 def enumerator(op: Op) -> str:

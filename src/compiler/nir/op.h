@@ -32,9 +32,10 @@ constexpr Traits kTraitSpeculatable = 1 << 4;  // Harmless where the program wou
 constexpr Traits kTraitPlaceless = 1 << 5;     // Its index says nothing of where it runs.
 constexpr Traits kTraitPhi = 1 << 6;
 constexpr Traits kTraitMarker = 1 << 7;
-constexpr Traits kTraitLoad = 1 << 8;       // The offset is the last source.
-constexpr Traits kTraitStore = 1 << 9;      // The offset and the data are the last sources.
-constexpr Traits kTraitSubgroup = 1 << 10;  // Lets the shader observe the size of a subgroup.
+constexpr Traits kTraitLoad = 1 << 8;        // The offset is the last source.
+constexpr Traits kTraitStore = 1 << 9;       // The offset and the data are the last sources.
+constexpr Traits kTraitSubgroup = 1 << 10;   // Lets the shader observe the size of a subgroup.
+constexpr Traits kTraitOnRequest = 1 << 11;  // Occurs only where the target asks for it.
 
 // The letters of a signature in ops.py.
 enum class Size : uint8_t { none, bit, word, double_word, same, chosen, any };
@@ -62,6 +63,8 @@ struct OpInfo {
 extern const OpInfo kOpInfo[kOpCount];
 
 inline const OpInfo& info(Op op) { return kOpInfo[static_cast<unsigned>(op)]; }
+
+constexpr bool is_comparison(Op op) { return op >= Op::ieq && op <= Op::fge; }
 
 class OpSet {
  public:

@@ -118,6 +118,12 @@ alu("ishl", "N 32 -> N", "uuu", "a << (b % bits)")
 alu("ushr", "N 32 -> N", "uuu", "a >> (b % bits)")
 alu("ishr", "N 32 -> N", "iui", "a >> (b % bits)")
 
+# A target sees these only if it asks for them. uhadd is half of a sum that does not wrap.
+alu("uhadd", "32 32 -> 32", "uuu", "(a + b) >> 1", "commutative on_request")
+# An ishl that turns a buffer's index into bytes. Rules keep the index whole, so hardware that counts
+# in larger units can take it as it is: if the shift drops a bit, the access is out of bounds.
+alu("scale_index", "32 32 -> 32", "uuu", "a << (b % 32)", "on_request")
+
 # Bits. These four and select are the only arithmetic on booleans.
 alu("iand", "N N -> N", "uuu", "a & b", "commutative logical")
 alu("ior", "N N -> N", "uuu", "a | b", "commutative logical")

@@ -118,6 +118,10 @@ struct Interface {
   explicit Interface(Arena& arena)
       : resources(arena), private_arrays(arena), constant_data(arena) {}
 
+  uint32_t workgroup_invocations() const {
+    return workgroup_size[0] * workgroup_size[1] * workgroup_size[2];
+  }
+
   Stage stage = Stage::compute;
   std::array<uint32_t, 3> workgroup_size = {1, 1, 1};
   uint32_t shared_bytes = 0;

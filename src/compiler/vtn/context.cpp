@@ -2,8 +2,10 @@
 
 namespace scoria::vtn {
 
-Context::Context(const Module& source, nir::Shader& target, nir::RewriteGate& gate)
+Context::Context(const Module& source, const Options& wanted, nir::Shader& target,
+                 nir::RewriteGate& gate)
     : module(source),
+      options(wanted),
       arena(target.arena()),
       shader(target),
       builder(target, gate),

@@ -6,6 +6,7 @@
 #include "compiler/nir/variables.h"
 #include "compiler/vtn/instruction.h"
 #include "compiler/vtn/module.h"
+#include "compiler/vtn/translate.h"
 #include "compiler/vtn/types.h"
 
 namespace scoria::vtn {
@@ -60,9 +61,10 @@ struct Operand {
 // Every method that takes an id checks it.
 class Context {
  public:
-  Context(const Module& source, nir::Shader& target, nir::RewriteGate& gate);
+  Context(const Module& source, const Options& wanted, nir::Shader& target, nir::RewriteGate& gate);
 
   const Module& module;
+  const Options& options;
   Arena& arena;
   nir::Shader& shader;
   Builder builder;

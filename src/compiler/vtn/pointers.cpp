@@ -45,6 +45,17 @@ void require_elements(const Type& type) {
   }
 }
 
+Value index_to_bytes(Context& context, const Pointer& pointer, Value index) {
+  Builder& builder = context.builder;
+  const uint32_t stride = stride_of(pointer);
+  unsigned shift = 0;
+  if (pointer.space() == Space::storage_buffer) shift = context.options.storage_unit_log2;
+  if (pointer.space() == Space::uniform_buffer) shift = context.options.uniform_unit_log2;
+  if (shift == 0 || stride % (1U << shift) != 0) return builder.imul(index, builder.u32(stride));
+  const Value units = builder.imul(index, builder.u32(stride >> shift));
+  return builder.scale_index(units, builder.u32(shift));
+}
+
 void descend_dynamically(Context& context, Pointer& pointer, Value index) {
   Builder& builder = context.builder;
   const Type& type = *pointer.pointee;
@@ -61,7 +72,7 @@ void descend_dynamically(Context& context, Pointer& pointer, Value index) {
     pointer.dynamic = index;
     pointer.vector_length = static_cast<uint8_t>(type.length);
   } else {
-    const Value step = builder.imul(index, builder.u32(stride_of(pointer)));
+    const Value step = index_to_bytes(context, pointer, index);
     pointer.dynamic = pointer.dynamic ? builder.iadd(context.visible(pointer.dynamic), step) : step;
   }
   pointer.pointee = type.element;

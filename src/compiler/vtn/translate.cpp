@@ -43,7 +43,7 @@ nir::Shader translate(const StageSource& source, const Options& options, nir::Re
   interface.stage = source.stage;
   interface.has_locations = options.keep_locations;
   nir::Shader shader(arena, interface, module.instruction_count);
-  Context context(module, shader, gate);
+  Context context(module, options, shader, gate);
   try {
     run(context, source, options);
   } catch (const CompileError& error) {

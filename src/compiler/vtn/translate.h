@@ -12,6 +12,10 @@ namespace scoria::vtn {
 struct Options {
   uint32_t max_shared_bytes = 0;
   uint32_t max_workgroup_invocations = 0;
+  // The units, as shifts, in which the hardware counts offsets. Where not 0, an index whose stride
+  // is a multiple of the unit goes through scale_index.
+  uint8_t storage_unit_log2 = 0;
+  uint8_t uniform_unit_log2 = 0;
   bool keep_locations = false;
 };
 

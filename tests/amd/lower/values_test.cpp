@@ -77,6 +77,7 @@ TEST_CASE("each op computes its value wherever its sources are") {
     const auto op = static_cast<Op>(number);
     const bool is_comparison = info(op).result == nir::Size::bit;
     if (!info(op).is(nir::kTraitAlu) || is_comparison || kDivisions.contains(op)) continue;
+    if (info(op).is(nir::kTraitOnRequest)) continue;
     INFO(info(op).name);
     const bool floats = info(op).is(nir::kTraitFloating);
     check_expressions(number, {&op, 1}, 1, floats && !kFromIntegers.contains(op),

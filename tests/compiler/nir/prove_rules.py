@@ -17,7 +17,7 @@ DIRECT |= dict(iand="bvand", ior="bvor", ixor="bvxor", inot="bvnot")
 DIVISIONS = ("udiv", "umod", "idiv", "irem", "imod")
 COMPARISONS = dict(ieq="=", ine="distinct", ilt="bvslt", ige="bvsge", ult="bvult", uge="bvuge")
 CHOICES = dict(imin="bvslt", imax="bvsgt", umin="bvult", umax="bvugt")
-SHIFTS = dict(ishl="bvshl", ushr="bvlshr", ishr="bvashr")
+SHIFTS = dict(ishl="bvshl", ushr="bvlshr", ishr="bvashr", scale_index="bvshl")
 TACTIC = "(then simplify solve-eqs (! simplify :som true) (if is-qfbv (then bit-blast sat) smt))"
 
 

@@ -12,13 +12,8 @@ namespace scoria::aco::isel {
 
 using nir::Op;
 using nir::Value;
-
-namespace {
-
-constexpr unsigned kThen = 0;
-constexpr unsigned kElse = 1;
-
-}  // namespace
+using scoria::isel::kElse;
+using scoria::isel::kThen;
 
 void Emitter::emit_marker(const Step& step) {
   switch (shader_.op(step.result)) {
@@ -38,7 +33,7 @@ void Emitter::emit_marker(const Step& step) {
       break_if(step);
       break;
     default:
-      end_loop();
+      end_loop(step.result);
   }
   scc_ = nir::kNoValue;
 }
@@ -91,71 +86,51 @@ Operand Emitter::early_phi_source(Value phi, unsigned index) {
   return needs_copy ? copy(source, File::vector) : source;
 }
 
-void Emitter::take_phi_sources(OpenIf& open, unsigned arm) {
-  for (size_t index = 0; index < open.sources.size(); ++index) {
-    open.sources[index][arm] = phi_source(open.construct->end_phis[index], arm);
-  }
-}
-
 void Emitter::begin_if(const Step& step) {
   const nir::Construct& construct = shader_.construct_of(step.result);
-  OpenIf open = {
-      .construct = &construct,
-      .divergent = facts_.is_divergent(step.result),
-      .has_else = !is_empty_between(construct.middle, construct.end),
-      .sources = program_.arena().array<std::array<Operand, 2>>(construct.end_phis.size())};
-  open.has_then = !open.has_else || !is_empty_between(construct.begin, construct.middle);
-  if (!open.has_then) take_phi_sources(open, kThen);
-  if (!open.has_else) take_phi_sources(open, kElse);
+  const bool divergent = facts_.is_divergent(step.result);
+  const bool has_else = !is_empty_between(construct.middle, construct.end);
+  const bool has_then = !has_else || !is_empty_between(construct.begin, construct.middle);
+  constructs_.enter_if(construct, has_then, has_else);
 
-  const bool inverted = (step.neg != 0) == open.has_then;
-  const bool always_taken = open.divergent && !inverted && has_active_lane(step.sources[0]);
+  const bool inverted = (step.neg != 0) == has_then;
+  const bool always_taken = divergent && !inverted && has_active_lane(step.sources[0]);
   const bool keeps = construct.control == nir::Control::keep;
-  open.branch = {
+  const BranchFields fields = {
       .inverted = inverted,
       .remove_if_possible = construct.control == nir::Control::remove || (always_taken && !keeps),
       .never_remove = keeps};
-  open.mask = branch_condition(step);
-  builder_.begin_if(builder_.branch(open.mask, open.branch), open.divergent);
-  ifs_.push_back(open);
-  divergent_depth_ += open.divergent;
+  const Operand mask = branch_condition(step);
+  builder_.begin_if(builder_.branch(mask, fields), divergent);
+  ifs_.push_back({mask, fields, divergent});
+  divergent_depth_ += divergent;
   open_region();
 }
 
 void Emitter::begin_else() {
-  OpenIf& open = ifs_.back();
-  if (!open.has_then) return;
-  take_phi_sources(open, kThen);
-  if (!open.has_else) return;
-  BranchFields fields = open.branch;
+  if (!constructs_.leave_then()) return;
+  BranchFields fields = ifs_.back().fields;
   fields.inverted = false;
   close_region();
-  builder_.begin_else(open.divergent ? builder_.else_branch(fields) : nullptr);
+  builder_.begin_else(ifs_.back().divergent ? builder_.else_branch(fields) : nullptr);
   open_region();
 }
 
-// To the builder, an if that has only an else arm has only a then arm.
-backend::IfPhi Emitter::if_phi(const OpenIf& open, Temp result,
-                               std::array<Operand, 2> sources) const {
-  if (!open.has_then) std::swap(sources[kThen], sources[kElse]);
-  return {result, sources[kThen], sources[kElse]};
-}
-
-bool Emitter::merges_by_lane(const OpenIf& open, Value phi) const {
-  return open.divergent && facts_[phi].home == Home::mask;
+bool Emitter::merges_by_lane(const IfBranch& branch, Value phi) const {
+  return branch.divergent && facts_[phi].home == Home::mask;
 }
 
 void Emitter::end_if() {
-  OpenIf open = ifs_.pop_back();
-  divergent_depth_ -= open.divergent;
-  if (open.has_else) take_phi_sources(open, kElse);
+  const IfBranch branch = ifs_.pop_back();
+  divergent_depth_ -= branch.divergent;
+  const OpenIf open = constructs_.leave_if();
   close_region();
   const Vec<Value>& phis = open.construct->end_phis;
   const Operand no_mask = Operand::undef(program_.lane_mask());
   if_phis_.clear();
   for (size_t index = 0; index < phis.size(); ++index) {
-    if (!merges_by_lane(open, phis[index])) {
-      if_phis_.push_back(if_phi(open, define_temp(phis[index]), open.sources[index]));
+    if (!merges_by_lane(branch, phis[index])) {
+      if_phis_.push_back(open.phi(define_temp(phis[index]), open.sources[index]));
       continue;
     }
     // A mask that an arm made leaves it through a phi of its own.
@@ -164,16 +139,16 @@ void Emitter::end_if() {
       if (!source.is_temp() || !(arm == kThen ? open.has_then : open.has_else)) continue;
       std::array sources = {no_mask, no_mask};
       sources[arm] = std::exchange(source, program_.new_temp(program_.lane_mask()));
-      if_phis_.push_back(if_phi(open, source.temp(), sources));
+      if_phis_.push_back(open.phi(source.temp(), sources));
     }
   }
   builder_.end_if(if_phis_);
 
-  const unsigned inside = open.branch.inverted == open.has_then ? kElse : kThen;
+  const unsigned inside = branch.fields.inverted == open.has_then ? kElse : kThen;
   for (size_t index = 0; index < phis.size(); ++index) {
-    if (!merges_by_lane(open, phis[index])) continue;
+    if (!merges_by_lane(branch, phis[index])) continue;
     const std::array<Operand, 2>& sources = open.sources[index];
-    define(phis[index], merge_masks(open.mask, sources[inside], sources[1 - inside]));
+    define(phis[index], merge_masks(branch.mask, sources[inside], sources[1 - inside]));
   }
 }
 
@@ -195,65 +170,40 @@ Operand Emitter::merge_masks(Operand lanes, Operand inside, Operand outside) {
 
 void Emitter::begin_loop(Value marker) {
   const nir::Construct& construct = shader_.construct_of(marker);
-  Arena& arena = program_.arena();
-  const std::span<Operand> firsts = arena.array<Operand>(construct.loop_phis.size());
-  for (size_t index = 0; index < firsts.size(); ++index) {
-    firsts[index] = phi_source(construct.loop_phis[index], 0);
-  }
-  builder_.begin_loop();
+  const bool divergent = facts_.is_divergent(marker);
+  constructs_.begin_loop(construct);
   open_region();
-  for (size_t index = 0; index < firsts.size(); ++index) {
-    builder_.add_loop_phi(define_temp(construct.loop_phis[index]), firsts[index]);
-  }
 
-  const std::span<Exit> exits = arena.array<Exit>(construct.end_phis.size());
+  const std::span<Gathering> exits = program_.arena().array<Gathering>(construct.end_phis.size());
   for (size_t index = 0; index < exits.size(); ++index) {
-    Exit& exit = exits[index];
-    exit.sources = arena.array<Operand>(construct.breaks.size());
-    if (!facts_.is_divergent(marker) || facts_[construct.end_phis[index]].home != Home::mask)
-      continue;
-    exit.gathered = program_.new_temp(program_.lane_mask());
-    exit.gathering_phi =
-        builder_.add_loop_phi(exit.gathered.temp(), Operand::undef(program_.lane_mask()));
+    if (!divergent || facts_[construct.end_phis[index]].home != Home::mask) continue;
+    const Temp mask = program_.new_temp(program_.lane_mask());
+    exits[index] = {mask, builder_.add_loop_phi(mask, Operand::undef(program_.lane_mask()))};
   }
-  loops_.push_back({&construct, exits});
-  divergent_depth_ += facts_.is_divergent(marker);
+  loops_.push_back(exits);
+  divergent_depth_ += divergent;
 }
 
 void Emitter::break_if(const Step& step) {
-  OpenLoop& loop = loops_.back();
   const bool divergent = facts_.is_divergent(step.result);
-  for (size_t index = 0; index < loop.exits.size(); ++index) {
-    Exit& exit = loop.exits[index];
-    const Value phi = loop.construct->end_phis[index];
-    Operand source = divergent ? early_phi_source(phi, loop.breaks) : phi_source(phi, loop.breaks);
-    if (exit.gathered.is_temp()) {
-      // The bit of a lane that stays is written again at the break that it takes.
-      exit.gathered = merge_masks(program_.exec(), source, exit.gathered);
-      source = exit.gathered;
-    }
-    exit.sources[loop.breaks] = source;
-  }
-  ++loop.breaks;
+  constructs_.take_exit_sources([&](uint32_t exit, Value phi, uint32_t index) {
+    const Operand source = divergent ? early_phi_source(phi, index) : phi_source(phi, index);
+    Operand& gathered = loops_.back()[exit].mask;
+    // The bit of a lane that stays is written again at the break that it takes.
+    if (gathered.is_temp()) return gathered = merge_masks(program_.exec(), source, gathered);
+    return source;
+  });
   const Operand condition = branch_condition(step);
   builder_.break_if(builder_.branch(condition, {.inverted = step.neg != 0}), divergent);
 }
 
-void Emitter::end_loop() {
-  const OpenLoop loop = loops_.pop_back();
-  const nir::Construct& construct = *loop.construct;
-  divergent_depth_ -= facts_.is_divergent(construct.begin);
-  for (uint32_t index = 0; index < construct.loop_phis.size(); ++index) {
-    builder_.set_loop_phi_source(index, phi_source(construct.loop_phis[index], 1));
+void Emitter::end_loop(Value marker) {
+  divergent_depth_ -= facts_.is_divergent(shader_.construct_of(marker).begin);
+  for (const Gathering& exit : loops_.pop_back()) {
+    if (exit.mask.is_temp()) builder_.set_loop_phi_source(exit.phi, exit.mask);
   }
-  for (const Exit& exit : loop.exits) {
-    if (exit.gathered.is_temp()) builder_.set_loop_phi_source(exit.gathering_phi, exit.gathered);
-  }
+  constructs_.end_loop();
   close_region();
-  builder_.end_loop();
-  for (size_t index = 0; index < loop.exits.size(); ++index) {
-    builder_.add_exit_phi(define_temp(construct.end_phis[index]), loop.exits[index].sources);
-  }
 }
 
 }  // namespace scoria::aco::isel

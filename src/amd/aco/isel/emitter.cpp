@@ -22,6 +22,7 @@ Emitter::Emitter(const nir::Shader& shader, const Facts& facts, std::span<const 
       pointers_(program.arena()),
       open_regions_(program.arena(), 1, false),
       region_stack_(program.arena()),
+      constructs_(program.arena(), builder_, *this),
       ifs_(program.arena()),
       loops_(program.arena()),
       if_phis_(program.arena()) {

@@ -5,14 +5,16 @@
 
 #include "amd/aco/builder.h"
 #include "amd/aco/isel/facts.h"
-#include "amd/aco/isel/memory_access.h"
 #include "amd/aco/isel/step.h"
+#include "compiler/isel/constructs.h"
 
 namespace scoria::aco::isel {
 
 class ConstantBus;
 
-class Emitter {
+using scoria::isel::OpenIf;
+
+class Emitter final : scoria::isel::PhiOperands {
  public:
   // The last step comes first.
   Emitter(const nir::Shader& shader, const Facts& facts, std::span<const Step> steps,
@@ -47,27 +49,16 @@ class Emitter {
     MemoryFields fields;
   };
 
-  struct OpenIf {
-    const nir::Construct* construct;
+  struct IfBranch {
     Operand mask;  // The lanes of the arm that runs first, or their inverse.
-    BranchFields branch;
+    BranchFields fields;
     bool divergent;
-    bool has_then;  // An arm without instructions gets no blocks.
-    bool has_else;
-    std::span<std::array<Operand, 2>> sources;  // Of each phi, from then and from else.
   };
 
-  // What an exit_phi needs while its loop is open.
-  struct Exit {
-    std::span<Operand> sources;
-    Operand gathered;  // A lane mask with the bits of the lanes that have left, if it is one.
-    uint32_t gathering_phi = 0;
-  };
-
-  struct OpenLoop {
-    const nir::Construct* construct;
-    std::span<Exit> exits;
-    uint32_t breaks = 0;
+  // For an exit_phi that is a lane mask in a divergent loop.
+  struct Gathering {
+    Operand mask;  // With the bits of the lanes that have left. Undef for any other exit_phi.
+    uint32_t phi = 0;
   };
 
   // emitter.cpp
@@ -86,7 +77,7 @@ class Emitter {
   // operands.cpp
   RegClass class_of(nir::Value value) const;
   void define(nir::Value value, Operand operand);
-  Temp define_temp(nir::Value value);
+  Temp define_temp(nir::Value value) override;
   Operand operand(nir::Value value) const;
   Operand operand(Source source, RegClass reg_class) const;
   Operand scalar_or_constant(nir::Value value);
@@ -122,18 +113,16 @@ class Emitter {
   bool is_empty_between(nir::Value before, nir::Value after) const;
   Operand branch_condition(const Step& step);
   bool has_active_lane(Source mask) const;
-  Operand phi_source(nir::Value phi, unsigned index);
+  Operand phi_source(nir::Value phi, unsigned index) override;
   Operand early_phi_source(nir::Value phi, unsigned index);
-  void take_phi_sources(OpenIf& open, unsigned arm);
   void begin_if(const Step& step);
   void begin_else();
   void end_if();
-  backend::IfPhi if_phi(const OpenIf& open, Temp result, std::array<Operand, 2> sources) const;
-  bool merges_by_lane(const OpenIf& open, nir::Value phi) const;
+  bool merges_by_lane(const IfBranch& branch, nir::Value phi) const;
   Operand merge_masks(Operand lanes, Operand inside, Operand outside);
   void begin_loop(nir::Value marker);
   void break_if(const Step& step);
-  void end_loop();
+  void end_loop(nir::Value marker);
 
   const nir::Shader& shader_;
   const Facts& facts_;
@@ -150,8 +139,9 @@ class Emitter {
   Reusable constant_data_descriptor_;
   Vec<bool> open_regions_;  // Region 0 is never open.
   Vec<uint32_t> region_stack_;
-  Vec<OpenIf> ifs_;
-  Vec<OpenLoop> loops_;
+  scoria::isel::Constructs constructs_;
+  Vec<IfBranch> ifs_;
+  Vec<std::span<Gathering>> loops_;
   uint32_t divergent_depth_ = 0;  // How many of the open ifs and loops are divergent.
   Vec<backend::IfPhi> if_phis_;
 };

@@ -53,6 +53,4 @@ class Facts {
   Vec<ValueFacts> values_;
 };
 
-constexpr bool is_comparison(nir::Op op) { return op >= nir::Op::ieq && op <= nir::Op::fge; }
-
 }  // namespace scoria::aco::isel

@@ -7,9 +7,9 @@
 #include <optional>
 
 #include "amd/aco/isel/facts.h"
-#include "amd/aco/isel/memory_access.h"
 #include "amd/aco/isel/shared_pairer.h"
 #include "amd/aco/isel/step.h"
+#include "compiler/isel/memory_access.h"
 #include "compiler/nir/gate.h"
 
 namespace scoria::aco::isel {

@@ -9,8 +9,7 @@ namespace scoria::aco {
 void select_instructions(const nir::Shader& shader, nir::RewriteGate& gate, Program& program) {
   const nir::Interface& interface = shader.interface;
   SCORIA_ASSERT(interface.private_arrays.size() <= 1);
-  const std::array<uint32_t, 3>& size = interface.workgroup_size;
-  program.workgroup_invocations = size[0] * size[1] * size[2];
+  program.workgroup_invocations = interface.workgroup_invocations();
   program.lds_bytes = interface.shared_bytes;
   const nir::OpSet& ops = shader.ops();
   if (ops.contains(nir::Op::load_private) || ops.contains(nir::Op::store_private)) {

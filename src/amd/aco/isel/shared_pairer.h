@@ -3,8 +3,8 @@
 
 #include <array>
 
-#include "amd/aco/isel/memory_access.h"
 #include "amd/aco/isel/step.h"
+#include "compiler/isel/memory_access.h"
 #include "compiler/nir/gate.h"
 
 namespace scoria::aco::isel {

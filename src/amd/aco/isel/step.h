@@ -5,11 +5,13 @@
 #include <cstdint>
 
 #include "amd/hw/isa/instruction.h"
+#include "compiler/isel/memory_access.h"
 #include "compiler/nir/shader.h"
 
 namespace scoria::aco::isel {
 
 namespace isa = amd::isa;
+using scoria::isel::MemoryAccess;
 
 class Source {
  public:

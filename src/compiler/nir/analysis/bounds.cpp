@@ -46,7 +46,10 @@ Bounds bounds_of_op(const Shader& shader, Value value, Bounds a, Bounds b, Bound
       return has_constant_second() && b.max != 0 ? Bounds{a.max / b.max} : Bounds{};
     case Op::umod:
       return has_constant_second() && b.max != 0 ? Bounds{std::min(a.max, b.max - 1)} : Bounds{};
+    case Op::uhadd:
+      return {low_word((uint64_t{a.max} + b.max) / 2)};
     case Op::ishl:
+    case Op::scale_index:
       if (!has_constant_second()) return {.zeros = low_zeros(a.trailing_zeros())};
       return {saturate(uint64_t{a.max} << count), ~(~a.zeros << count)};
     case Op::ushr:

@@ -7,8 +7,9 @@ namespace {
 
 class DivergenceFinder {
  public:
-  explicit DivergenceFinder(const Shader& shader)
+  DivergenceFinder(const Shader& shader, UndefPhis undef_phis)
       : shader_(shader),
+        undef_phis_(undef_phis),
         has_loops_(shader.ops().contains(Op::begin_loop)),
         divergent_(shader.arena().array<bool>(shader.size())),
         first_edges_(shader.arena().array<uint32_t>(has_loops_ ? shader.size() : 0)),
@@ -42,7 +43,9 @@ class DivergenceFinder {
         depend(begin, value);
         break;
       case Op::phi:
-        if (!is_undef(0) && !is_undef(1)) depend(value, begin);
+        if (undef_phis_ == UndefPhis::divergent || (!is_undef(0) && !is_undef(1))) {
+          depend(value, begin);
+        }
         break;
       case Op::begin_if:
       case Op::begin_loop:
@@ -76,6 +79,7 @@ class DivergenceFinder {
   }
 
   const Shader& shader_;
+  UndefPhis undef_phis_;
   bool has_loops_;
   std::span<bool> divergent_;
   std::span<uint32_t> first_edges_;
@@ -85,8 +89,8 @@ class DivergenceFinder {
 
 }  // namespace
 
-std::span<const bool> analyze_divergence(const Shader& shader) {
-  return DivergenceFinder(shader).run();
+std::span<const bool> analyze_divergence(const Shader& shader, UndefPhis undef_phis) {
+  return DivergenceFinder(shader, undef_phis).run();
 }
 
 }  // namespace scoria::nir

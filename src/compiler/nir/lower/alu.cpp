@@ -48,8 +48,9 @@ Division divide_by_variable(Builder& b, Value dividend, Value divisor) {
   Value remainder = b.isub(dividend, b.imul(quotient, divisor));
   for (int step = 0; step < 2; ++step) {
     const Value is_short = b.uge(remainder, divisor);
-    quotient = b.select(is_short, b.iadd(quotient, b.u32(1)), quotient);
-    remainder = b.select(is_short, b.isub(remainder, divisor), remainder);
+    quotient = b.iadd(quotient, b.select(is_short, b.u32(1), b.u32(0)));
+    // If the divisor does not fit, the difference wraps to more than the remainder.
+    remainder = b.umin(remainder, b.isub(remainder, divisor));
   }
   return {quotient, remainder};
 }

@@ -149,6 +149,15 @@ exact(
 exact(WORD, "(ishr a b)", "(ushr a b)", when=is_not_negative("a"))
 exact(WORD, "(ubfe a 0 #b)", "(iand a (inot (ishl -1 b)))")
 
+# Only a small constant leaves an index, so that its sign can be told from the bytes.
+exact(
+    WORD,
+    "(scale_index (iadd a #b) #c)",
+    "(iadd (scale_index a c) (ishl b c))",
+    when="(ult (iabs b) 65536)",
+)
+exact(WORD, "(iadd (scale_index a #c) (scale_index b c))", "(scale_index (iadd a b) c)")
+
 # Bits, and logic on booleans
 exact(BITS, "(iand a a)", "a")
 exact(BITS, "(iand a 0)", "0")

@@ -5,7 +5,7 @@
 
 #include "compiler/nir/shader.h"
 
-namespace scoria::aco::isel {
+namespace scoria::isel {
 
 struct MemoryAccess {
   MemoryAccess(const nir::Shader& shader, nir::Value instruction)
@@ -31,4 +31,4 @@ struct MemoryAccess {
   unsigned words;
 };
 
-}  // namespace scoria::aco::isel
+}  // namespace scoria::isel
