@@ -125,6 +125,8 @@ struct AluFields {
   uint8_t element = 0;  // See kRelative.
 };
 
+constexpr uint8_t kNotBindless = 7;
+
 // Categories 5 and 6, likewise.
 struct MemoryFields {
   int16_t offset = 0;  // For ldc.k, how many vec4s it copies. For brcst.active, the cluster size.

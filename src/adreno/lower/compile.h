@@ -42,7 +42,7 @@ struct ShaderConfig {
   uint32_t full_vec4s = 0;    // The footprint. Registers are merged, so it covers the halves too.
   uint32_t branch_stack = 0;  // In entries.
   uint32_t local_bytes = 0;
-  uint32_t private_bytes_per_fiber = 0;  // Not rounded. Either layout of private memory will do.
+  uint32_t private_bytes_per_fiber = 0;  // Not rounded. The layout must not be per wave.
 
   std::array<uint32_t, 3> workgroup_size = {1, 1, 1};
   // The first of three registers, numbered by component.

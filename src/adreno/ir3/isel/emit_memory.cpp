@@ -1,0 +1,172 @@
+// Loads, stores, atomics and barriers. Lowering has put offsets into the instructions' own units.
+#include "adreno/ir3/isel/emitter.h"
+#include "adreno/ir3/isel/memory.h"
+#include "util/error.h"
+
+namespace scoria::ir3::isel {
+
+using enum isa::Opcode;
+
+namespace {
+
+constexpr uint32_t kLargestImmediateSlot = 255;
+constexpr unsigned kResinfoWords = 3;
+
+struct AtomicOpcodes {
+  Opcode local;
+  Opcode buffer;
+};
+
+AtomicOpcodes opcodes_of(nir::Atomic atomic) {
+  // clang-format off
+  switch (atomic) {
+    case nir::Atomic::add:      return {atomic_add, atomic_b_add};
+    case nir::Atomic::imin:
+    case nir::Atomic::umin:     return {atomic_min, atomic_b_min};
+    case nir::Atomic::imax:
+    case nir::Atomic::umax:     return {atomic_max, atomic_b_max};
+    case nir::Atomic::iand:     return {atomic_and, atomic_b_and};
+    case nir::Atomic::ior:      return {atomic_or, atomic_b_or};
+    case nir::Atomic::ixor:     return {atomic_xor, atomic_b_xor};
+    case nir::Atomic::exchange: return {atomic_xchg, atomic_b_xchg};
+    default:                    return {atomic_cmpxchg, atomic_b_cmpxchg};
+  }
+  // clang-format on
+}
+
+Opcode load_opcode(const MemoryAccess& memory, Source slot) {
+  if (memory.op == Op::load_uniform) return ldc;
+  if (memory.base) return is_sampled(memory, slot) ? isam : ldib_b;
+  return memory.is_shared() ? ldl : ldp;
+}
+
+Opcode store_opcode(const MemoryAccess& memory) {
+  if (memory.base) return stib_b;
+  return memory.is_shared() ? stl : stp;
+}
+
+}  // namespace
+
+// `descriptor` is a vec of the bindless base and the slot.
+Operand Emitter::descriptor_of(Value descriptor, Source slot, MemoryFields& fields) {
+  fields.base = shader_[shader_.source(descriptor, 0)].bits();
+  if (fields.base != kNotBindless) output_.selection.bindless_bases |= 1 << fields.base;
+  if (slot.is_constant() && slot.bits <= kLargestImmediateSlot) return immediate(slot.bits);
+  fields.nonuniform = !slot.is_constant() && facts_.is_divergent(slot.value);
+  return in_register(operand(slot));
+}
+
+void Emitter::emit_memory(const Step& step) {
+  const MemoryAccess memory(shader_, step.result);
+  SCORIA_ASSERT(memory.words <= kVec4Words);
+  if (memory.op == Op::load_push_constant) return emit_push_constant_load(memory, step);
+
+  MemoryFields fields = {.offset = static_cast<int16_t>(step.sources[1].bits),
+                         .read_only = memory.access.read_only,
+                         .is_volatile = memory.access.is_volatile};
+  std::array<Operand, 3> operands = {};
+  const Source address = step.sources[0];
+  const bool is_immediate = memory.op == Op::load_uniform && address.is_constant() &&
+                            address.bits <= kLargestImmediateSlot;
+  operands[isa::kAddress] = is_immediate ? operand(address) : in_register(operand(address));
+  if (memory.base) {
+    operands[isa::kDescriptor] = descriptor_of(memory.base, step.sources[2], fields);
+    Selection& selection = output_.selection;
+    selection.uses_uniform_buffers |= memory.op == Op::load_uniform && fields.base != kNotBindless;
+    selection.uses_storage_buffers |= memory.op != Op::load_uniform;
+    selection.reads_constant_data |= fields.base == kNotBindless;
+  }
+
+  if (memory.data.empty()) return emit_load(memory, step, operands, fields);
+  const std::span<Operand> used = std::span(operands).first(memory.base ? 3 : 2);
+  if (!info(memory.op).is(nir::kTraitStore)) return emit_atomic(memory, used, fields);
+  operands[isa::kData] = in_register(operand(memory.data[0]));
+  builder_.emit(store_opcode(memory), {}, used, pack(fields));
+}
+
+void Emitter::emit_load(const MemoryAccess& memory, const Step& step,
+                        std::span<const Operand> operands, MemoryFields fields) {
+  const Opcode opcode = load_opcode(memory, step.sources[2]);
+  const ValueFacts& facts = facts_[memory.value];
+  unsigned first = 0;
+  unsigned count = memory.words;
+  if (opcode == ldc && !facts.needed && facts.extracted != 0) {
+    first = std::countr_zero(facts.extracted);
+    count = std::bit_width(facts.extracted) - first;
+    fields.offset = static_cast<int16_t>(first);
+  }
+  fields.vector = opcode == isam;
+  const Definition result = program_.new_temp(full_class(count));
+  builder_.emit(opcode, {&result, 1}, operands.first(slot_count(info(opcode))), pack(fields));
+  define_vector(memory.value, result.temp(), first);
+}
+
+void Emitter::emit_atomic(const MemoryAccess& memory, std::span<Operand> operands,
+                          MemoryFields fields) {
+  const nir::Atomic atomic = memory.access.atomic;
+  if (atomic == nir::Atomic::imin || atomic == nir::Atomic::imax) fields.type = isa::Type::s32;
+  // The data of an atomic on a buffer starts with the register of the result.
+  std::array<Operand, 3> parts = {Operand::undef(full_class())};
+  unsigned count = memory.base ? 1 : 0;
+  for (const Value data : memory.data) parts[count++] = copyable(operand(data));
+  operands[isa::kData] = count == 1 ? in_register(parts[0]) : collect({parts.data(), count});
+
+  const AtomicOpcodes opcodes = opcodes_of(atomic);
+  const Definition result = program_.new_temp(full_class(memory.base ? count : 1));
+  builder_.emit(memory.base ? opcodes.buffer : opcodes.local, {&result, 1}, operands, pack(fields));
+  locations_[memory.value].operand = first_word_of(result.temp());
+}
+
+Temp Emitter::first_word_of(Temp vector) {
+  const unsigned count = component_count(vector.reg_class());
+  if (count == 1) return vector;
+  const Temp word = program_.new_temp(full_class());
+  builder_.emit(backend::kSplit, {word, Operand::undef(full_class(count - 1))}, {vector});
+  return word;
+}
+
+// The push constants begin at c0.x.
+void Emitter::emit_push_constant_load(const MemoryAccess& memory, const Step& step) {
+  const Temp index = program_.new_temp(half_class());
+  builder_.emit(mov, {index}, {in_register(operand(step.sources[0]))},
+                pack(AluFields{.type = isa::Type::s16, .source_type = isa::Type::u32}));
+  builder_.emit(mov, {a0()}, {index},
+                pack(AluFields{.type = isa::Type::s16, .source_type = isa::Type::s16}));
+  std::array<Operand, kVec4Words> words;
+  for (unsigned i = 0; i < memory.words; ++i) {
+    words[i] = program_.new_temp(full_class());
+    builder_.move(words[i], relative_constant(step.sources[1].bits + i));
+  }
+  define_vector(memory.value,
+                memory.words == 1 ? words[0].temp() : collect({words.data(), memory.words}));
+}
+
+void Emitter::emit_buffer_size(const Step& step) {
+  MemoryFields fields;
+  const Operand descriptor = descriptor_of(shader_.source(step.result, 0), step.sources[2], fields);
+  output_.selection.uses_storage_buffers = true;
+  const Temp sizes = program_.new_temp(full_class(kResinfoWords));
+  builder_.emit(resinfo_b, {sizes}, {Operand(), Operand(), descriptor}, pack(fields));
+  locations_[step.result].operand = first_word_of(sizes);
+}
+
+void Emitter::emit_constant_store(const Step& step) {
+  builder_.emit(stc, {}, {Operand(), in_register(operand(step.sources[1]))},
+                pack(MemoryFields{.offset = static_cast<int16_t>(step.sources[0].bits)}));
+}
+
+// Loads and stores bypass the caches that differ between cores, so every scope takes one fence.
+void Emitter::emit_barrier(nir::Barrier barrier) {
+  if (barrier.storage != 0 && (barrier.acquire || barrier.release)) {
+    uint8_t flags = isa::kFenceReads | isa::kFenceWrites;
+    if (barrier.storage & nir::kStateBuffer) flags |= isa::kFenceGlobal | isa::kFenceLocal;
+    builder_.emit(fence, {}, {}, pack(BarrierFields{flags}));
+  }
+  // The fibers of one wave run in step.
+  if (barrier.execution >= nir::Scope::workgroup &&
+      program_.workgroup_invocations > program_.wave_size) {
+    builder_.emit(bar, {}, {}, pack(BarrierFields{isa::kFenceGlobal}));
+  }
+}
+
+}  // namespace scoria::ir3::isel

@@ -1,0 +1,17 @@
+// Which instruction does an access.
+#pragma once
+
+#include "adreno/ir3/isel/step.h"
+
+namespace scoria::ir3::isel {
+
+// A load that nothing can invalidate goes through the texture cache, if isam can name its
+// descriptor without a register.
+inline bool is_sampled(const MemoryAccess& memory, Source slot) {
+  constexpr uint32_t kLargestSlot = 15;
+  const nir::Access access = memory.access;
+  return memory.op == Op::load_buffer && access.read_only && !access.coherent &&
+         !access.is_volatile && slot.is_constant() && slot.bits <= kLargestSlot;
+}
+
+}  // namespace scoria::ir3::isel

@@ -1,0 +1,36 @@
+// What the preamble and the main shader are both emitted into.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "adreno/ir3/builder.h"
+#include "adreno/ir3/isel/select.h"
+
+namespace scoria::ir3::isel {
+
+constexpr uint32_t kVec4Words = 4;
+
+class Output {
+ public:
+  // Emits the entry, with the ids that `ops` reads.
+  Output(Program& program, const nir::OpSet& ops, uint32_t first_immediate_vec4);
+
+  // The word of the constant file that holds these bits. Nothing if the file is full.
+  std::optional<uint32_t> intern(uint32_t bits);
+
+  // Ends the program.
+  Selection finish();
+
+  Builder builder;
+  Selection selection;
+  std::array<Temp, 3> local_id = {};
+  std::array<Temp, 3> workgroup_id = {};
+
+ private:
+  Vec<uint32_t> immediates_;
+  uint32_t capacity_;
+  std::span<uint16_t> table_;  // A hash table of positions in `immediates_`, plus one.
+};
+
+}  // namespace scoria::ir3::isel

@@ -1,0 +1,56 @@
+// Moves the constant part of an offset into the instruction, whose sum wraps as an iadd does.
+#include "adreno/ir3/isel/memory.h"
+#include "adreno/ir3/isel/planner.h"
+
+namespace scoria::ir3::isel {
+namespace {
+
+// The first offset that the instruction cannot hold, a power of two.
+uint32_t field_limit(const MemoryAccess& memory, Source slot) {
+  constexpr uint32_t kByteLimit = 1 << 12;
+  constexpr uint32_t kSampledLimit = 1 << 8;
+  constexpr uint32_t kElementLimit = 1 << 7;
+  constexpr uint32_t kRelativeLimit = 1 << 6;
+  switch (memory.op) {
+    case Op::load_shared:
+    case Op::store_shared:
+    case Op::load_private:
+    case Op::store_private:
+      return kByteLimit;
+    case Op::load_buffer:
+    case Op::store_buffer:
+      return is_sampled(memory, slot) ? kSampledLimit : kElementLimit;
+    case Op::load_push_constant:
+      return kRelativeLimit;
+    default:
+      return 1;
+  }
+}
+
+}  // namespace
+
+Step Planner::match_address(Value offset, uint32_t limit) {
+  const Source whole = source(offset);
+  // Neighbouring constant addresses share the register.
+  if (whole.is_constant()) {
+    return {.sources = {constant(whole.bits & -limit), constant(whole.bits % limit)}};
+  }
+  if (op(offset) == Op::iadd) {
+    const Source added = source(offset, 1);
+    if (added.is_constant() && added.bits < limit && gate_.allow()) {
+      return {.sources = {source(offset, 0), added}};
+    }
+  }
+  return {.sources = {whole}};
+}
+
+void Planner::plan_memory(Value value) {
+  const MemoryAccess memory(shader_, value);
+  const Source slot = memory.base ? source(memory.base, 1) : Source();
+  for (const Value data : memory.data) facts_[data].needed = true;
+  Step step = match_address(memory.offset, field_limit(memory, slot));
+  step.sources[2] = slot;
+  define(value, step);
+}
+
+}  // namespace scoria::ir3::isel

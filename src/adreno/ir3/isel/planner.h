@@ -1,0 +1,99 @@
+// The second walk of selection. It goes backwards and chooses the instructions for each value that
+// is needed. One that takes a source's op in marks that op's sources as needed instead.
+#pragma once
+
+#include <optional>
+
+#include "adreno/ir3/isel/facts.h"
+#include "adreno/ir3/isel/step.h"
+#include "compiler/nir/gate.h"
+
+namespace scoria::ir3::isel {
+
+class Planner {
+ public:
+  Planner(const nir::Shader& shader, Facts& facts, nir::RewriteGate& gate);
+
+  // The last step comes first.
+  std::span<const Step> run();
+
+ private:
+  // The sources of a commutative op, of which one is to be absorbed.
+  struct Nested {
+    Value inner;
+    Value other;
+  };
+
+  // A boolean with the inversions around it taken off.
+  struct Condition {
+    Value value;
+    bool inverted;
+  };
+
+  // planner.cpp
+  void plan(Value value);
+  void plan_marker(Value marker);
+  void plan_other(Value value);
+  bool is_dead_if(const nir::Construct& construct, uint32_t first_step) const;
+  void push(const Step& step);
+  void define(Value value, Step step);
+  Source push_temporary(const Step& step, bool half = false);
+  Op op(Value value) const { return facts_.op(value); }
+  Value input(Value value, unsigned index) const { return shader_.source(value, index); }
+  Source source(Value value) const;
+  Source source(Value value, unsigned index) const { return source(input(value, index)); }
+  bool is_constant(Value value, uint32_t bits) const { return source(value) == constant(bits); }
+  Step direct(Opcode opcode, Value value) const;
+  bool can_absorb(Value value, Op inner);
+  bool can_absorb_in_sum(Value value, Op inner);
+  std::optional<Nested> find_nested(Value value, Op inner);
+  static Step convert(Source from, isa::Type source_type, isa::Type type);
+
+  // plan_integer.cpp
+  Step match_integer(Value value);
+  Step match_add(Value value);
+  std::optional<Step> match_multiply_add(Value product, Value addend);
+  Step match_absolute(Value value);
+  Step match_multiply(Value value);
+  Source low_half_of(Value value);
+  Step match_and(Value value);
+  Step match_or(Value value);
+  std::optional<Step> fuse_shift_mask(Value outer, Op inner, Opcode opcode);
+  bool fits_shift_mask(Value value) const;
+  Step match_bit_count(Value value);
+  Step match_find_msb(Value value);
+
+  // plan_float.cpp
+  Step match_float(Value value);
+  Step match_float_arithmetic(Value value);
+  Step match_float_add(Value value);
+  Step match_saturate(Value value);
+  Step match_pack_halves(Value value);
+  Step match_unpack_low_half(Value value);
+  Source float_source(Value value, bool takes_abs = true);
+  Step with_float_sources(Opcode opcode, Value value);
+
+  // plan_boolean.cpp
+  Step match_boolean(Value value);
+  Step match_comparison(Value value);
+  Step match_select(Value value);
+  std::optional<Step> match_select_of_flag(Value condition, Value if_true, Value if_false);
+  Source full_boolean(Value value);
+  Condition strip_not(Value value);
+  void plan_branch(Value marker);
+  bool compares(Value value) const;
+  void plan_predicate(Value value, uint8_t predicate);
+  bool is_comparison(Value value) const { return nir::is_comparison(op(value)); }
+
+  // plan_memory.cpp
+  void plan_memory(Value value);
+  Step match_address(Value offset, uint32_t field_limit);
+
+  const nir::Shader& shader_;
+  Facts& facts_;
+  nir::RewriteGate& gate_;
+  Vec<Step> steps_;
+  Vec<uint32_t> open_ifs_;  // Where the step of each one's end_if stands.
+};
+
+}  // namespace scoria::ir3::isel

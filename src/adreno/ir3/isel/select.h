@@ -1,0 +1,32 @@
+// Instruction selection, the only part of ir3 that sees nir.
+#pragma once
+
+#include "adreno/ir3/ir.h"
+#include "compiler/nir/gate.h"
+#include "compiler/nir/shader.h"
+
+namespace scoria::ir3 {
+
+// Where a wave finds its ids, numbered by component. Each takes three registers.
+constexpr uint8_t kLocalIdRegister = 0;
+constexpr uint8_t kWorkgroupIdRegister = isa::kFirstShared;
+
+// What the driver needs to know of the selected code.
+struct Selection {
+  uint32_t first_immediate_vec4 = 0;
+  std::span<const uint32_t> immediates;
+  uint8_t bindless_bases = 0;
+  bool reads_local_id = false;
+  bool reads_workgroup_id = false;
+  bool reads_constant_data = false;
+  bool uses_uniform_buffers = false;
+  bool uses_storage_buffers = false;
+};
+
+// Fills an empty program from a shader that adreno::Target has lowered, whose arguments take the
+// first vec4s of the constant file. The results of the preamble and the immediates follow them.
+// With a closed gate there is no preamble, and no instruction stands for more than one op.
+Selection select_instructions(const nir::Shader& shader, uint32_t argument_vec4s,
+                              nir::RewriteGate& gate, Program& program);
+
+}  // namespace scoria::ir3

@@ -1,0 +1,51 @@
+// nir's view of an Adreno GPU.
+#pragma once
+
+#include "adreno/lower/compile.h"
+#include "compiler/nir/lower/offsets.h"
+#include "compiler/nir/optimize.h"
+
+namespace scoria::adreno {
+
+// Storage buffers count in words, and uniform buffers in vec4s.
+constexpr uint8_t kStorageUnitLog2 = 2;
+constexpr uint8_t kUniformUnitLog2 = 4;
+
+// Lowers to what ir3 selects from:
+//  - An `argument` is that word of the constant file.
+//  - A descriptor is a vec of its bindless base, which is constant, and its slot.
+//  - Offsets into buffers count those units, and offsets into the push constants count words.
+//  - A load_uniform reads one whole vec4. Constant data is a uniform buffer too.
+//  - buffer_size counts the descriptor's 16-bit texels.
+//  - The angle of fsin and fcos is between -pi and pi.
+//  - workgroup_id counts from 0, whatever the base.
+class Target final : public nir::Target, nir::Lowering, nir::RowLoader {
+ public:
+  // Lowering sets the ranges of the arguments in `config`.
+  Target(const PipelineKey& key, ShaderConfig& config);
+
+  bool can_access(nir::Op op, nir::Type type, unsigned alignment, bool divergent) const override;
+  nir::Lowering& lowering(const nir::Shader& shader) override;
+
+  uint32_t argument_vec4s() const { return argument_vec4s_; }
+  bool observes_subgroups() const { return observes_subgroups_; }
+
+ private:
+  nir::Value lower(nir::Builder& builder, const nir::Operation& operation) override;
+  nir::Value lower_system_value(nir::Builder& builder, const nir::Operation& operation);
+  nir::Value lower_alu(nir::Builder& builder, const nir::Operation& operation);
+  nir::Value lower_descriptor(nir::Builder& builder, const nir::Operation& operation) const;
+  nir::Value lower_push_constant(nir::Builder& builder, const nir::Operation& operation);
+  nir::Value count_in_words(nir::Builder& builder, const nir::Operation& operation,
+                            unsigned offset_index);
+  nir::Value load_row(nir::Builder& builder, nir::Value descriptor, nir::Value row) override;
+  nir::Value emit_lowered(nir::Builder& builder, const nir::Operation& operation);
+
+  const PipelineKey& key_;
+  ShaderConfig& config_;
+  uint32_t argument_vec4s_ = 0;
+  bool observes_subgroups_ = false;
+  bool is_lowered_ = false;  // The operation that is being emitted must stay as it is.
+};
+
+}  // namespace scoria::adreno
