@@ -27,14 +27,6 @@ Instr* Builder::emit(Opcode opcode, std::span<const Definition> definitions,
   return instr;
 }
 
-Instr* Builder::emit(backend::PseudoOpcode opcode, std::span<const Definition> definitions,
-                     std::span<const Operand> operands) {
-  Instr* instr = program_.create(opcode, definitions, operands);
-  instr->location = location;
-  append(instr);
-  return instr;
-}
-
 Instr* Builder::branch(std::initializer_list<Operand> predicates, BranchFields fields) {
   Instr* instr = program_.make(kBranch, {}, predicates, pack(fields));
   instr->location = location;

@@ -24,13 +24,7 @@ class Builder : public backend::CfgBuilder {
     return emit(opcode, std::span(definitions), std::span(operands), payload);
   }
 
-  // kParallelCopy, kCollect, kSplit or kEntry. They take immediates, but not the constant file.
-  Instr* emit(backend::PseudoOpcode opcode, std::span<const Definition> definitions,
-              std::span<const Operand> operands);
-  Instr* emit(backend::PseudoOpcode opcode, std::initializer_list<Definition> definitions,
-              std::initializer_list<Operand> operands) {
-    return emit(opcode, std::span(definitions), std::span(operands));
-  }
+  using CfgBuilder::emit;
 
   // A mov of one component that does not convert. To a shared register from one that is not, it
   // reads the first active fiber.
@@ -41,8 +35,6 @@ class Builder : public backend::CfgBuilder {
   // Terminators for begin_if and break_if, and for the begin_else of a divergent if.
   Instr* branch(std::initializer_list<Operand> predicates, BranchFields fields = {});
   Instr* else_branch() { return branch({}, {.test = Test::otherwise}); }
-
-  uint32_t location = 0;  // Given to each instruction.
 
  private:
   Program& program_;

@@ -5,16 +5,18 @@
 // classes of the data give the count and the write mask of a memory instruction, and the repeat of
 // movmsk. An opcode that keeps part of its result (brcst.active, a mov to a relative register) has
 // the old value as one more operand. The definition of atomic.b has the class of its data, and the
-// result in its first word. Descriptors are always bindless.
+// result in its first word.
 //
 // Live ranges:
 //  - A vector temp, full or half, lives anywhere.
 //  - A shared temp lives within one block, and so is in no phi. The hardware, not the code, decides
-//    which blocks a wave passes, so no edge could hold a copy of it.
+//    which blocks a wave passes, so no edge could hold a copy of it. An argument of `entry` may
+//    live longer, but the compile fails if other shared temps drive it from its register.
 //  - p0.x to p0.w, a0.x and a1.x are never temps. Each is read in the block that wrote it, and the
 //    condition of a branch in the block that is open when the branch is given to the builder.
 //    Their writes are never removed. Ranges in different registers may pass each other.
 //
+// The shared pseudo-instructions take immediates, but not the constant file.
 // Nothing is emitted for sync flags, delay slots or (jp): legalization adds them.
 #pragma once
 
@@ -71,7 +73,6 @@ constexpr uint8_t kNeg = 1;  // Negates a predicate, too.
 constexpr uint8_t kAbs = 2;
 // Adds a0.x. On a temp, which only mov allows, the component is a0.x + AluFields::element.
 constexpr uint8_t kRelative = 4;
-constexpr uint8_t kAdvances = 8;  // (r), which merge_repeats sets.
 
 constexpr Operand with_modifiers(Operand operand, uint8_t modifiers) {
   operand.modifiers = modifiers;
@@ -133,7 +134,7 @@ struct MemoryFields {
   isa::Type type : 3 = isa::Type::u32;
   isa::Shuffle shuffle : 3 = isa::Shuffle::butterfly;
   uint8_t index_shift : 2 = 0;
-  uint8_t base : 3 = 0;
+  uint8_t base : 3 = 0;  // Which bindless base, or kNotBindless.
   uint8_t dimensions : 3 = 1;
   bool nonuniform : 1 = false;
   bool typed : 1 = false;
@@ -158,7 +159,7 @@ enum class Test : uint8_t {
   any_fiber,  // These two make uniform branches.
   all_fibers,
   elected,   // Divergent, without an operand: in the first active fiber.
-  preamble,  // Uniform, without an operand: shps. An elected if in its arm ends with shpe.
+  preamble,  // Uniform, without an operand: shps. Its arm is an elected if, which gets shpe.
   otherwise  // The terminator of begin_else.
 };
 
@@ -174,7 +175,7 @@ struct Issue {
   bool sy : 1 = false;
   bool jp : 1 = false;
   uint8_t nops : 2 = 0;
-  uint8_t repeat : 3 = 0;
+  uint8_t repeat : 3 = 0;  // Of a nop.
 };
 
 constexpr unsigned kIssueShift = 56;
@@ -221,7 +222,7 @@ struct Usage {
 
 class Program : public backend::Program {
  public:
-  Program(Arena& arena, const adreno::Gpu& gpu);
+  Program(Arena& arena, const adreno::Gpu& target);
 
   uint32_t private_bytes_with_spills() const {
     return align_up(private_bytes, sizeof(uint32_t)) + usage.private_slots * sizeof(uint32_t);

@@ -38,14 +38,6 @@ Instr* Builder::emit(Opcode opcode, std::span<const Definition> definitions,
   return instr;
 }
 
-Instr* Builder::emit(backend::PseudoOpcode opcode, std::span<const Definition> definitions,
-                     std::span<const Operand> operands) {
-  Instr* instr = program_.create(opcode, definitions, operands);
-  instr->location = location;
-  append(instr);
-  return instr;
-}
-
 Instr* Builder::branch(Operand condition, BranchFields fields) {
   Instr* instr = program_.create(number_of(kBranch), {}, {condition});
   instr->set_fields(fields);

@@ -24,13 +24,7 @@ class Builder : public backend::CfgBuilder {
     return emit(opcode, std::span(definitions), std::span(operands), payload);
   }
 
-  // kParallelCopy, kCollect, kSplit or kEntry.
-  Instr* emit(backend::PseudoOpcode opcode, std::span<const Definition> definitions,
-              std::span<const Operand> operands);
-  Instr* emit(backend::PseudoOpcode opcode, std::initializer_list<Definition> definitions,
-              std::initializer_list<Operand> operands) {
-    return emit(opcode, std::span(definitions), std::span(operands));
-  }
+  using CfgBuilder::emit;
 
   // Terminators for begin_if and break_if, and for the begin_else of a divergent if.
   Instr* branch(Operand condition, BranchFields fields = {});
@@ -42,8 +36,6 @@ class Builder : public backend::CfgBuilder {
     holder.set_fields(fields);
     return holder.payload;
   }
-
-  uint32_t location = 0;  // Given to each instruction.
 
  private:
   void constrain(Instr& instr) const;

@@ -146,12 +146,6 @@ inline Stream stream_of(const Instr& instr) {
   return instr.definition_count != 0 ? Stream::vector_load : Stream::vector_store;
 }
 
-// Of a block with a terminator: where it goes when the branch is taken.
-inline uint32_t taken_successor(const Block& block) {
-  const backend::Successors& successors = block.successors.scalar;
-  return successors[successors[0] == block.index + 1 ? 1 : 0];
-}
-
 // The conditional branch that is taken where this one is not.
 Opcode opposite_branch(Opcode opcode);
 

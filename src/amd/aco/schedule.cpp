@@ -11,6 +11,7 @@
 #include "amd/aco/occupancy.h"
 #include "amd/aco/passes.h"
 #include "amd/aco/region.h"
+#include "compiler/backend/shuffle.h"
 
 namespace scoria::aco {
 namespace {
@@ -262,16 +263,8 @@ void schedule(Program& program, backend::Liveness& liveness) {
 }
 
 void shuffle(Program& program, backend::Liveness& liveness, uint32_t seed) {
-  Random random(seed);
   Region region(program);
-  Vec<uint32_t> changed(program.arena());
-  for (Block& block : program.blocks) {
-    if (!block.logical) continue;
-    region.build(block);
-    region.apply(region.graph().random_order(random));
-    changed.push_back(block.index);
-  }
-  backend::update_liveness(program, liveness, changed);
+  backend::update_liveness(program, liveness, backend::shuffle_blocks(program, region, seed));
 }
 
 }  // namespace scoria::aco

@@ -1,7 +1,6 @@
 #include "amd/aco/statistics.h"
 
 #include "amd/aco/occupancy.h"
-#include "util/text.h"
 
 namespace scoria::aco {
 namespace {
@@ -40,14 +39,6 @@ std::span<const Statistic> gather_statistics(const Program& program, const Code&
       {"LDS", "LDS instructions", counts.lds},
   };
   return program.arena().copy(std::span<const Statistic>(statistics));
-}
-
-std::string print_statistics(std::span<const Statistic> statistics) {
-  std::string text;
-  for (const Statistic& statistic : statistics) {
-    append(text, "{}: {}\n", statistic.name, statistic.value);
-  }
-  return text;
 }
 
 }  // namespace scoria::aco

@@ -18,6 +18,14 @@ CfgBuilder::CfgBuilder(Program& program)
   open(BlockKind::plain);
 }
 
+Instr* CfgBuilder::emit(PseudoOpcode opcode, std::span<const Definition> definitions,
+                        std::span<const Operand> operands) {
+  Instr* instr = program_.create(opcode, definitions, operands);
+  instr->location = location;
+  append(instr);
+  return instr;
+}
+
 uint32_t CfgBuilder::open(BlockKind kind, uint32_t opener, bool logical) {
   constexpr size_t kUsualLength = 8;
   Block& added = program_.add_block();

@@ -51,6 +51,14 @@ class CfgBuilder {
   Block& block() { return program_.blocks.back(); }
   void append(Instr* instr) { block().instrs.push_back(instr); }
 
+  // kParallelCopy, kCollect, kSplit or kEntry.
+  Instr* emit(PseudoOpcode opcode, std::span<const Definition> definitions,
+              std::span<const Operand> operands);
+  Instr* emit(PseudoOpcode opcode, std::initializer_list<Definition> definitions,
+              std::initializer_list<Operand> operands) {
+    return emit(opcode, std::span(definitions), std::span(operands));
+  }
+
   void begin_if(Instr* terminator, bool divergent);
   // Leave it out if the arm is empty. The terminator is for a divergent if, and otherwise null.
   void begin_else(Instr* terminator);
@@ -71,6 +79,8 @@ class CfgBuilder {
 
   // Closes the last block, whose last instruction ends the shader.
   void finish();
+
+  uint32_t location = 0;  // Given to each instruction that is emitted.
 
  private:
   struct If {

@@ -59,6 +59,10 @@ class DependencyGraph {
   // Join nodes count too.
   uint32_t size() const { return edge_ends_.size() - 1; }
 
+  // Edges are numbered in the order of their making too, for tables beside the graph.
+  uint32_t edge_count() const { return edges_.size(); }
+  uint32_t first_edge(Node node) const { return edge_ends_[node]; }
+
   // A node may appear more than once.
   std::span<const Node> predecessors(Node node) const {
     return {edges_.data() + edge_ends_[node], edges_.data() + edge_ends_[node + 1]};

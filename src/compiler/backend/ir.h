@@ -171,6 +171,12 @@ struct Block {
   void insert(uint32_t position, std::span<Instr* const> added);
 };
 
+// Of a block with a terminator: where it goes when the branch is taken.
+inline uint32_t taken_successor(const Block& block) {
+  const Successors& successors = block.successors.scalar;
+  return successors[successors[0] == block.index + 1 ? 1 : 0];
+}
+
 // Calls `function` with each operand that a phi of `file` takes from the end of `block`.
 template <typename Function>
 void for_each_phi_source(std::span<const Block> blocks, const Block& block, File file,

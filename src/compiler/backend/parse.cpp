@@ -267,6 +267,16 @@ class Parser {
 
 }  // namespace
 
+std::span<const uint32_t> parse_data(Arena& arena, Scanner& scanner) {
+  Vec<uint32_t> words(arena);
+  while (scanner.next_line() && scanner.accept("data")) {
+    do {
+      words.push_back(scanner.integer_up_to(UINT32_MAX));
+    } while (scanner.accept(","));
+  }
+  return words;
+}
+
 void parse_program(Scanner& scanner, const TargetSyntax& syntax, Program& program) {
   Parser(scanner, syntax, program).run();
 }

@@ -64,7 +64,8 @@ class InstrPrinter {
     } else {
       append(text_, "{:#x}", value.data);
     }
-    if (value.reg_class() != scalar_class(1)) text_ += class_suffix(value.reg_class());
+    if (value.size() != 0 && value.reg_class() != scalar_class(1))
+      text_ += class_suffix(value.reg_class());
   }
 
   void print_attributes(const Operand& value) {
@@ -114,6 +115,17 @@ void print_header(const Block& block, std::string& text) {
 }
 
 }  // namespace
+
+std::string print_data(std::span<const uint32_t> words) {
+  constexpr size_t kWordsPerLine = 8;
+  std::string text;
+  for (size_t index = 0; index < words.size(); ++index) {
+    const bool ends_line = (index + 1) % kWordsPerLine == 0 || index + 1 == words.size();
+    append(text, "{} {:#x}{}", index % kWordsPerLine == 0 ? "data" : ",", words[index],
+           ends_line ? "\n" : "");
+  }
+  return text;
+}
 
 std::string print_instr(const Program& program, const Instr& instr, const TargetSyntax& syntax) {
   std::string text;

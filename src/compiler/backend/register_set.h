@@ -33,6 +33,16 @@ class RegisterSet {
     return crosses(position, size) && words_[position / 64 + 1] & mask >> (64 - position % 64);
   }
 
+  // Returns whether anything was new.
+  bool add(const RegisterSet& other) {
+    uint64_t added = 0;
+    for (size_t index = 0; index < words_.size(); ++index) {
+      added |= other.words_[index] & ~words_[index];
+      words_[index] |= other.words_[index];
+    }
+    return added != 0;
+  }
+
   // The lowest member at or above `position`, or kNoRegister.
   unsigned next(unsigned position) const {
     for (; position < kMaxFileSize; position = (position / 64 + 1) * 64) {

@@ -12,6 +12,7 @@
 #include "amd/aco/text.h"
 #include "amd/hw/isa/assembly.h"
 #include "compiler/backend/dependencies.h"
+#include "compiler/backend/inspector.h"
 #include "compiler/backend/validate.h"
 #include "support/catch.h"
 #include "support/text_test.h"
@@ -91,7 +92,7 @@ std::string run_passes(const std::vector<std::string>& run, const std::string& i
       return assembly_of(program, assemble(program, name == "fullnop"));
     }
     if (name == "statistics") {
-      return print_statistics(gather_statistics(program, assemble(program, false)));
+      return backend::print_statistics(gather_statistics(program, assemble(program, false)));
     }
     run_pass(name, program);
     validate_instructions(program);

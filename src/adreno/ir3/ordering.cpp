@@ -1,0 +1,79 @@
+#include "adreno/ir3/ordering.h"
+
+#include "adreno/ir3/access.h"
+
+namespace scoria::ir3 {
+namespace {
+
+using backend::Ordering;
+using backend::reads_of;
+using backend::writes_of;
+using isa::Property;
+
+enum Resource : uint8_t {
+  kLocal,  // Shared memory.
+  kImages,
+  kBuffers,
+  kArrays,  // Registers that are indexed by a0.x.
+  kPrivate,
+  kConstants,
+  kActiveFibers,
+  kSequence,      // Written by all that must happen in program order, even if it only reads memory.
+  kFirstSpecial,  // Then p0.x to p0.w, a0.x and a1.x, in the order of their units.
+};
+
+constexpr Ordering stays_with_writes_of(Resource resource) {
+  return {.conflicts = writes_of(resource).classes};
+}
+
+// Arithmetic may pass it, even with an operand from the constant file.
+constexpr Ordering kEverything = writes_of(kLocal) | writes_of(kImages) | writes_of(kBuffers) |
+                                 writes_of(kArrays) | writes_of(kPrivate) |
+                                 stays_with_writes_of(kConstants) | writes_of(kActiveFibers) |
+                                 writes_of(kSequence);
+
+constexpr Ordering kChangesFibers =
+    writes_of(kActiveFibers) | stays_with_writes_of(kImages) | stays_with_writes_of(kBuffers);
+
+Ordering memory_ordering(const isa::OpcodeInfo& opcode, MemoryFields fields) {
+  Resource memory = fields.image ? kImages : kBuffers;
+  if (opcode.memory == isa::Memory::local) memory = kLocal;
+  if (opcode.memory == isa::Memory::private_memory) memory = kPrivate;
+  const Ordering sequence = fields.is_volatile ? writes_of(kSequence) : Ordering{};
+  if (opcode.has(Property::writes_memory)) return sequence | writes_of(memory);
+  return fields.read_only ? sequence : sequence | reads_of(memory);
+}
+
+bool reads_active_fibers(const Instr& instr) {
+  if (opcode_of(instr) == kElect || opcode_of(instr) == kBallot) return true;
+  return info(instr).has(Property::reads_fibers) || reads_first_fiber(instr);
+}
+
+Ordering operand_ordering(Operand operand, Ordering (*access)(unsigned)) {
+  if (operand.is_temp()) return operand.modifiers & kRelative ? access(kArrays) : Ordering{};
+  if (!operand.is_special()) return {};
+  if (is_constant_file(operand)) return access(kConstants);
+  return access(kFirstSpecial + units_of(operand).first - kFirstSpecialUnit);
+}
+
+}  // namespace
+
+Ordering ordering_of(const Instr& instr) {
+  const isa::OpcodeInfo& opcode = info(instr);
+  if (opcode.format == isa::Format::barrier) return kEverything;
+  Ordering ordering;
+  if (opcode.memory != isa::Memory::none) {
+    ordering = memory_ordering(opcode, instr.fields<MemoryFields>());
+  }
+  if (opcode.has(Property::writes_constants)) ordering |= writes_of(kConstants);
+  if (opcode.has(Property::writes_fibers)) ordering |= kChangesFibers;
+  if (reads_active_fibers(instr)) ordering |= reads_of(kActiveFibers);
+  for_each_read(
+      instr, [&](Operand operand, unsigned) { ordering |= operand_ordering(operand, reads_of); });
+  for (const Definition& result : instr.definitions()) {
+    ordering |= operand_ordering(result, writes_of);
+  }
+  return ordering;
+}
+
+}  // namespace scoria::ir3

@@ -1,0 +1,201 @@
+// The encoder knows what each slot and field may hold, so it is asked. This file adds what cuts
+// across slots and instructions.
+#include <algorithm>
+
+#include "adreno/ir3/access.h"
+#include "adreno/ir3/encoding.h"
+#include "adreno/ir3/occupancy.h"
+#include "adreno/ir3/passes.h"
+#include "adreno/ir3/text.h"
+#include "util/error.h"
+
+namespace scoria::ir3 {
+namespace {
+
+using isa::Format;
+
+void require(bool condition, const char* cause) {
+  if (!condition) fail(ErrorKind::internal, "{}", cause);
+}
+
+bool is_single(Operand operand) { return component_count(operand.reg_class()) == 1; }
+
+void check_branch(const Instr& instr) {
+  const auto fields = instr.fields<BranchFields>();
+  unsigned predicates = fields.test < Test::elected ? 1 : 0;
+  if (fields.test == Test::both || fields.test == Test::either) predicates = 2;
+  require(instr.operand_count == predicates && instr.definition_count == 0,
+          "wrong number of operands");
+  require(std::all_of(instr.operands().begin(), instr.operands().end(), is_predicate),
+          "a predicate is needed");
+}
+
+void check_pseudo(const Program& program, const Instr& instr) {
+  const bool ballot = opcode_of(instr) == kBallot;
+  require(instr.definition_count == 1 && instr.operand_count == ballot, "wrong number of operands");
+  const Definition result = instr.definition();
+  require(result.is_temp(), "the result must be a temp");
+  if (!ballot)
+    return require(is_single(result) && !is_shared(result), "the result has the wrong class");
+  require(is_predicate(instr.operand(0)), "a predicate is needed");
+  require(result.reg_class() == shared_class(program.wave_size / 32) && !program.may_double,
+          "the result must have a bit for each fiber");
+}
+
+void check_counts(const Instr& instr) {
+  const isa::OpcodeInfo& opcode = info(instr);
+  const auto results = std::count_if(std::begin(opcode.results), std::end(opcode.results),
+                                     [](uint8_t holds) { return holds != 0; });
+  require(instr.definition_count == results, "wrong number of definitions");
+  const bool keeps = opcode.has(isa::Property::reads_result) ||
+                     (results != 0 && (instr.definition().modifiers & kRelative));
+  const bool latches = opcode_of(instr) == Opcode::predt || opcode_of(instr) == Opcode::predf;
+  require(instr.operand_count == slot_count(opcode) + (keeps || latches),
+          "wrong number of operands");
+  if (keeps || (opcode.format == Format::resource && opcode.is_atomic())) {
+    require(instr.definition().is_tied(), "the result must be tied");
+  }
+}
+
+void check_move(const Instr& instr) {
+  const auto fields = instr.fields<AluFields>();
+  const auto has_width = [](Operand operand, isa::Type type) {
+    return operand.is_constant() ||
+           is_half(operand) == (isa::is_half(type) || type == isa::Type::u8_32);
+  };
+  const Operand source = instr.operand(0);
+  require(has_width(instr.definition(), fields.type) && has_width(source, fields.source_type),
+          "a width differs from its type");
+  require(!(instr.definition().modifiers & source.modifiers & kRelative),
+          "both sides are relative");
+  const bool converts_floats = fields.type != fields.source_type &&
+                               (isa::is_float(fields.type) || isa::is_float(fields.source_type));
+  require(!converts_floats || !reads_first_fiber(instr),
+          "a read of the first fiber cannot convert floats");
+}
+
+void check_arithmetic(const Instr& instr) {
+  const isa::OpcodeInfo& opcode = info(instr);
+  const bool scalar = is_shared(instr.definition());
+  const bool half = opcode.width == isa::Width::either ? is_half(instr.operand(0))
+                                                       : opcode.width == isa::Width::half;
+  unsigned immediates = 0;
+  unsigned constants = 0;
+  unsigned shared = 0;
+  for (const Operand& operand : instr.operands()) {
+    require(is_half(operand) == half, "the sources have the wrong width");
+    require(!operand.is_temp() || !(operand.modifiers & kRelative), "only mov indexes registers");
+    require(!scalar || !operand.is_temp() || is_shared(operand),
+            "the scalar ALU reads only shared registers");
+    immediates += operand.is_constant();
+    constants += is_constant_file(operand);
+    shared += is_shared(operand) && !scalar;
+  }
+  if (opcode.category() == isa::Category::alu) {
+    require(immediates <= 1 && constants + shared <= 1,
+            "too many constants, immediates or shared registers");
+  }
+  require(opcode.format != Format::special || shared == 0, "a shared source needs a shared result");
+}
+
+void check_hardware(const Program& program, const Instr& instr) {
+  check_counts(instr);
+  const Format format = info(instr).format;
+  if (format == Format::move) check_move(instr);
+  if (format >= Format::alu && format < Format::texture) check_arithmetic(instr);
+  if (format == Format::move_mask) {
+    require(instr.definition().reg_class() == shared_class(program.wave_size / 32) &&
+                !program.may_double,
+            "the result must have a bit for each fiber");
+  } else if (format >= Format::move && format < Format::texture) {
+    for (const auto values :
+         {instr.operands().first(slot_count(info(instr))), instr.definitions()}) {
+      for (const Operand& value : values) {
+        require(is_single(value) || (value.modifiers & kRelative),
+                "arithmetic works on one component");
+      }
+    }
+  }
+  isa::Instruction machine = to_machine(instr);
+  machine.ss &= info(instr).takes_ss();
+  isa::encode(machine);
+}
+
+class Validator {
+ public:
+  explicit Validator(const Program& program)
+      : program_(program), shared_in_(program.arena().array<uint32_t>(program.temp_count)) {}
+
+  void run(const Block& block) {
+    // The condition of a divergent break is written in the block before. Once branches are lowered,
+    // any block may be the rest of one that was split.
+    const bool goes_on =
+        block.kind == backend::BlockKind::break_lanes || !program_.blocks.back().logical;
+    if (!goes_on) written_ = 0;
+    for (const Vec<Instr*>* list : {&block.phis, &block.instrs}) {
+      for (const Instr* instr : *list) {
+        try {
+          check(block, *instr);
+        } catch (const CompileError& error) {
+          fail(ErrorKind::internal, "block {}: {}: {}", block.index, print(program_, *instr),
+               error.what());
+        }
+      }
+    }
+  }
+
+ private:
+  static constexpr uint32_t kEverywhere = ~0U;
+
+  void check(const Block& block, const Instr& instr) {
+    const Opcode opcode = opcode_of(instr);
+    if (opcode == kBranch) {
+      require(&instr == block.terminator(), "a branch must be the terminator");
+      check_branch(instr);
+    } else if (opcode == kElect || opcode == kBallot) {
+      check_pseudo(program_, instr);
+    } else if (!instr.is_pseudo()) {
+      check_hardware(program_, instr);
+    }
+    require(instr.opcode != backend::kLinearPhi, "a shared temp lives within one block");
+    for_each_read(instr, [&](Operand operand, unsigned) { check_read(block, operand); });
+    for (const Definition& result : instr.definitions()) {
+      if (result.is_special()) written_ |= special_bit(result);
+      if (!is_shared(result)) continue;
+      require(!is_half(result) || is_single(result), "a shared half temp has one component");
+      if (!program_.allocated)
+        shared_in_[result.id()] = instr.opcode == backend::kEntry ? kEverywhere : block.index + 1;
+    }
+  }
+
+  static uint32_t special_bit(Operand operand) {
+    return 1U << (units_of(operand).first - kFirstSpecialUnit);
+  }
+
+  void check_read(const Block& block, Operand operand) const {
+    if (is_constant_file(operand)) {
+      require(operand.data - kFirstConstant < program_.constant_vec4s * kVec4,
+              "the constant lies beyond the declared ones");
+    } else if (operand.is_special()) {
+      require(written_ & special_bit(operand),
+              "nothing in its block has written the special register");
+    } else if (is_shared(operand) && !program_.allocated) {
+      const uint32_t home = shared_in_[operand.id()];
+      require(home == block.index + 1 || home == kEverywhere,
+              "a shared temp lives within one block");
+    }
+  }
+
+  const Program& program_;
+  std::span<uint32_t> shared_in_;  // By temp: its block, plus one.
+  uint32_t written_ = 0;           // Special registers.
+};
+
+}  // namespace
+
+void validate_instructions(const Program& program) {
+  Validator validator(program);
+  for (const Block& block : program.blocks) validator.run(block);
+}
+
+}  // namespace scoria::ir3
