@@ -18,8 +18,12 @@ int main() {
     if (!version || drmGetDevice2(node, 0, &same) != 0 || !drmDevicesEqual(same, devices[i])) {
       return 1;
     }
-    std::printf("%s %s %04x:%04x\n", path, version->name, same->deviceinfo.pci->vendor_id,
-                same->deviceinfo.pci->device_id);
+    std::printf("%s %s ", path, version->name);
+    if (same->bustype == DRM_BUS_PCI) {
+      std::printf("%04x:%04x\n", same->deviceinfo.pci->vendor_id, same->deviceinfo.pci->device_id);
+    } else {
+      std::printf("%s\n", same->deviceinfo.platform->compatible[0]);
+    }
     drmFreeDevice(&same);
     drmFreeVersion(version);
     close(node);

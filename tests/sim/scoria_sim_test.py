@@ -1,4 +1,7 @@
-"""scoria-sim, as a user runs it. Takes the tool, its library, the probe and where it installs."""
+"""scoria-sim, as a user runs it.
+
+Takes the tool, its library, the probe, where it installs, and the GPUs of the build.
+"""
 
 import os
 import shutil
@@ -9,28 +12,36 @@ import tempfile
 import unittest
 from pathlib import Path
 
-TOOL, LIBRARY, PROBE, LIBRARY_FROM_BINDIR = sys.argv[1:]
-DEVICE = "/dev/dri/renderD128 amdgpu 1002:73bf\n"
+TOOL, LIBRARY, PROBE, LIBRARY_FROM_BINDIR, *GPUS = sys.argv[1:]
+DEVICES = {
+    "gfx1030": "/dev/dri/renderD128 amdgpu 1002:73bf\n",
+    "a660": "/dev/dri/renderD128 msm qcom,adreno-660.1\n",
+}
+FIRST_FLAGS = {"gfx1030": ("RADV_DEBUG", "nodcc"), "a660": ("TU_DEBUG", "sysmem")}
+DEVICE = DEVICES[GPUS[0]]
 
 
-def run(*command: str, tool: str = TOOL, gpu: str = "gfx1030") -> subprocess.CompletedProcess[str]:
+def run(*command: str, tool: str = TOOL, gpu: str = GPUS[0]) -> subprocess.CompletedProcess[str]:
     return subprocess.run(
         [tool, "--gpu", gpu, "--", *command],
         capture_output=True,
         text=True,
-        env={**os.environ, "RADV_DEBUG": "info"},
+        env={**os.environ, "RADV_DEBUG": "info", "TU_DEBUG": "info"},
         check=False,
     )
 
 
 class ScoriaSimTest(unittest.TestCase):
     def test_libdrm_finds_the_one_device(self) -> None:
-        self.assertEqual(run(PROBE, gpu=" GFX1030").stdout, DEVICE)
+        for gpu in GPUS:
+            self.assertEqual(run(PROBE, gpu=f" {gpu.upper()}").stdout, DEVICES[gpu])
 
     def test_it_adds_to_the_drivers_flags_and_says_so(self) -> None:
-        result = run("printenv", "RADV_DEBUG")
-        self.assertTrue(result.stdout.startswith("info,nodcc,"), result.stdout)
-        self.assertIn("RADV_DEBUG: nodcc,", result.stderr)
+        for gpu in GPUS:
+            variable, flag = FIRST_FLAGS[gpu]
+            result = run("printenv", variable, gpu=gpu)
+            self.assertTrue(result.stdout.startswith(f"info,{flag},"), result.stdout)
+            self.assertIn(f"{variable}: {flag},", result.stderr)
 
     def test_arguments_pass_word_for_word(self) -> None:
         words = ["--gpu", "", "a b", "[x,y]", "--", "--help"]

@@ -1,0 +1,153 @@
+// What the Adreno driver writes, and what its winsys asks of a simulated kernel.
+#include <sys/mman.h>
+
+#include <atomic>
+#include <cerrno>
+#include <vector>
+
+#include "adreno/driver/generation.h"
+#include "adreno/hw/pm4/decode.h"
+#include "adreno/winsys/msm_winsys.h"
+#include "sim/simulator.h"
+#include "support/catch.h"
+
+namespace scoria::adreno {
+namespace {
+
+using test::contains;
+namespace msm = drm::msm;
+
+std::string text_of(const Packets& packets) {
+  std::string text;
+  for (std::span<const uint32_t> words = packets.words(); !words.empty();) {
+    const size_t length = 1 + pm4::body_dwords(words[0]);
+    text += pm4::describe_packet(words.first(length)) + "\n";
+    words = words.subspan(length);
+  }
+  return text;
+}
+
+TEST_CASE("descriptors count whole texels and vec4s, from an aligned address") {
+  const auto describe = kA6xxOps.buffer_descriptor;
+  CHECK(describe(VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, {0x1'0000'2054, 7}) ==
+        DescriptorWords{0x06000000, 4, 0x800a0010, 0, 0x2040, 1});
+  CHECK(describe(VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC, {0x1'0000'2040, 17}) ==
+        DescriptorWords{0x2040, 0x40001});
+  CHECK(describe(VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, {0x40, 1 << 19})[1] == 4096U << 17);
+  CHECK(describe(VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, {}) == DescriptorWords{});
+}
+
+TEST_CASE("a barrier touches the caches only where data leaves or enters UCHE") {
+  constexpr auto kCompute = VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT;
+  constexpr auto kTransfer = VK_PIPELINE_STAGE_2_TRANSFER_BIT;
+  constexpr auto kAll = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT;
+  constexpr auto kRead = VK_ACCESS_2_MEMORY_READ_BIT;
+  constexpr auto kWrite = VK_ACCESS_2_MEMORY_WRITE_BIT;
+
+  CHECK(actions_for({VK_PIPELINE_STAGE_2_TOP_OF_PIPE_BIT, 0, kCompute, kRead}) == CacheActions{});
+  CHECK(actions_for({kCompute, kWrite, kCompute, kRead}) == CacheActions{.wait_for_idle = true});
+  CHECK(actions_for({kTransfer, VK_ACCESS_2_TRANSFER_WRITE_BIT, kCompute, 0}) ==
+        CacheActions{.invalidate_uche = true, .wait_for_idle = true});
+  CHECK(actions_for({kCompute, 0, kTransfer, VK_ACCESS_2_TRANSFER_WRITE_BIT}) ==
+        CacheActions{.invalidate_ccu = true, .clean_uche = true, .wait_for_idle = true});
+  CHECK(actions_for({kCompute, kWrite, kAll, VK_ACCESS_2_INDIRECT_COMMAND_READ_BIT}) ==
+        CacheActions{.clean_uche = true, .wait_for_idle = true, .stop_prefetch = true});
+  CHECK(text_of(kA6xxOps.flush(actions_for({kAll, kWrite, kAll, kRead | kWrite}), 0x40)) ==
+        "CP_EVENT_WRITE event=pc_ccu_flush_color_ts address=0x40\n"
+        "CP_EVENT_WRITE event=pc_ccu_invalidate_color\n"
+        "CP_EVENT_WRITE event=cache_flush_ts address=0x40\n"
+        "CP_EVENT_WRITE event=cache_invalidate\n"
+        "CP_WAIT_FOR_IDLE\nCP_WAIT_FOR_ME\n");
+}
+
+TEST_CASE("a blit ends where either of its rows does") {
+  Transfer rest{.destination = 0x10001, .source = 0x2003f, .size = 20000};
+  const std::string first = text_of(kA6xxOps.blit_row(rest));
+  CHECK_THAT(first, contains("GRAS_2D_SRC_BR_X value=0x3fff"));
+  CHECK_THAT(first, contains("GRAS_2D_DST_BR x=0x3fc1"));
+  CHECK((rest.source == 0x24000 && rest.destination == 0x13fc2 && rest.size == 3679));
+  kA6xxOps.blit_row(rest);
+  CHECK(rest.size == 0);
+}
+
+TEST_CASE("a shader's needs are rounded up to the registers' units") {
+  const Gpu& gpu = *find_gpu("a660");
+  ShaderConfig config{.branch_stack = 3, .local_bytes = 2049, .constant_vec4s = 132};
+  config.instruction_bytes = 128 * pm4::kInstructionLineBytes;
+  const std::string text = text_of(kA6xxOps.bind_compute_shader(gpu, 0x1000, config, {0x40, 1024}));
+  for (const char* part : {"branch_stack=2", "shared_size=2 constant_ram=vec4s_192", "units=0x7f",
+                           "size_per_fiber=2", "size_per_core=0x400", "offset=0x800"}) {
+    CHECK_THAT(text, contains(part));
+  }
+  CHECK_THAT(text_of(kA6xxOps.launch(gpu, config, {})), contains("SP_FS_INSTRLEN lines=0x80"));
+}
+
+// Changes the answer to one parameter.
+struct AlteredKernel : drm::Kernel {
+  std::unique_ptr<drm::Kernel> real = sim::open_device("a660");
+  msm::Param param = {};
+  std::optional<uint64_t> answer;
+
+  int ioctl(unsigned long request, void* argument) noexcept override {
+    auto* query = static_cast<msm::GetParam*>(argument);
+    if (request != msm::kGetParam || query->param != param) return real->ioctl(request, argument);
+    query->value = answer.value_or(0);
+    return answer ? 0 : -EINVAL;
+  }
+  void* mmap(uint64_t offset, size_t size) noexcept override { return real->mmap(offset, size); }
+};
+
+TEST_CASE("any patch level and speed bin is taken, and a refusal names its cause") {
+  AlteredKernel kernel;
+  std::string refusal;
+  kernel.param = msm::Param::chip_id;
+  kernel.answer = 0xffff'0606'0001;
+  CHECK(query_device(kernel, refusal).value_or(DeviceInfo{}).gpu == find_gpu("a660"));
+  kernel.answer = 0x0603'0001;
+  CHECK_FALSE(query_device(kernel, refusal));
+  CHECK(refusal == "unknown Adreno GPU: chip id 0x6030001");
+  kernel.param = msm::Param::va_start;
+  kernel.answer.reset();
+  CHECK_FALSE(query_device(kernel, refusal));
+  CHECK_THAT(refusal, contains("its own GPU addresses"));
+}
+
+TEST_CASE("an address is used again only when the submissions that listed it are done") {
+  const std::unique_ptr<drm::Kernel> kernel = sim::open_device("a660");
+  std::string refusal;
+  vk::Owned<vk::Winsys> winsys;
+  const DeviceInfo info = query_device(*kernel, refusal).value_or(DeviceInfo{});
+  REQUIRE(create_winsys(*kernel, info, {}, winsys) == VK_SUCCESS);
+  const auto create = [&] {
+    vk::BoInfo bo{.size = 4096};
+    REQUIRE(winsys->create_bo(bo) == VK_SUCCESS);
+    return bo;
+  };
+  const vk::BoInfo first = create();
+  const vk::BoInfo commands = create();
+  uint64_t offset = 0;
+  REQUIRE(winsys->query_mmap_offset(commands, offset) == 0);
+  auto* words = static_cast<uint32_t*>(kernel->mmap(offset, commands.size));
+  const Packets wait = Packets().add(
+      pm4::CpWaitRegMem{pm4::Compare::equal, pm4::Poll::memory, commands.address, 1, 1});
+  std::copy(wait.words().begin(), wait.words().end(), words + 1);
+  const vk::CommandSegment segment{commands.address + 4, 7, commands.handle};
+  drm::SyncPoint done{.value = 1};
+  REQUIRE(drm::create_syncobj(*kernel, done.syncobj) == 0);
+  REQUIRE(winsys->submit({.segments = {&segment, 1}}) == 0);
+
+  winsys->destroy_bo(first);
+  const vk::BoInfo second = create();
+  CHECK(second.address != first.address);
+  REQUIRE(winsys->submit({.segments = {&segment, 1}, .signals = {&done, 1}}) == 0);
+  winsys->destroy_bo(second);
+  std::atomic_ref(words[0]).store(1);
+  REQUIRE(drm::wait_for_points(*kernel, {&done, 1}, drm::WaitFor::all_signaled, INT64_MAX) == 0);
+  CHECK(create().address == first.address);
+  CHECK(create().address == second.address);
+  CHECK_FALSE(winsys->is_lost());
+  munmap(words, commands.size);
+}
+
+}  // namespace
+}  // namespace scoria::adreno
