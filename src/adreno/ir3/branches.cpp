@@ -133,7 +133,7 @@ class Layout {
       const Opcode opcode = opcode_of(*instr);
       if (opcode == kElect || opcode == kBallot) {
         expand(*instr);
-      } else if (!is_marker(instr) && opcode != kBranch) {
+      } else if (!is_marker(instr) && instr != block.terminator()) {
         append(instr);
       }
     }
