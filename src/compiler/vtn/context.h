@@ -64,9 +64,10 @@ struct Operand {
 // Every method that takes an id checks it.
 class Context {
  public:
-  Context(const Module& source, nir::Shader& target, nir::RewriteGate& gate);
+  Context(const Module& source, const Options& wanted, nir::Shader& target, nir::RewriteGate& gate);
 
   const Module& module;
+  const Options& options;
   Arena& arena;
   nir::Shader& shader;
   Builder builder;

@@ -138,10 +138,10 @@ void moves(auto& codec, auto& instruction, const OpcodeInfo& opcode) {
   register_at(codec, instruction.results[0], kResult.first);
 }
 
-// Bit 46 says that it has not the width of the sources.
+// Bit 46 says that it has not the width of the sources. Predicates and r63 have no width.
 void alu_result(auto& codec, auto& result, bool half_sources) {
   register_at(codec, result, kResult.first);
-  if (is_predicate(result.value)) return;
+  if (static_cast<unsigned>(result.value) >= kFirstPredicate) return;
   codec.infer(result.half, half_sources != codec.flag(result.half != half_sources, 46));
 }
 
@@ -400,9 +400,7 @@ void uniform(auto& codec, auto& instruction, const OpcodeInfo& opcode) {
   register_or_immediate(codec, instruction.sources[kAddress], 24, 23);
   descriptor(codec, instruction);
   if (opcode.format == Format::copy_uniform) {
-    // The field of ldc's count is filled too.
     codec.value(instruction.count, kResult, 1);
-    codec.fixed({12, 2}, (instruction.count - 1) % 4);
     return;
   }
   codec.value(instruction.offset, {9, 2});
