@@ -30,8 +30,8 @@ class Disassembler {
   }
 
  private:
-  // What an id is, where that changes how literals read.
-  enum class Note : uint8_t { none, glsl, float32, signed32 };
+  // What an id or its type is, where that changes how literals read.
+  enum class Note : uint8_t { none, glsl, float32, signed32, narrow, wide };
 
   Note note(uint32_t id) const { return id < notes_.size() ? notes_[id] : Note::none; }
 
@@ -41,7 +41,12 @@ class Disassembler {
     if (opcode == spv::OpTypeFloat && words_[2] == 32) found = Note::float32;
     if (opcode == spv::OpTypeInt && words_[2] == 32 && words_[3]) found = Note::signed32;
     if (opcode == spv::OpExtInstImport && string_at(2) == "GLSL.std.450") found = Note::glsl;
-    if (found != Note::none && words_[1] < notes_.size()) notes_[words_[1]] = found;
+    if ((opcode == spv::OpTypeFloat || opcode == spv::OpTypeInt) && words_[2] != 32) {
+      found = words_[2] < 32 ? Note::narrow : Note::wide;
+    }
+    const unsigned result_word = shape_of(opcode).result_word;
+    if (result_word == 2) found = note(words_[1]);
+    if (result_word && words_[result_word] < notes_.size()) notes_[words_[result_word]] = found;
   }
 
   std::string_view string_at(size_t word) const {
@@ -100,14 +105,15 @@ class Disassembler {
 
   void print_number(uint32_t word) {
     const uint32_t opcode = opcode_of(words_[0]);
-    const bool typed = opcode == spv::OpConstant || opcode == spv::OpSpecConstant;
+    const bool typed =
+        opcode == spv::OpConstant || opcode == spv::OpSpecConstant || opcode == spv::OpSwitch;
     const Note type = typed ? note(words_[1]) : Note::none;
     const auto real = std::bit_cast<float>(word);
     if (type == Note::float32 && real - real == 0) return append(text_, " {}", real);
     if (type == Note::signed32) return append(text_, " {}", static_cast<int32_t>(word));
     // spirv-as takes a word after an exclamation mark as it is.
-    const bool raw = type == Note::float32 || (typed && words_.size() > 4);
-    append(text_, " {}{}", raw ? "!" : "", word);
+    append(text_, " {}{}", type != Note::none ? "!" : "", word);
+    if (type == Note::wide && next_ < words_.size()) append(text_, " !{}", words_[next_++]);
   }
 
   void print_string() {

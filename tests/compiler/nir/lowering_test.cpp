@@ -1,4 +1,4 @@
-// Each lowering against the interpreter's result for the shader as it was.
+// Each lowering and each float rule against the interpreter's result for the shader as it was.
 #include <cmath>
 
 #include "compiler/nir/evaluate.h"
@@ -154,6 +154,14 @@ void check_remaining_ops(const Shader& shader) {
   }
 }
 
+bool is_all_exact(const Shader& shader) {
+  bool all = true;
+  for (const Value value : values(shader)) {
+    all &= shader[value].exact || !info(shader.op(value)).is(kTraitFloating);
+  }
+  return all;
+}
+
 void check_alu(const AluCase& test) {
   const OpInfo& op_info = info(test.op);
   INFO(op_info.name << " from " << test.bits << " to " << test.result_bits << " bits");
@@ -180,6 +188,7 @@ void check_alu(const AluCase& test) {
     };
     const Shader result = lowered(shader, lower, optimizes);
     check_remaining_ops(result);
+    if (op_info.is(kTraitFloating) && !is_all_exact(result)) FAIL(print(result));
     const Memory found = run(result, rows);
     for (size_t row = 0; row < rows.size(); row += kRow) {
       const auto is_nan = [&](const Memory& memory) {
@@ -215,6 +224,139 @@ TEST_CASE("every ALU op keeps its result at every size when it is lowered to 32 
     }
   }
   CHECK(count > 300);
+}
+
+struct FloatRule {
+  std::string_view pattern;
+  unsigned bits;
+  bool exact;
+};
+
+constexpr FloatRule kFloatRules[] = {
+#include "float_rules.inc"
+};
+
+// A rule's pattern as nir text. `free_bits` is every size that the pattern leaves open, and the
+// float op with the number `exact_op`, counting from 1, is exact.
+class PatternText {
+ public:
+  PatternText(const FloatRule& rule, unsigned free_bits, unsigned exact_op)
+      : rest_(rule.pattern), rule_bits_(rule.bits), free_bits_(free_bits), exact_op_(exact_op) {
+    node(0, false);
+  }
+
+  std::string lines;
+  std::vector<unsigned> sizes;  // Of %a, %b and %c.
+  unsigned result_bits = 0;
+  unsigned float_ops = 0;
+
+ private:
+  std::string token() {
+    rest_.remove_prefix(rest_.find_first_not_of(" )"));
+    const size_t length = rest_[0] == '(' ? 1 : rest_.find_first_of(" )");
+    return std::string(std::exchange(rest_, rest_.substr(length)).substr(0, length));
+  }
+
+  std::string leaf(const std::string& text, unsigned bits, bool is_float) {
+    if (std::isalpha(text[0])) {
+      const size_t index = text[0] - 'a';
+      sizes.resize(std::max(sizes.size(), index + 1), 32);
+      sizes[index] = bits;
+      return "%" + text;
+    }
+    const double number = text[0] == '#' ? (text[1] == 'b' ? 3 : -5) : std::stod(text);
+    const uint64_t integer = static_cast<int64_t>(number) & low_mask(bits);
+    return fmt::format("{}:{}", is_float ? from_float(number, bits) : integer, bits);
+  }
+
+  // `bits` is 0 for the root.
+  std::string node(unsigned bits, bool is_float) {
+    if (const std::string text = token(); text != "(") return leaf(text, bits, is_float);
+    const std::string name = token();
+    const OpInfo& op = *std::find_if(kOpInfo, kOpInfo + kOpCount,
+                                     [&](const OpInfo& other) { return other.name == name; });
+    const bool is_root = bits == 0;
+    const unsigned size = is_root ? rule_bits_ : op.result == Size::same ? bits : free_bits_;
+    if (is_root) bits = result_bits = op.result == Size::same ? size : free_bits_;
+    const bool exact = op.is(kTraitFloating) && ++float_ops == exact_op_;
+    const bool reads_float = op.is(kTraitFloating) && name != "u2f" && name != "i2f";
+    std::string line = (exact ? "exact " : "") + name;
+    for (unsigned i = 0; i < op.source_count; ++i) {
+      line += (i ? ", " : " ") + node(op.sources[i] == Size::bit ? 1 : size, reads_float);
+    }
+    std::string result = is_root ? "%r" : fmt::format("%v{}", lines.size());
+    append(lines, "{}:{} = {}\n", result, bits, line);
+    return result;
+  }
+
+  std::string_view rest_;
+  unsigned rule_bits_;
+  unsigned free_bits_;
+  unsigned exact_op_;
+};
+
+std::vector<Op> float_ops_in(const Shader& shader) {
+  std::vector<Op> ops;
+  for (const Value value : values(shader)) {
+    if (info(shader.op(value)).is(kTraitFloating)) ops.push_back(shader.op(value));
+  }
+  return ops;
+}
+
+// An inexact rule need only come close, and only for ordinary numbers.
+bool may_replace(const FloatRule& rule, const PatternText& text, const uint64_t* row,
+                 uint64_t found) {
+  if (found == row[3]) return true;
+  if (text.result_bits == 1) return false;
+  const double expected = to_float(row[3], text.result_bits);
+  const double replaced = to_float(found, text.result_bits);
+  if (rule.exact) return std::isnan(expected) && std::isnan(replaced);
+  for (size_t i = 0; i < text.sizes.size(); ++i) {
+    const double size = std::abs(to_float(row[i], text.sizes[i]));
+    if (!(size > 0x1p-4 && size < 0x1p7)) return true;
+  }
+  return std::isnan(expected) || std::abs(replaced - expected) <= std::abs(expected) * 0x1p-7;
+}
+
+// Returns whether a rule has matched.
+bool check_float_rule(const FloatRule& rule, const PatternText& text, bool has_exact_op) {
+  INFO(text.lines);
+  std::vector<std::vector<uint64_t>> edges;
+  for (const unsigned bits : text.sizes)
+    edges.push_back(bits == 1 ? Memory{0, 1} : edge_floats(bits));
+  const Memory rows = rows_of(edges);
+  Arena arena;
+  const Shader shader = parse(header(rows.size() / kRow) + load_sources(text.sizes) + text.lines +
+                                  store_result(text.result_bits),
+                              arena);
+  const Shader result = lowered(shader, [](Builder&, const Operation&) { return kNoValue; });
+  const Memory expected = run(shader, rows);
+  const Memory found = run(result, rows);
+  for (size_t row = 0; row < rows.size(); row += kRow) {
+    if (may_replace(rule, text, &expected[row], found[row + 3])) continue;
+    FAIL(fmt::format("{:#x}, {:#x}, {:#x} give {:#x} and not {:#x}", rows[row], rows[row + 1],
+                     rows[row + 2], found[row + 3], expected[row + 3]));
+  }
+  const bool matched = float_ops_in(result) != float_ops_in(shader);
+  if (has_exact_op && matched) CHECK((rule.exact && is_all_exact(result)));
+  return matched;
+}
+
+TEST_CASE("every float rule holds on edge values, and an inexact one matches no exact op") {
+  for (const FloatRule& rule : kFloatRules) {
+    INFO(rule.pattern << " at " << rule.bits << " bits");
+    bool matched = false;
+    for (const unsigned free_bits : {16, 32, 64}) {
+      const bool compares = rule.pattern.starts_with("(select");
+      if (compares && free_bits != rule.bits) continue;
+      const PatternText loose(rule, free_bits, 0);
+      matched |= check_float_rule(rule, loose, false);
+      for (unsigned op = 1; op <= loose.float_ops; ++op) {
+        check_float_rule(rule, PatternText(rule, free_bits, op), true);
+      }
+    }
+    CHECK(matched);
+  }
 }
 
 // Lanes 1, 2 and 4 to 7 of two subgroups of four.

@@ -248,4 +248,61 @@ TEST_CASE("comparisons") {
   CHECK(truth_table("OpIsInf %bool %f0", floats, 0) == 1);
 }
 
+TEST_CASE("NoContraction covers all that any instruction expands into, and not the next one") {
+  std::vector<std::string> operations = {"OpFSub %float %f0 %f1",
+                                         "OpFDiv %float %f0 %f1",
+                                         "OpFMod %float %f0 %f1",
+                                         "OpFRem %float %f0 %f1",
+                                         "OpDot %float %a3 %b3",
+                                         "OpQuantizeToF16 %float %f0",
+                                         "OpMatrixTimesVector %vec2 %m2 %b2",
+                                         "OpVectorTimesScalar %vec2 %a2 %f2"};
+  const auto add = [&](const char* type, const char* operands, std::vector<const char*> names) {
+    for (const char* name : names) {
+      operations.push_back(fmt::format("OpExtInst {} %glsl {} {}", type, name, operands));
+    }
+  };
+  add("%float", "%f0",
+      {"Round", "Trunc", "FAbs",  "FSign", "Floor", "Ceil", "Fract", "Radians", "Degrees",
+       "Sin",   "Cos",   "Tan",   "Asin",  "Acos",  "Atan", "Sinh",  "Cosh",    "Tanh",
+       "Asinh", "Acosh", "Atanh", "Exp",   "Log",   "Exp2", "Log2",  "Sqrt",    "InverseSqrt"});
+  add("%float", "%f0 %f1", {"Atan2", "Pow", "FMin", "FMax", "NMin", "NMax", "Step"});
+  add("%float", "%f0 %f1 %f2", {"FClamp", "NClamp", "FMix", "SmoothStep", "Fma"});
+  add("%float", "%a3", {"Length"});
+  add("%float", "%a3 %b3", {"Distance"});
+  add("%float", "%m3", {"Determinant"});
+  add("%float", "%f0 %i1", {"Ldexp"});
+  add("%vec3", "%a3", {"Normalize"});
+  add("%vec3", "%a3 %b3", {"Cross", "Reflect"});
+  add("%vec3", "%a3 %b3 %c3", {"FaceForward"});
+  add("%vec3", "%a3 %b3 %f6", {"Refract"});
+  add("%mat2", "%m2", {"MatrixInverse"});
+  add("%floats", "%f0", {"ModfStruct"});
+  add("%uint", "%a4", {"PackSnorm4x8", "PackUnorm4x8"});
+  add("%vec2", "%i0", {"UnpackSnorm2x16", "UnpackHalf2x16"});
+  for (const std::string& operation : operations) {
+    INFO(operation);
+    Arena arena;
+    const nir::Shader shader = translate(
+        module_of("%r = " + operation + "\n;; decorations\nOpDecorate %r NoContraction\n;; main",
+                  {"OpFMul %float %f14 %f15"}),
+        arena);
+    std::string exactness;
+    for (const nir::Value value : values(shader)) {
+      if (info(shader.op(value)).is(nir::kTraitFloating))
+        exactness += shader[value].exact ? 'e' : '-';
+    }
+    CHECK(exactness == std::string(std::max<size_t>(exactness.size(), 2) - 1, 'e') + "-");
+  }
+}
+
+TEST_CASE("an exact fraction of a NaN is a NaN, also as a constant") {
+  const Words results = results_of(
+      "\n;; declarations\n%nan = OpConstant %float 0x1.8p+128\n;; decorations\n"
+      "OpDecorate %r0 NoContraction\nOpDecorate %r1 NoContraction\n;; main",
+      {"OpExtInst %float %glsl Fract %f0", "OpExtInst %float %glsl Fract %nan"}, {bits(NAN)});
+  CHECK(std::isnan(real(results[0])));
+  CHECK(std::isnan(real(results[1])));
+}
+
 }  // namespace scoria::test

@@ -34,6 +34,9 @@ std::string in_frame(const std::string& sections) {
   std::string text = parts[""];
   std::istringstream lines(frame);
   for (std::string line; std::getline(lines, line);) {
+    const std::string word = line.substr(0, line.find(' '));
+    const bool is_single = word == "OpMemoryModel" || word == "OpEntryPoint";
+    if (is_single && sections.find(word) != std::string::npos) continue;
     text += line.starts_with(";; ") ? parts[line] : line + "\n";
   }
   return text;

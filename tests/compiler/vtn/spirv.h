@@ -12,7 +12,8 @@ using Words = std::vector<uint32_t>;
 
 constexpr uint32_t kLanes = 32;  // The workgroup of frame.spvasm.
 
-// Puts what follows each line ";; SECTION" into that section of frame.spvasm.
+// Puts what follows each line ";; SECTION" into that section of frame.spvasm. An
+// OpMemoryModel or OpEntryPoint among the imports replaces the frame's.
 std::string in_frame(const std::string& sections);
 
 // As SPIR-V 1.3, unless the text holds "; version: 1.6". Ids that are numbers are kept.

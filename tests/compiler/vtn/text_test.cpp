@@ -5,17 +5,19 @@
 #include <filesystem>
 #include <set>
 
+#include "compiler/nir/interpreter.h"
 #include "compiler/nir/text/text.h"
 #include "compiler/vtn/module.h"
 #include "compiler/vtn/random_program.h"
 #include "support/catch.h"
 #include "util/bits.h"
 #include "util/random.h"
+#include "util/text.h"
 
 namespace scoria::test {
 namespace {
 
-constexpr const char* kValidFolders[] = {"flow", "memory", "values"};
+constexpr const char* kValidFolders[] = {"flow", "memory", "values", "results"};
 constexpr uint32_t kHeaderWords = 5;
 
 std::string to_nir(const std::vector<std::string>& run, const std::string& input) {
@@ -31,6 +33,40 @@ std::string to_nir(const std::vector<std::string>& run, const std::string& input
   }
   Arena arena;
   return nir::print(translate(module, arena, nir::RewriteGate(), specializations, features));
+}
+
+// Runs one subgroup of up to 64 lanes. %data starts as zeros, at the address 0x100000000. Binding 1
+// is an array of three buffers, which start as 0x10 0x11, 0x20 0x21 0x22 and 0x30 0x31 0x32 0x33.
+std::string results_with(const Words& module, nir::RewriteGate gate) {
+  std::vector<Words> memory = {
+      Words(64), {0x10, 0x11}, {0x20, 0x21, 0x22}, {0x30, 0x31, 0x32, 0x33}};
+  const std::vector<Words> before = memory;
+  std::vector<nir::BoundBuffer> buffers;
+  for (uint32_t i = 0; i < memory.size(); ++i) {
+    buffers.push_back({0, i ? 1U : 0, i ? i - 1 : 0, std::as_writable_bytes(std::span(memory[i]))});
+  }
+  buffers[0].address = uint64_t{1} << 32;
+  Arena arena;
+  nir::interpret(translate(module, arena, gate), {.buffers = buffers});
+
+  std::string text;
+  for (uint32_t i = 0; i < memory.size(); ++i) {
+    if (memory[i] == before[i]) continue;
+    while (!memory[i].empty() && memory[i].back() == 0) memory[i].pop_back();
+    for (size_t at = 0; at < memory[i].size(); ++at) {
+      append(text, "{:x}{}", memory[i][at], at % 8 == 7 || at + 1 == memory[i].size() ? '\n' : ' ');
+    }
+  }
+  return text;
+}
+
+// The buffers that have changed, in hexadecimal.
+std::string to_results(const std::vector<std::string>& /*run*/, const std::string& input) {
+  const Words module = assemble(in_frame(input));
+  CHECK(objection_to(module) == "");
+  std::string results = results_with(module, nir::RewriteGate());
+  CHECK(results_with(module, nir::RewriteGate(0)) == results);
+  return results;
 }
 
 std::vector<std::string> valid_texts() {
@@ -86,6 +122,7 @@ void mutate(Words& words, Random& random) {
 TEST_CASE("control flow") { check_text_tests("compiler/vtn/flow", to_nir); }
 TEST_CASE("memory") { check_text_tests("compiler/vtn/memory", to_nir); }
 TEST_CASE("values") { check_text_tests("compiler/vtn/values", to_nir); }
+TEST_CASE("results") { check_text_tests("compiler/vtn/results", to_results); }
 TEST_CASE("errors") { check_text_tests("compiler/vtn/errors", to_nir); }
 
 TEST_CASE("the disassembly assembles to the same instructions") {

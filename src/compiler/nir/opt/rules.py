@@ -284,6 +284,6 @@ exact(LONG, "(u2u (ushr a 32))", "(upper_word a)", when=GIVES_WORD)
 exact(LONG, "(upper_word (join_words a b))", "b")
 exact(LONG, "(upper_word (u2u a))", "0", when=INNER_WIDENS)
 exact(WORD, "(join_words (u2u a) (upper_word a))", "a")
-inexact(FLOAT, "(f2f (f2f a))", "a", when=both(INNER_WIDENS, KEEPS_SIZE))
+inexact(WORD + LONG, "(f2f (f2f a))", "a", when=both(INNER_WIDENS, KEEPS_SIZE))
 for op in ("u2f", "i2f"):
     exact(INT, f"({op} (select a #b #c))", f"(select a ({op} b) ({op} c))")
