@@ -137,6 +137,35 @@ TEST_CASE("the division sequence rounds as IEEE division does") {
   }
 }
 
+TEST_CASE("conversion to 16 bits rounds as the mode says") {
+  const unsigned rounding = GENERATE(0, 1, 2, 3);
+  Random random(rounding);
+  Machine machine(64);
+  machine.dispatch.float_mode = 0xf0 | rounding << 2;
+  for (int round = 0; round < 100; ++round) {
+    // Short fractions make ties and infinities, and most exponents are near the range of a half.
+    for (uint32_t& word : machine.data) {
+      const uint32_t exponent =
+          random.below(8) != 0 ? 100 + random.below(46) : 255 * random.below(2);
+      word =
+          random.below(2) << 31 | exponent << 23 | (random.next() << random.below(24) & 0x7fffff);
+    }
+    const std::vector<uint32_t> before = machine.data;
+    REQUIRE(machine.run(R"(
+        v_lshlrev_b32 v0, 2, v0
+        global_load_dword v1, v0, s[4:5]
+        s_waitcnt vmcnt(0)
+        v_cvt_f16_f32 v1, v1
+        global_store_short v0, v1, s[4:5]
+        s_endpgm)") == "");
+    for (size_t at = 0; at < 64; ++at) {
+      INFO(fmt::format("{:#x}", before[at]));
+      CHECK((machine.data[at] & 0xffff) ==
+            float_to_half(std::bit_cast<float>(before[at]), Rounding(rounding)));
+    }
+  }
+}
+
 TEST_CASE("waves are launched with their ids, and partial workgroups with fewer lanes") {
   Machine machine(GENERATE(32, 64));
   Dispatch& dispatch = machine.dispatch;

@@ -77,7 +77,8 @@ template <typename T>
   } else if constexpr (std::is_same_v<T, float>) {
     out.low[lane] = flush32(std::bit_cast<uint32_t>(value), mode.keeps_output_denormals32());
   } else if constexpr (std::is_same_v<T, Half>) {
-    out.low[lane] = to_half(value.value, mode.rounding16(), mode);
+    out.low[lane] =
+        flush16(round_to_half(value, mode.rounding16()), mode.keeps_output_denormals16());
   } else if constexpr (std::is_same_v<T, double>) {
     store(flush64(std::bit_cast<uint64_t>(value), mode.keeps_output_denormals16()), out, lane,
           mode);
@@ -114,6 +115,8 @@ struct Loop<Function, std::index_sequence<kIndices...>, Parameters...> {
                                                              KernelOutputs& __restrict out,
                                                              unsigned first) {
     run(in, out, first);
+    // Below -O2 GCC omits this, and each change between AVX and SSE code then stalls.
+    __builtin_ia32_vzeroupper();
   }
 
   static Kernel best() {

@@ -60,7 +60,10 @@ void define_packing(Behaviours& table) {
   table[v_cvt_pknorm_i16_f32] =
       alu([](float a, float b) { return to_snorm16(a) | to_snorm16(b) << 16; });
   table[v_cvt_pkrtz_f16_f32] = alu([](float a, float b, FloatMode mode) {
-    return to_half(a, Rounding::toward_zero, mode) | to_half(b, Rounding::toward_zero, mode) << 16;
+    const auto convert = [&](float value) {
+      return flush16(float_to_half(value, Rounding::toward_zero), mode.keeps_output_denormals16());
+    };
+    return convert(a) | convert(b) << 16;
   });
   table[v_cvt_pk_u8_f32] = alu([](float a, uint32_t byte, uint32_t others) {
     const unsigned shift = byte % 4 * 8;

@@ -20,6 +20,15 @@ T median(T a, T b, T c) {
   return maximum(minimum(a, b), minimum(maximum(a, b), c));
 }
 
+// Whatever the host's rounding is.
+template <typename T>
+T nearest_even(T value) {
+  const T whole = std::trunc(value);
+  const T rest = std::fabs(value - whole);
+  const bool is_odd = std::trunc(whole / 2) * 2 != whole;
+  return rest > 0.5F || (rest == 0.5F && is_odd) ? whole + std::copysign(T{1}, value) : whole;
+}
+
 float flushed(float value) {
   return std::bit_cast<float>(flush32(std::bit_cast<uint32_t>(value), false));
 }
@@ -122,11 +131,7 @@ void define_parts(Behaviours& table, std::string_view type) {
   table.define({"v_trunc_", type}, alu([](T a) { return T{std::trunc(Real<T>{a})}; }));
   table.define({"v_ceil_", type}, alu([](T a) { return T{std::ceil(Real<T>{a})}; }));
   table.define({"v_floor_", type}, alu([](T a) { return T{std::floor(Real<T>{a})}; }));
-  table.define(
-      {"v_rndne_", type}, alu([](T operand) {
-        const Real<T> a = operand;
-        return T{std::isfinite(a) ? std::copysign(a - std::remainder(a, Real<T>{1}), a) : a};
-      }));
+  table.define({"v_rndne_", type}, alu([](T a) { return T{nearest_even(Real<T>{a})}; }));
   table.define({"v_fract_", type},
                alu([](T a) { return T{std::min(a - std::floor(Real<T>{a}), kBelowOne)}; }));
   table.define({"v_ldexp_", type}, alu([](T a, Exponent exponent) {

@@ -1,6 +1,7 @@
 #include "sim/amd/shader/wave.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "amd/hw/isa/assembly.h"
 #include "sim/core/job.h"
@@ -23,7 +24,11 @@ void Wave::set_vector(unsigned code, const Lanes& values, LaneMask lanes) {
   for (unsigned first = 0; first < size; first += kBlockLanes) {
     const uint32_t block = low_word(lanes >> first);
     if (block == 0) continue;
-    write_block(&target[first], &values[first], block);
+    if (block == UINT32_MAX) {
+      std::memcpy(&target[first], &values[first], kBlockLanes * sizeof(uint32_t));
+    } else {
+      write_block(&target[first], &values[first], block);
+    }
   }
 }
 
