@@ -248,39 +248,43 @@ class Layout {
   // Drops branches to what comes next anyway, and turns a branch over a lone jump into its
   // opposite. Backwards, so that `landing_` is known for all that lies ahead.
   void shorten_branches() {
-    const std::span<bool> targeted = program_.arena().array<bool>(pieces_.size());
+    arrivals_ = program_.arena().array<uint32_t>(pieces_.size());
     landing_ = program_.arena().array<uint32_t>(pieces_.size() + 1, pieces_.size());
     for (const Piece& piece : pieces_) {
-      if (piece.branch && labels_[piece.label] != &piece - pieces_.data() + 1U) {
-        targeted[labels_[piece.label]] = true;
-      }
+      if (piece.branch) ++arrivals_[labels_[piece.label]];
     }
     for (uint32_t index = pieces_.size(); index-- > 0;) {
       Piece& piece = pieces_[index];
-      const uint32_t next = landing_[index + 1];
-      if (piece.branch && labels_[piece.label] > index) {
-        const uint32_t target = landing_[labels_[piece.label]];
-        if (target == next) {
+      while (piece.branch && labels_[piece.label] > index) {
+        if (landing_[labels_[piece.label]] == landing_[index + 1]) {
+          --arrivals_[labels_[piece.label]];
           piece.branch = nullptr;
-        } else if (next == index + 1 && !targeted[next] && landing_[next + 1] == target) {
-          absorb_jump(index);
+        } else if (!absorb_jump(index)) {
+          break;
         }
       }
       landing_[index] = is_empty(piece) ? landing_[index + 1] : index;
     }
   }
 
-  void absorb_jump(uint32_t index) {
+  bool absorb_jump(uint32_t index) {
     Piece& piece = pieces_[index];
-    Piece& next = pieces_[index + 1];
-    if (!next.code.empty() || opcode_of(*next.branch) != Opcode::jump ||
+    const uint32_t next = landing_[index + 1];
+    Piece& lone = pieces_[next];
+    if (!lone.code.empty() || opcode_of(*lone.branch) != Opcode::jump ||
+        landing_[next + 1] != landing_[labels_[piece.label]] ||
         opposite(opcode_of(*piece.branch)) == Opcode::nop) {
-      return;
+      return false;
     }
+    const std::span<uint32_t> passed = arrivals_.subspan(index + 1, next - index);
+    if (std::any_of(passed.begin(), passed.end(), [](uint32_t count) { return count != 0; }))
+      return false;
     invert(*piece.branch);
-    piece.label = next.label;
-    next.branch = nullptr;
-    landing_[index + 1] = landing_[index + 2];
+    --arrivals_[labels_[piece.label]];
+    piece.label = lone.label;
+    lone.branch = nullptr;
+    std::fill(&landing_[index + 1], &landing_[next + 1], landing_[next + 1]);
+    return true;
   }
 
   void make_blocks() {
@@ -312,8 +316,9 @@ class Layout {
 
   Program& program_;
   Vec<Piece> pieces_;
-  Vec<uint32_t> labels_;         // The piece of each.
-  std::span<uint32_t> landing_;  // By piece: the first from there on that is not empty.
+  Vec<uint32_t> labels_;          // The piece of each.
+  std::span<uint32_t> arrivals_;  // By piece: how many branches go there.
+  std::span<uint32_t> landing_;   // By piece: the first from there on that is not empty.
   uint16_t loop_depth_ = 0;
 };
 
