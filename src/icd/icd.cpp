@@ -10,6 +10,9 @@
 #if SCORIA_WITH_AMD
 #include "amd/driver/vendor.h"
 #endif
+#if SCORIA_WITH_ADRENO
+#include "adreno/driver/vendor.h"
+#endif
 
 namespace scoria::vk {
 
@@ -18,6 +21,9 @@ std::span<const Vendor* const> vendors() {
   static constexpr const Vendor* kVendors[] = {
 #if SCORIA_WITH_AMD
     &amd::kVendor,
+#endif
+#if SCORIA_WITH_ADRENO
+    &adreno::kVendor,
 #endif
     nullptr,
   };
