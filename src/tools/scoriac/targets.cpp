@@ -2,6 +2,9 @@
 
 #include "util/arena.h"
 
+#if SCORIA_WITH_ADRENO
+#include "adreno/lower/compile.h"
+#endif
 #if SCORIA_WITH_AMD
 #include "amd/lower/compile.h"
 #endif
@@ -9,19 +12,15 @@
 namespace scoria::scoriac {
 namespace {
 
-#if SCORIA_WITH_AMD
-uint32_t amd_subgroup_size(DebugFlags debug) { return debug.has(DebugFlag::wave32) ? 32 : 64; }
-
-std::optional<CompileFailure> compile_for_amd(std::string_view name, const CompileRequest& request,
-                                              std::string& code) {
+template <typename CompiledShader, auto find_gpu>
+std::optional<CompileFailure> compile_for(std::string_view name, const CompileRequest& request,
+                                          std::string& code) {
   Arena arena;
-  amd::CompiledShader shader;
-  std::optional<CompileFailure> failure =
-      amd::compile(*amd::find_gpu(name), request, arena, shader);
+  CompiledShader shader;
+  std::optional<CompileFailure> failure = compile(*find_gpu(name), request, arena, shader);
   code.assign(reinterpret_cast<const char*>(shader.code.data()), shader.code.size_bytes());
   return failure;
 }
-#endif
 
 }  // namespace
 
@@ -29,7 +28,16 @@ std::vector<Target> targets() {
   std::vector<Target> all;
 #if SCORIA_WITH_AMD
   for (const amd::Gpu& gpu : amd::gpus()) {
-    all.push_back({gpu.name, amd::kBufferDescriptorBytes, amd_subgroup_size, compile_for_amd});
+    all.push_back({gpu.name, amd::kBufferDescriptorBytes,
+                   [](DebugFlags debug) { return debug.has(DebugFlag::wave32) ? 32U : 64U; },
+                   compile_for<amd::CompiledShader, amd::find_gpu>});
+  }
+#endif
+#if SCORIA_WITH_ADRENO
+  for (const adreno::Gpu& gpu : adreno::gpus()) {
+    all.push_back({gpu.name, adreno::kDescriptorBytes,
+                   [](DebugFlags) { return adreno::kSubgroupSize; },
+                   compile_for<adreno::CompiledShader, adreno::find_gpu>});
   }
 #endif
   return all;
