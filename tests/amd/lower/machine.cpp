@@ -1,7 +1,6 @@
-#include "amd/lower/machine.h"
+#include "compiler/isel/machine.h"
 
-#include <deque>
-
+#include "amd/lower/compile_nir.h"
 #include "sim/amd/compute.h"
 #include "sim/core/job.h"
 #include "util/bits.h"
@@ -12,28 +11,6 @@ namespace {
 constexpr uint32_t kRawBufferWord = 0x31016fac;
 constexpr uint32_t kScratchGranule = 1024;
 constexpr uint32_t kScratchWaves = 32;
-constexpr uint64_t kSpacing = 1 << 24;
-
-class Memory {
- public:
-  // Returns the address.
-  uint64_t add(std::span<const uint32_t> words) {
-    std::vector<uint32_t>& block = blocks_.emplace_back(words.begin(), words.end());
-    block.resize(align_up(block.size() + 1, sim::kPageSize / 4));
-    const uint64_t address = uint64_t{amd::kPointerHighWord} << 32 | blocks_.size() * kSpacing;
-    space_.map({.address = address & low_mask(sim::kAddressBits),
-                .size = block.size() * 4,
-                .bytes = reinterpret_cast<std::byte*>(block.data())});
-    return address;
-  }
-
-  const sim::AddressSpace& space() const { return space_; }
-  const uint32_t* first_block() const { return blocks_.front().data(); }
-
- private:
-  std::deque<std::vector<uint32_t>> blocks_;
-  sim::AddressSpace space_;
-};
 
 sim::amd::Dispatch dispatch_of(const amd::ShaderConfig& config) {
   return {.wave_size = config.wave_size,
@@ -57,8 +34,6 @@ sim::amd::Dispatch dispatch_of(const amd::ShaderConfig& config) {
           .end_workgroup = {1, 1, 1}};
 }
 
-}  // namespace
-
 PipelineKey one_buffer_key(uint32_t subgroup_size) {
   static constexpr BindingLayout kBinding = {0, DescriptorKind::storage_buffer, 1, 0,
                                              amd::kBufferDescriptorBytes};
@@ -67,10 +42,21 @@ PipelineKey one_buffer_key(uint32_t subgroup_size) {
   return key;
 }
 
-std::vector<uint32_t> run_on_simulator(const amd::Gpu& gpu, const amd::CompiledShader& shader,
-                                       std::span<const uint32_t> buffer,
-                                       std::span<const uint32_t> push_constants) {
-  Memory memory;
+}  // namespace
+
+std::vector<const char*> machine_modes() {
+  return {"wave64", "wave32", "wave64,noopt", "wave32,noopt"};
+}
+
+bool keeps_half_denormals() { return true; }
+
+std::vector<uint32_t> compile_and_run(const nir::Shader& input, const nir::PassContext& context,
+                                      std::span<const uint32_t> buffer,
+                                      std::span<const uint32_t> push_constants) {
+  const amd::Gpu& gpu = amd::gpus()[0];
+  const PipelineKey key = one_buffer_key(context.debug.has(DebugFlag::wave32) ? 32 : 64);
+  const amd::CompiledShader shader = amd::compile_nir(gpu, input, key, context);
+  Memory memory(uint64_t{amd::kPointerHighWord} << 32);
   sim::amd::Dispatch dispatch = dispatch_of(shader.config);
   const uint64_t data = memory.add(buffer);
   const uint64_t set = memory.add(std::array{low_word(data), high_word(data) & 0xffff,

@@ -1,39 +1,15 @@
-// After "run:" come SCORIA_DEBUG flags.
 #include "support/text_test.h"
 
 #include "amd/aco/isel/select.h"
 #include "amd/aco/text.h"
 #include "amd/lower/target.h"
 #include "compiler/compile.h"
+#include "compiler/isel/settings.h"
 #include "compiler/nir/text/text.h"
-#include "support/catch.h"
 #include "util/text.h"
 
 namespace scoria::test {
 namespace {
-
-DebugFlags flags_of(const std::vector<std::string>& run) {
-  std::string list = "validate";
-  for (const std::string& word : run) list += "," + word;
-  std::string messages;
-  const DebugFlags flags = parse_debug_flags(list, messages);
-  REQUIRE(messages.empty());
-  return flags;
-}
-
-// Sets 0 and 2 are alike, and set 1 is empty.
-PipelineKey test_key() {
-  static constexpr std::array<BindingLayout, 4> kBindings = {{
-      {0, DescriptorKind::storage_buffer, 1, 0, 16},
-      {1, DescriptorKind::uniform_buffer, 4, 16, 16},
-      {3, DescriptorKind::dynamic_storage_buffer, 2, 0, 1},
-      {4, DescriptorKind::other, 1, 80, 32},
-  }};
-  PipelineKey key;
-  key.sets[0] = {kBindings, 0};
-  key.sets[2] = {kBindings, 2};
-  return key;
-}
 
 std::string describe(const amd::ShaderConfig& config) {
   constexpr std::array kKinds = {"scratch",    "set",  "dynamic_buffers",
@@ -55,7 +31,7 @@ TEST_CASE("lowering") {
     Arena arena;
     const DebugFlags debug = flags_of(run);
     nir::RewriteGate gate = make_gate(debug);
-    const PipelineKey key = test_key();
+    const PipelineKey key = test_key<amd::kBufferDescriptorBytes>();
     amd::ShaderConfig config;
     amd::Target target(key, debug, config);
     const nir::Shader lowered = optimize(nir::parse(input, arena), target, {gate, debug});

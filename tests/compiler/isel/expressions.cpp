@@ -1,4 +1,4 @@
-#include "amd/lower/expressions.h"
+#include "compiler/isel/expressions.h"
 
 #include "compiler/nir/builder.h"
 #include "util/random.h"

@@ -17,8 +17,8 @@ constexpr uint32_t kExpressionsPerShader = 24;
 // are the same fused or not. The results follow them in the buffer.
 std::vector<uint32_t> expression_buffer(uint64_t seed, bool floats);
 
-// Trees of `ops`, whose leaves are constants, SGPRs, uniform VGPRs and divergent VGPRs. It takes
-// the buffer's inputs as its push constants too.
+// Trees of `ops`, whose leaves are constants, push constants, and uniform and divergent loads. It
+// takes the buffer's inputs as its push constants too.
 nir::Shader expression_shader(uint64_t seed, std::span<const nir::Op> ops, unsigned depth,
                               bool floats, Arena& arena);
 

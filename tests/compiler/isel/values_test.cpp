@@ -3,10 +3,9 @@
 #include <cstdlib>
 #include <numeric>
 
-#include "amd/lower/compile_nir.h"
-#include "amd/lower/expressions.h"
-#include "amd/lower/machine.h"
 #include "compiler/compile.h"
+#include "compiler/isel/expressions.h"
+#include "compiler/isel/machine.h"
 #include "compiler/nir/interpreter.h"
 #include "compiler/nir/random_shader.h"
 #include "compiler/nir/text/text.h"
@@ -18,7 +17,6 @@ namespace {
 
 using nir::Op;
 
-constexpr std::array kModes = {"wave64", "wave32", "wave64,noopt", "wave32,noopt"};
 constexpr size_t kPushConstantWords = kMaxPushConstantBytes / 4;
 
 uint64_t seed_count(uint64_t usual) {
@@ -32,6 +30,13 @@ bool are_close(uint32_t a, uint32_t b) {
   return x == y || (std::isnan(x) && std::isnan(y)) || std::abs(x - y) <= 1e-5 * (1 + std::abs(x));
 }
 
+// Folding keeps a denormal half even where the hardware would flush it.
+bool is_flushed_half(uint32_t expected, uint32_t actual) {
+  constexpr float kLeastNormalHalf = 0x1p-14F;
+  return !keeps_half_denormals() && actual == (expected & 1U << 31) &&
+         std::abs(std::bit_cast<float>(expected)) < kLeastNormalHalf;
+}
+
 void check_against_interpreter(const nir::Shader& shader, const std::vector<uint32_t>& input,
                                bool float_results, std::string_view more_flags = "") {
   const std::span push_constants(input.data(), kPushConstantWords);
@@ -40,19 +45,20 @@ void check_against_interpreter(const nir::Shader& shader, const std::vector<uint
   nir::interpret(shader,
                  {.buffers = {&buffer, 1}, .push_constants = std::as_bytes(push_constants)});
 
-  const amd::Gpu& gpu = amd::gpus()[0];
-  for (const char* mode : kModes) {
+  for (const char* mode : machine_modes()) {
     std::string messages;
     const DebugFlags debug =
         parse_debug_flags(fmt::format("validate,{},{}", mode, more_flags), messages);
     INFO(mode);
     nir::RewriteGate gate = make_gate(debug);
-    const PipelineKey key = one_buffer_key(debug.has(DebugFlag::wave32) ? 32 : 64);
-    const amd::CompiledShader compiled = amd::compile_nir(gpu, shader, key, {gate, debug});
-    const std::vector<uint32_t> actual = run_on_simulator(gpu, compiled, input, push_constants);
+    const std::vector<uint32_t> actual =
+        compile_and_run(shader, {gate, debug}, input, push_constants);
     for (size_t word = 0; word < input.size(); ++word) {
       if (actual[word] == expected[word] ||
           (float_results && are_close(expected[word], actual[word])))
+        continue;
+      if (shader.ops().contains(Op::unpack_low_half) &&
+          is_flushed_half(expected[word], actual[word]))
         continue;
       FAIL(fmt::format("word {} is {:#x}, not {:#x}", word, actual[word], expected[word]));
     }
@@ -163,6 +169,41 @@ TEST_CASE("a uniform value reaches the lanes that skipped its arm") {
     %chosen = select %flag, %next, 99
     %result = select %late, %chosen, 0
     store_buffer %buffer, %row, %result)");
+}
+
+TEST_CASE("work that is the same for all keeps its values in and out of ifs") {
+  check_text(R"(
+    %three = load_push_constant 12
+    %seven = load_push_constant 28
+    %less:1 = ult %three, %seven
+    if %less dont_flatten {
+      %quotient = udiv 1000, %seven
+      %word = load_constant_data %quotient
+      %sum = iadd %word, %quotient
+    }
+    %same = phi %sum, %three
+    %odd = iand %id, 1
+    %some:1 = ine %odd, 0
+    %both:1 = iand %some, %less
+    if %both dont_flatten {
+      %part = umod %row, %seven
+    }
+    %rest = phi %part, %same
+    %chosen = select %less, %id, %row
+    %all:32x3 = vec %same, %rest, %chosen
+    store_buffer %buffer, %row, %all)");
+}
+
+TEST_CASE("a shader may have more constants than any file holds") {
+  std::string body = "%v0 = load_buffer %buffer, %row\n";
+  constexpr unsigned kCount = 600;
+  for (unsigned i = 0; i < kCount; ++i) {
+    append(body, "%p{0} = load_push_constant {1}\n%q{0} = ixor %p{0}, {2}\n", i, i % 64 * 4,
+           0x10000 + i);
+    append(body, "%a{0} = ixor %v{0}, {1}\n%b{0} = isub %a{0}, %q{0}\n", i, 0x20000 + i * 77);
+    append(body, "%v{} = iadd %b{}, {}\n", i + 1, i, 0x4000000 + i * 5);
+  }
+  check_text(body + fmt::format("store_buffer %buffer, %row, %v{}", kCount));
 }
 
 TEST_CASE("random control flow and memory accesses keep their values") {

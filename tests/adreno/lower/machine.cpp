@@ -1,0 +1,88 @@
+#include "compiler/isel/machine.h"
+
+#include <algorithm>
+
+#include "adreno/hw/pm4/pm4.h"
+#include "adreno/lower/compile_nir.h"
+#include "sim/adreno/compute.h"
+#include "sim/core/job.h"
+
+namespace scoria::test {
+namespace {
+
+using namespace adreno;
+
+constexpr uint32_t kPrivateGranule = 512;
+
+std::vector<uint32_t> constant_file(const CompiledShader& shader,
+                                    std::span<const uint32_t> push_constants) {
+  const ShaderConfig& config = shader.config;
+  std::vector<uint32_t> words(size_t{config.constant_vec4s} * 4);
+  const auto load = [&](ConstantRange range, std::span<const uint32_t> from) {
+    std::copy_n(from.begin(), range.vec4s * 4, words.begin() + ptrdiff_t{range.first_vec4} * 4);
+  };
+  load(config.push_constants, push_constants);
+  load(config.workgroup_count, std::array{1U, 1U, 1U, 0U});
+  load(config.immediates, shader.code.subspan(config.immediates_offset / 4));
+  return words;
+}
+
+sim::adreno::Dispatch dispatch_of(const ShaderConfig& config) {
+  return {.program_bytes = config.instruction_bytes,
+          .wave_size = config.wave_size,
+          .full_vec4s = config.full_vec4s,
+          .branch_stack = config.branch_stack,
+          .local_bytes = config.local_bytes,
+          .constant_vec4s = config.constant_vec4s,
+          .workgroup_id_register = config.workgroup_id_register,
+          .local_id_register = config.local_id_register,
+          .workgroup_size = config.workgroup_size,
+          .workgroups = {1, 1, 1}};
+}
+
+}  // namespace
+
+std::vector<const char*> machine_modes() { return {"", "noopt"}; }
+
+bool keeps_half_denormals() { return false; }
+
+std::vector<uint32_t> compile_and_run(const nir::Shader& shader, const nir::PassContext& context,
+                                      std::span<const uint32_t> buffer,
+                                      std::span<const uint32_t> push_constants) {
+  static constexpr BindingLayout kBinding = {0, DescriptorKind::storage_buffer, 1, 0,
+                                             kDescriptorBytes};
+  PipelineKey key;
+  key.sets[0].bindings = {&kBinding, 1};
+  const Gpu& gpu = gpus()[0];
+  const CompiledShader compiled = compile_nir(gpu, shader, key, context);
+  const ShaderConfig& config = compiled.config;
+
+  Memory memory(uint64_t{1} << 32);
+  sim::adreno::Dispatch dispatch = dispatch_of(config);
+  const pm4::StorageBufferDescriptor descriptor = {.format = pm4::Format::r16_uint,
+                                                   .texels = low_word(buffer.size_bytes() / 2),
+                                                   .texels_per_element = 1,
+                                                   .type = pm4::TextureType::buffer,
+                                                   .address = memory.add(buffer)};
+  dispatch.bindless_bases[0] = memory.add(descriptor.pack());
+  dispatch.program_address = memory.add(compiled.code);
+  const std::vector<uint32_t> constants = constant_file(compiled, push_constants);
+  dispatch.constants = constants;
+  const auto data = std::bit_cast<uint64_t>(
+      pm4::UniformBufferDescriptor{dispatch.program_address + config.constant_data_offset,
+                                   config.constant_data_bytes / kVec4Bytes}
+          .pack());
+  dispatch.uniform_buffers = {&data, 1};
+
+  sim::adreno::PrivateMemory& stack = dispatch.private_memory;
+  stack.bytes_per_fiber = align_up(config.private_bytes_per_fiber, kPrivateGranule);
+  stack.bytes_per_core = stack.bytes_per_fiber * gpu.fibers_per_core;
+  stack.address =
+      memory.add(std::vector<uint32_t>(size_t{stack.bytes_per_core} / 4 * gpu.shader_cores));
+
+  sim::Job job(memory.space(), {.budget = 10'000'000});
+  sim::adreno::ComputeUnit(gpu).run(dispatch, job);
+  return {memory.first_block(), memory.first_block() + buffer.size()};
+}
+
+}  // namespace scoria::test

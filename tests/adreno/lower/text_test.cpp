@@ -1,0 +1,63 @@
+#include "support/text_test.h"
+
+#include "adreno/ir3/isel/select.h"
+#include "adreno/ir3/text.h"
+#include "adreno/lower/compile_nir.h"
+#include "adreno/lower/target.h"
+#include "compiler/compile.h"
+#include "compiler/isel/settings.h"
+#include "compiler/nir/text/text.h"
+#include "util/text.h"
+
+namespace scoria::test {
+namespace {
+
+using namespace adreno;
+
+std::string describe(const ShaderConfig& config, const ir3::Selection& selection) {
+  std::string text = fmt::format(
+      "bases {:#b}, push {}, count {}, base {}, immediates at c{}:", selection.bindless_bases,
+      config.push_constants.vec4s, config.workgroup_count.vec4s, config.base_workgroup.vec4s,
+      selection.first_immediate_vec4);
+  for (const uint32_t word : selection.immediates) append(text, " {:#x}", word);
+  return text + "\n";
+}
+
+TEST_CASE("lowering and selection") {
+  check_text_tests(
+      "adreno/lower/select", [](std::vector<std::string> run, const std::string& input) {
+        Arena arena;
+        PipelineKey key = test_key<kDescriptorBytes>();
+        key.sets[kMaxBoundSets] = key.sets[0];
+        key.dispatch_base = std::erase(run, "dispatch_base") != 0;
+        const DebugFlags debug = flags_of(run);
+        nir::RewriteGate gate = make_gate(debug);
+        ShaderConfig config;
+        Target target(key, config);
+        const nir::Shader lowered = optimize(nir::parse(input, arena), target, {gate, debug});
+        ir3::Program program(arena, gpus()[0]);
+        const ir3::Selection selection =
+            ir3::select_instructions(lowered, target.argument_vec4s(), gate, program);
+        return describe(config, selection) + ir3::print(program);
+      });
+}
+
+uint32_t wave_size_of(unsigned invocations, std::string_view source, const std::string& flag) {
+  Arena arena;
+  const DebugFlags debug = flags_of({flag});
+  nir::RewriteGate gate = make_gate(debug);
+  const std::string text = fmt::format(
+      "nir 1 cs\nworkgroup_size {} 1 1\nshared_bytes 4\n%id = {}\nstore_shared 0, %id\n",
+      invocations, source);
+  return compile_nir(gpus()[0], nir::parse(text, arena), {}, {gate, debug}).config.wave_size;
+}
+
+TEST_CASE("waves have 128 fibers where that pays and cannot be observed") {
+  CHECK(wave_size_of(256, "local_id [0]", "") == 128);
+  CHECK(wave_size_of(64, "local_id [0]", "") == 64);
+  CHECK(wave_size_of(256, "lane_id", "") == 64);
+  CHECK(wave_size_of(256, "local_id [0]", "wave64") == 64);
+}
+
+}  // namespace
+}  // namespace scoria::test
