@@ -32,12 +32,13 @@ def passes(command: list[Argument], files: list[Path]) -> bool:
 
 
 def types_pass(files: list[Path]) -> bool:
-    """Folder by folder, since generators import their neighbours and may share a name."""
+    """Folder by folder, since generators may share a name. They import neighbours and src/hw."""
     sources = [file for file in files if file.parts[0] != "tests"]
     mypy: list[Argument] = ["mypy", "--strict", "--scripts-are-modules", "--no-error-summary"]
+    caches = cache_folder("mypy")
     results = [
         passes(
-            ["env", f"MYPYPATH={folder}", *mypy, "--cache-dir", cache_folder("mypy") / folder],
+            ["env", f"MYPYPATH={folder}:src/hw", *mypy, "--cache-dir", caches / folder],
             [file for file in sources if file.parent == folder],
         )
         for folder in sorted({file.parent for file in sources})

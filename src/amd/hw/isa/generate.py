@@ -1,12 +1,8 @@
 """Writes the Opcode enumeration and the rows of the opcode table, from instructions.py."""
 
-import sys
-from pathlib import Path
-
+import opcode_files
 from instructions import INSTRUCTIONS, Instruction
 
-FIRST_OPCODE = 16
-BANNER = "// Generated from instructions.py.\n"
 FILES = {"": "any", "s": "sgpr", "c": "scalar", "v": "vgpr", "k": "literal"}
 IMMEDIATES = {"number", "bits", "branch", "wait_counts", "hardware_register"}
 # These only keep the generator from deriving a property.
@@ -46,10 +42,10 @@ def slot_list(slots: list[str]) -> str:
     return "{" + ", ".join(map(initialiser, slots)) + "}"
 
 
-def row(instruction: Instruction) -> str:
+def row(instruction: Instruction) -> list[str]:
     properties = (instruction.properties | derived_properties(instruction)) - EXCEPTIONS
     flags = [f"bit(Property::{name})" for name in sorted(properties - IMMEDIATES)]
-    fields = [
+    return [
         f'"{instruction.name}"',
         " | ".join(flags) or "0",
         f"Opcode::{instruction.swapped}" if instruction.swapped else "kNoOpcode",
@@ -59,29 +55,8 @@ def row(instruction: Instruction) -> str:
         slot_list(instruction.results),
         slot_list(instruction.operands),
     ]
-    return "{" + ", ".join(fields) + "},\n"
-
-
-def enumeration() -> str:
-    names = [instruction.name for instruction in INSTRUCTIONS]
-    names[0] += " = kFirstOpcode"
-    return (
-        "#pragma once\n\n#include <cstdint>\n\nnamespace scoria::amd::isa {\n\n"
-        "// Smaller values are left to a compiler's pseudo-instructions.\n"
-        f"constexpr uint16_t kFirstOpcode = {FIRST_OPCODE};\n"
-        "// One past the largest value.\n"
-        f"constexpr uint16_t kOpcodeCount = {FIRST_OPCODE + len(names)};\n\n"
-        "enum class Opcode : uint16_t {\n"
-        + "".join(f"  {name},\n" for name in names)
-        + "};\n\n}  // namespace scoria::amd::isa\n"
-    )
-
-
-def main() -> None:
-    header, table = map(Path, sys.argv[1:])
-    header.write_text(BANNER + enumeration())
-    table.write_text(BANNER + "{},\n" * FIRST_OPCODE + "".join(map(row, INSTRUCTIONS)))
 
 
 if __name__ == "__main__":
-    main()
+    rows = {instruction.name: row(instruction) for instruction in INSTRUCTIONS}
+    opcode_files.write("scoria::amd::isa", rows)

@@ -1,6 +1,6 @@
 #include "amd/hw/isa/opcode.h"
 
-#include <unordered_map>
+#include "hw/opcode_index.h"
 
 namespace scoria::amd::isa {
 
@@ -9,16 +9,8 @@ const OpcodeInfo kOpcodeTable[kOpcodeCount] = {
 };
 
 std::optional<Opcode> find_opcode(std::string_view name) {
-  static const auto by_name = [] {
-    std::unordered_map<std::string_view, Opcode> map;
-    for (uint16_t index = kFirstOpcode; index < kOpcodeCount; ++index) {
-      map.emplace(kOpcodeTable[index].name, Opcode{index});
-    }
-    return map;
-  }();
-  const auto found = by_name.find(name);
-  if (found == by_name.end()) return std::nullopt;
-  return found->second;
+  static const hw::OpcodeIndex<Opcode> index(kOpcodeTable);
+  return index.find(name);
 }
 
 }  // namespace scoria::amd::isa
