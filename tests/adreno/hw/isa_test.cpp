@@ -139,6 +139,19 @@ TEST_CASE("the text is that of ir3-disasm") {
 TEST_CASE("encodings that Turnip emits") {
   const auto [word, text] = GENERATE(table<uint64_t, std::string>({
       {0x0300000000000000, "end"},
+      {0x00b0a0200000000c, "brao !p0.y, !p0.z, #12"},
+      {0x038200000000000a, "shps #10"},
+      {0x201100f40000003a, "mova a0.x, hr14.z"},
+      {0x6780080000c180c2, "(nop3) sad.s32 r0.x, r48.z, r0.x, r48.y"},
+      {0x646604ce10ff3008, "shrm r51.z, 8, r51.x, 255"},
+      {0xa00c3105c0040009, "isam.v.base0 (u32)(x)r1.y, r1.x, s#0, t#0"},
+      {0xc1061f0001800014, "stl.u32 l[r3.w], r2.z, 1"},
+      {0xc706001004800188, "stc.u32 c[16], r49.x, 4"},
+      {0xc036000b00c78100, "ldc.12.k.imm.base0 c[a1.x], 0, 0"},
+      {0xc026020e05618100, "ldib.b.untyped.1d.u32.1.imm.base0 r3.z, r1.y, 1"},
+      {0xc02608221e675100, "stib.b.untyped.1d.u32.2.imm.base0 r8.z, r7.z, 4"},
+      {0xe09a000000000000, "fence.r.w"},
+      {0xf042000000000000, "(sy)bar.g"},
   }));
   CHECK(assemble(text) == dwords({word}));
   CHECK(print(decoded(word)) == text);

@@ -1,0 +1,98 @@
+#include "sim/fibers/machine.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "adreno/hw/isa/assembly.h"
+#include "adreno/hw/pm4/pm4.h"
+#include "sim/core/job.h"
+
+namespace scoria::sim::adreno {
+namespace {
+
+namespace pm4 = scoria::adreno::pm4;
+
+constexpr uint64_t kCodeAddress = 0x100000;
+constexpr uint64_t kDescriptorAddress = 0x200000;
+constexpr uint64_t kPrivateAddress = 0x1000000;
+constexpr uint32_t kCoreBytes = 512 * 4096;
+constexpr uint32_t kPageDwords = 1024;
+constexpr uint32_t kDataDwords = 4 * kPageDwords;
+
+constexpr auto kUniforms = pm4::UniformBufferDescriptor{Machine::kDataAddress, 8}.pack();
+constexpr uint64_t kUniformBuffers[] = {uint64_t{kUniforms[1]} << 32 | kUniforms[0]};
+constexpr uint32_t kSharedConstants[] = {2016, 2017};
+constexpr auto kConstants = [] {
+  std::array<uint32_t, 32> constants = {low_word(Machine::kDataAddress),
+                                        high_word(Machine::kDataAddress)};
+  std::iota(constants.begin() + 2, constants.end(), 2);
+  return constants;
+}();
+
+std::vector<uint32_t> descriptors() {
+  std::vector<uint32_t> words(kPageDwords);
+  const auto put = [&](ptrdiff_t index, const auto& packed) {
+    std::copy(packed.begin(), packed.end(), words.begin() + 16 * index);
+  };
+  const auto storage = [](uint32_t first, uint32_t dwords) {
+    return pm4::StorageBufferDescriptor{
+        pm4::Format::r16_uint,    2 * dwords,           1, 2 * first,
+        pm4::TextureType::buffer, Machine::kDataAddress}
+        .pack();
+  };
+  put(0, storage(0, kDataDwords));
+  put(1, kUniforms);
+  put(2, storage(1, 4));
+  put(17, storage(1, 4));
+  return words;
+}
+
+void map(AddressSpace& space, uint64_t address, std::vector<uint32_t>& words) {
+  space.map({.address = address,
+             .size = 4 * words.size(),
+             .bytes = reinterpret_cast<std::byte*>(words.data())});
+}
+
+}  // namespace
+
+Machine::Machine(uint32_t wave_size, uint32_t fibers)
+    : data(kDataDwords), private_memory(kCoreBytes / 4), unit(*scoria::adreno::find_gpu("a660")) {
+  std::iota(data.begin(), data.end(), 0);
+  dispatch = {.program_address = kCodeAddress,
+              .program_bytes = 4 * kPageDwords,
+              .wave_size = wave_size,
+              .full_vec4s = 8,
+              .branch_stack = 2,
+              .local_bytes = 1024,
+              .private_memory = {kPrivateAddress, 512, kCoreBytes},
+              .constant_vec4s = 16,
+              .constants = kConstants,
+              .shared_constants = kSharedConstants,
+              .uniform_buffers = kUniformBuffers,
+              .bindless_bases = {kDescriptorAddress},
+              .workgroup_id_register = scoria::adreno::isa::kFirstShared,
+              .local_id_register = 0,
+              .workgroup_size = {fibers != 0 ? fibers : wave_size, 1, 1},
+              .workgroups = {1, 1, 1}};
+  options.budget = 100'000;
+}
+
+std::string Machine::run(const std::string& assembly) {
+  std::vector<uint32_t> code = scoria::adreno::isa::assemble(assembly);
+  code.resize(kPageDwords);
+  std::vector<uint32_t> table = descriptors();
+  AddressSpace space;
+  map(space, kCodeAddress, code);
+  map(space, kDescriptorAddress, table);
+  map(space, kDataAddress, data);
+  map(space, kPrivateAddress + 2 * kCoreBytes, private_memory);
+  Job job(space, options);
+  try {
+    unit.run(dispatch, job);
+  } catch (const Fault& fault) {
+    return fault.what();
+  }
+  return "";
+}
+
+}  // namespace scoria::sim::adreno

@@ -1,0 +1,35 @@
+// An Adreno shader core with a little memory, which runs assembly.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sim/adreno/compute.h"
+#include "sim/core/options.h"
+
+namespace scoria::sim::adreno {
+
+// A shader finds its local id in r0.xyz, its workgroup's in r48.xyz and the address of `data` in
+// c0.xy. Any other constant up to c7.w holds its number, and c504.x and c504.y hold 2016 and 2017.
+// Bindless base 0 has these descriptors:
+//
+//   0       all of `data`, whose dwords start as their index
+//   1       its first 8 vec4s as a uniform buffer, which is also the first that is not bindless
+//   2, 17   its dwords 1 to 4
+//   3       null
+struct Machine {
+  static constexpr uint64_t kDataAddress = 0x2'0000'0000;
+
+  explicit Machine(uint32_t wave_size, uint32_t fibers = 0);
+
+  // Returns the report of the fault, or nothing if all went well.
+  std::string run(const std::string& assembly);
+
+  Dispatch dispatch;
+  Options options;
+  std::vector<uint32_t> data;
+  std::vector<uint32_t> private_memory;  // Of the last core.
+  ComputeUnit unit;
+};
+
+}  // namespace scoria::sim::adreno
