@@ -198,7 +198,13 @@ void Emitter::break_if(const Step& step) {
 }
 
 void Emitter::end_loop(Value marker) {
-  divergent_depth_ -= facts_.is_divergent(shader_.construct_of(marker).begin);
+  const nir::Construct& construct = shader_.construct_of(marker);
+  // The builder needs a break even in a loop that never ends.
+  if (construct.breaks.empty()) {
+    builder_.emit(Opcode::s_cmp_lg_u32, {}, {Operand::constant(0), Operand::constant(0)});
+    builder_.break_if(builder_.branch(scc(), {}), false);
+  }
+  divergent_depth_ -= facts_.is_divergent(construct.begin);
   for (const Gathering& exit : loops_.pop_back()) {
     if (exit.mask.is_temp()) builder_.set_loop_phi_source(exit.phi, exit.mask);
   }
