@@ -55,6 +55,10 @@ inline bool reads_first_fiber(const Instr& instr) {
          instr.operand(0).is_temp() && !is_shared(instr.operand(0));
 }
 
+inline bool is_plain_stc(const Instr& instr) {
+  return opcode_of(instr) == Opcode::stc && !instr.fields<MemoryFields>().uses_a1;
+}
+
 // How the results of an instruction become safe to use.
 enum class Timing : uint8_t {
   none,    // Flow control, barriers and pseudo-instructions.

@@ -16,6 +16,7 @@
 //    condition of a branch in the block that is open when the branch is given to the builder.
 //    Their writes are never removed. Ranges in different registers may pass each other.
 //
+// A block does not read the constants that it stores with stc, unless that adds a1.x.
 // The shared pseudo-instructions take immediates, but not the constant file.
 // Nothing is emitted for sync flags, delay slots or (jp): legalization adds them.
 #pragma once

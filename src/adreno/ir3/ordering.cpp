@@ -44,6 +44,12 @@ Ordering memory_ordering(const isa::OpcodeInfo& opcode, MemoryFields fields) {
   return fields.read_only ? sequence : sequence | reads_of(memory);
 }
 
+// Readers pass a plain stc, since its block may not read what it stores.
+Ordering constant_write_ordering(const Instr& instr) {
+  const Ordering write = writes_of(kConstants);
+  return is_plain_stc(instr) ? Ordering{write.classes, write.classes} : write;
+}
+
 bool reads_active_fibers(const Instr& instr) {
   if (opcode_of(instr) == kElect || opcode_of(instr) == kBallot) return true;
   return info(instr).has(Property::reads_fibers) || reads_first_fiber(instr);
@@ -65,7 +71,7 @@ Ordering ordering_of(const Instr& instr) {
   if (opcode.memory != isa::Memory::none) {
     ordering = memory_ordering(opcode, instr.fields<MemoryFields>());
   }
-  if (opcode.has(Property::writes_constants)) ordering |= writes_of(kConstants);
+  if (opcode.has(Property::writes_constants)) ordering |= constant_write_ordering(instr);
   if (opcode.has(Property::writes_fibers)) ordering |= kChangesFibers;
   if (reads_active_fibers(instr)) ordering |= reads_of(kActiveFibers);
   for_each_read(

@@ -5,7 +5,7 @@
 
 namespace scoria::ir3 {
 
-// A name that Turnip uses too has Turnip's meaning.
+// A name that Turnip uses too has Turnip's meaning, but the estimates rest on other latencies.
 std::span<const Statistic> gather_statistics(const Program& program, const Code& code);
 
 }  // namespace scoria::ir3

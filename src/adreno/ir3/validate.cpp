@@ -7,6 +7,7 @@
 #include "adreno/ir3/occupancy.h"
 #include "adreno/ir3/passes.h"
 #include "adreno/ir3/text.h"
+#include "compiler/backend/register_set.h"
 #include "util/error.h"
 
 namespace scoria::ir3 {
@@ -132,6 +133,7 @@ class Validator {
     const bool goes_on =
         block.kind == backend::BlockKind::break_lanes || !program_.blocks.back().logical;
     if (!goes_on) written_ = 0;
+    note_stored_constants(block);
     for (const Vec<Instr*>* list : {&block.phis, &block.instrs}) {
       for (const Instr* instr : *list) {
         try {
@@ -168,13 +170,25 @@ class Validator {
     }
   }
 
+  void note_stored_constants(const Block& block) {
+    stored_ = {};
+    for (const Instr* instr : block.instrs) {
+      if (!is_plain_stc(*instr) || instr->operand_count <= isa::kData) continue;
+      const auto first = static_cast<uint8_t>(instr->fields<MemoryFields>().offset);
+      stored_.add(first, instr->operand(isa::kData).reg_class().word_count());
+    }
+  }
+
   static uint32_t special_bit(Operand operand) {
     return 1U << (units_of(operand).first - kFirstSpecialUnit);
   }
 
   void check_read(const Block& block, Operand operand) const {
     if (is_constant_file(operand)) {
-      require(operand.data - kFirstConstant < program_.constant_vec4s * kVec4,
+      const unsigned index = operand.data - kFirstConstant;
+      require(index >= backend::kMaxFileSize || !stored_.overlaps(index, 1),
+              "its block stores the constant");
+      require(index < program_.constant_vec4s * kVec4,
               "the constant lies beyond the declared ones");
     } else if (operand.is_special()) {
       require(written_ & special_bit(operand),
@@ -188,6 +202,7 @@ class Validator {
 
   const Program& program_;
   std::span<uint32_t> shared_in_;  // By temp: its block, plus one.
+  backend::RegisterSet stored_;    // Constants.
   uint32_t written_ = 0;           // Special registers.
 };
 

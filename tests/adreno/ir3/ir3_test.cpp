@@ -141,7 +141,8 @@ const std::vector<Member>& members() {
       {"private_read", "%:v1 = ldp %1 #"},
       {"private_write", "stp %1, %1 #"},
       {"constant_read", "%:v1 = mov $c0.x #"},
-      {"constant_write", "stc undef, %1 #"},
+      {"constant_write", "ldc.k 0, undef, 0 # | offset=1"},
+      {"constant_store", "stc undef, %1 # | offset=1"},
       {"fibers_read", "%:s2 = movmsk #"},
       {"fibers_read", "%:s2 = ballot $p0.x #"},
       {"fibers_read", "%:v1 = elect #"},
@@ -162,6 +163,7 @@ const std::vector<Member>& members() {
 bool conflicts_one_way(const std::string& a, const std::string& b) {
   if (a == "none" || b == "none") return false;
   if (a == "everything") return b != "constant_read";
+  if (a == "constant_store") return b == a;
   if (a == "volatile_read") return b == a || b == "buffer_write";
   if (a == "fibers_write" && (b == "image_write" || b == "buffer_write")) return true;
   const size_t underscore = a.find('_');
@@ -173,7 +175,7 @@ std::string program_of(const Member& first, const Member& second) {
   std::string text =
       "program a660 wave=64 constants=1\nblock 0\nlogical_begin\n"
       "%1:v1{fixed=v0}, %2:v2{fixed=v1} = entry\n"
-      "$p0.x = cmps.u %1, 0\n$a0.x:vh1 = mov %1 | type=s16\n";
+      "$p0.x = cmps.u %1, 0\n$a0.x:vh1 = mov %1 | type=s16\n$a1.x:vh1 = mov %1 | type=u16\n";
   std::string readers;
   unsigned location = 0;
   for (const Member* member : {&first, &second}) {
@@ -235,6 +237,7 @@ TEST_CASE("the validator and the parser name what is wrong") {
       {"%9:v1 = mov %2", "differs from its type"},
       {"%9:v1 = mov $c1.x", "beyond the declared"},
       {"%9:v1 = mov $c0.x{relative}", "nothing in its block has written"},
+      {"stc undef, %4 | offset=1\n%9:v1 = mov $c0.z", "its block stores the constant"},
       {"kill $p0.y", "nothing in its block has written"},
       {"%9:s4 = movmsk", "a bit for each fiber"},
       {"%9:v2 = atomic.b.add %1, %4, 0", "must be tied"},
