@@ -120,8 +120,8 @@ alu("ishr", "N 32 -> N", "iui", "a >> (b % bits)")
 
 # A target sees these only if it asks for them. uhadd is half of a sum that does not wrap.
 alu("uhadd", "32 32 -> 32", "uuu", "(a + b) >> 1", "commutative on_request")
-# An ishl that turns a buffer's index into bytes. Rules keep the index whole, so hardware that counts
-# in larger units can take it as it is: if the shift drops a bit, the access is out of bounds.
+# An ishl that turns a buffer's index into bytes. Rules keep the index whole, so hardware with
+# larger units can take it as it is: if the shift drops a bit, the access is out of bounds.
 alu("scale_index", "32 32 -> 32", "uuu", "a << (b % 32)", "on_request")
 
 # Bits. These four and select are the only arithmetic on booleans.
