@@ -128,9 +128,7 @@ def compare_compilers(gpu: Gpu, files: list[Path], options: argparse.Namespace) 
 
 
 def check_encodings(gpu: Gpu, files: list[Path], _: argparse.Namespace) -> bool:
-    """An outside assembler must turn Scoria's disassembly into Scoria's bytes."""
-    if not gpu.assemble:
-        return True
+    """An outside tool must agree that Scoria's disassembly stands for Scoria's bytes."""
     scoriac, binary = build("src/tools/scoriac/scoriac")[0], build_folder() / "bench" / "code.bin"
     binary.parent.mkdir(exist_ok=True)
     files = [file for file in files if ".comp." in file.name]
@@ -144,12 +142,11 @@ def check_encodings(gpu: Gpu, files: list[Path], _: argparse.Namespace) -> bool:
                 env = {"SCORIA_DEBUG": flag}
                 output_of(*command, "--emit", "bin", "-o", binary, env=env)
                 listing = output_of(*command, "--emit", "asm", env=env)
-                if gpu.assemble(gpu.name, listing, wave_size) != binary.read_bytes():
-                    raise Error(f"the bytes differ in wave{wave_size}")
+                gpu.check_listing(gpu.name, listing, wave_size, binary.read_bytes())
             same += 1
         except Error as error:
             print(f"{file.stem}: {error}")
-    print(f"{same} of {len(files)} disassemblies assemble into the same bytes")
+    print(f"{same} of {len(files)} disassemblies agree with their bytes, by an outside tool")
     return same == len(files)
 
 

@@ -27,8 +27,8 @@ class Gpu:
     wave_flags: dict[int, str]
     # Takes the GPU's name, a driver's listing and its wave size.
     count_instructions: Callable[[str, str, int], int]
-    # Takes the GPU's name, a listing and its wave size. None if nobody else has an assembler.
-    assemble: Callable[[str, str, int], bytes] | None
+    # Takes the same and the code. Raises Error unless an outside tool finds that they agree.
+    check_listing: Callable[[str, str, int, bytes], None]
 
 
 GPUS = {
@@ -43,7 +43,18 @@ GPUS = {
             stock_bench_env={"AMDGPU_GPU_ID": "navi21", "RADV_DEBUG": "nocache,nonggc"},
             wave_flags={32: "wave32", 64: "wave64"},
             count_instructions=machine_code.count_amd,
-            assemble=machine_code.assemble_amd,
+            check_listing=machine_code.check_amd,
+        ),
+        Gpu(
+            name="a660",
+            stock="turnip",
+            stock_manifest="turnip/icd.json",
+            stock_queue_families=(0,),
+            shim="turnip/build/src/freedreno/drm-shim/libfreedreno_noop_drm_shim.so",
+            stock_bench_env={"FD_GPU_ID": "660"},
+            wave_flags={64: "wave64", 128: ""},  # 128 is the default wherever it is allowed.
+            count_instructions=machine_code.count_adreno,
+            check_listing=machine_code.check_adreno,
         ),
     ]
 }
