@@ -130,6 +130,9 @@ void choose_vector_form(const Instr& instr, unsigned slots, Instruction& machine
   if (fields.sdwa) {
     machine.encoding = isa::Encoding::sdwa;
     std::copy_n(fields.selects.begin(), std::min(slots, 2U), machine.sdwa.operands.begin());
+  } else if (fields.dpp != Dpp::none) {
+    machine.encoding = isa::Encoding::dpp16;
+    machine.dpp = {.control = fields.dpp_control, .bound_control = fields.dpp == Dpp::zero};
   } else if (info(instr).has(isa::Property::vop3)) {
     if (!is_plain || !try_32_bits(machine)) machine.encoding = isa::Encoding::vop3;
   } else if (is_plain && machine.opcode == Opcode::v_fma_f32) {

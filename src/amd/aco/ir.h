@@ -1,4 +1,4 @@
-// aco's IR: the shared machine IR with the opcodes of hw/isa and three pseudo-instructions.
+// aco's IR: the shared machine IR with the opcodes of hw/isa and five pseudo-instructions.
 //
 // Definitions and operands stand in the slots of isa::Instruction, up to the last one that the
 // opcode has. A slot that stays empty holds off().
@@ -17,7 +17,8 @@
 // becomes an inline constant or the literal.
 //
 // scc, exec and m0 are never temps. What the opcode table says of them is not repeated in operands.
-// scc does not live from one block into another. Only insert_exec_masks writes exec.
+// scc does not live from one block into another. Only insert_exec_masks writes exec, and what
+// kReduce and kShuffle expand into.
 #pragma once
 
 #include <array>
@@ -50,9 +51,17 @@ constexpr auto kBranch = static_cast<Opcode>(isa::kOpcodeCount);
 constexpr auto kBarrier = static_cast<Opcode>(isa::kOpcodeCount + 1);
 // Defines the 64-bit address of Program::constant_data in two SGPRs. Overwrites scc.
 constexpr auto kConstantAddress = static_cast<Opcode>(isa::kOpcodeCount + 2);
+// result, two SGPRs that it clobbers <- data, the two words of the identity. With ReduceFields.
+constexpr auto kReduce = static_cast<Opcode>(isa::kOpcodeCount + 3);
+// ds_bpermute_b32 for 64 lanes. result <- address, data, the lanes that read from the upper half.
+constexpr auto kShuffle = static_cast<Opcode>(isa::kOpcodeCount + 4);
 
 constexpr uint16_t number_of(Opcode opcode) { return static_cast<uint16_t>(opcode); }
 inline Opcode opcode_of(const Instr& instr) { return static_cast<Opcode>(instr.opcode); }
+
+inline bool runs_in_whole_wave(const Instr& instr) {
+  return opcode_of(instr) == kReduce || opcode_of(instr) == kShuffle;
+}
 
 // A pseudo-instruction has no format and no properties.
 inline const isa::OpcodeInfo& info(const Instr& instr) {
@@ -77,12 +86,28 @@ constexpr uint8_t kOpSel = 4;  // On a definition too.
 constexpr uint8_t kOpSelHi = 8;
 constexpr uint8_t kSignExtend = 16;  // SDWA.
 
+// What a lane does whose source is inactive or outside its row of 16: nothing, or read zero.
+enum class Dpp : uint8_t { none, keep, zero };
+
 struct AluFields {
   bool clamp = false;
   isa::OutputModifier omod = isa::OutputModifier::none;
   // Reads only `selects` of the first two operands. There is no literal then.
   bool sdwa = false;
   std::array<isa::SdwaSelect, 2> selects = {};
+  // Reads the first operand from another lane. All operands are VGPRs then.
+  Dpp dpp = Dpp::none;
+  uint16_t dpp_control = 0;
+};
+
+enum class Scan : uint8_t { none, inclusive, exclusive };
+
+struct ReduceFields {
+  // For integers of two words: the instruction for the lower one, or the comparison that prefers
+  // its first operand.
+  Opcode combine = isa::kNoOpcode;
+  Scan scan = Scan::none;
+  uint8_t lanes = 0;  // In a cluster, or as far as a scan must go: a power of two.
 };
 
 struct ImmediateFields {
@@ -170,12 +195,21 @@ constexpr isa::Code code_of(Operand operand) {
   return operand.file() == File::vector ? isa::vgpr(index) : isa::sgpr(index);
 }
 
+// Registers that a pass names after allocation.
+constexpr Operand physical(unsigned code, unsigned words = 1) {
+  const File file = isa::is_vgpr(static_cast<isa::Code>(code)) ? File::vector : File::scalar;
+  return Operand::special(code, RegClass::words(file, words));
+}
+
+// They follow the wave's own VGPRs, and each takes half as much room.
+constexpr uint32_t kSharedVgprs = 16;
+
 // Allocation leaves this pair of SGPRs alone, for values that live within one lowered sequence.
 constexpr isa::Code kSpareSgprs = isa::kSgprCount - 2;
 
 // What the passes from allocation on have found.
 struct Usage {
-  uint32_t vgprs = 0;  // The highest one plus one. The last ones hold the scalar slots.
+  uint32_t vgprs = 0;  // The highest one plus one. The last ones are reserved_vgprs().
   uint32_t sgprs = 0;
   uint32_t scalar_slots = 0;  // Of spills, 32 bits each.
   uint32_t vector_slots = 0;
@@ -192,6 +226,10 @@ class Program : public backend::Program {
   Opcode for_lanes(Opcode b32, Opcode b64) const { return wave_size == 64 ? b64 : b32; }
 
   uint32_t spill_vgprs() const { return div_round_up(usage.scalar_slots, wave_size); }
+  // Those that allocation leaves alone: whole_wave_vgprs, then the ones for scalar slots.
+  uint32_t reserved_vgprs() const { return whole_wave_vgprs + spill_vgprs(); }
+  uint32_t first_whole_wave_vgpr() const { return usage.vgprs - reserved_vgprs(); }
+  uint32_t shared_vgprs() const { return has_shared_vgprs ? kSharedVgprs : 0; }
   uint32_t scratch_bytes() const {
     return align_up(private_bytes, sizeof(uint32_t)) + usage.vector_slots * sizeof(uint32_t);
   }
@@ -209,6 +247,8 @@ class Program : public backend::Program {
   // The address of scratch memory always arrives in s[0:1], and the wave's offset into it in this
   // SGPR. Neither is an argument of `entry`: if scratch is used, a prologue consumes them.
   uint32_t scratch_offset_sgpr = 2;
+  uint32_t whole_wave_vgprs = 0;  // For kReduce and kShuffle: twice the words of their data.
+  bool has_shared_vgprs = false;  // For kShuffle.
   Usage usage;
 };
 

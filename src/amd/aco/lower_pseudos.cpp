@@ -8,6 +8,7 @@
 #include <algorithm>
 
 #include "amd/aco/passes.h"
+#include "amd/aco/whole_wave.h"
 #include "compiler/backend/copies.h"
 #include "util/error.h"
 
@@ -23,10 +24,7 @@ constexpr std::array kScratchStores = {Opcode::scratch_store_dword, Opcode::scra
 constexpr std::array kScratchLoads = {Opcode::scratch_load_dword, Opcode::scratch_load_dwordx2,
                                       Opcode::scratch_load_dwordx3, Opcode::scratch_load_dwordx4};
 
-Operand physical(unsigned code, unsigned words = 1) {
-  const File file = isa::is_vgpr(static_cast<isa::Code>(code)) ? File::vector : File::scalar;
-  return Operand::special(code, RegClass::words(file, words));
-}
+using aco::physical;
 
 Operand physical(backend::Register place, unsigned size) {
   SCORIA_ASSERT(size % kWord == 0);
@@ -91,6 +89,10 @@ class Lowering final : public backend::CopyEmitter {
   }
 
   void lower(Instr& instr) {
+    if (runs_in_whole_wave(instr)) {
+      expand_whole_wave(program_, instr, lowered_);
+      return;
+    }
     if (!instr.is_pseudo()) [[likely]] {
       for (unsigned slot = 0; slot < instr.operand_count; ++slot) {
         if (instr.operand(slot).is_undef()) instr.operand(slot) = stand_in(instr, slot);

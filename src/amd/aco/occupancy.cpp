@@ -29,7 +29,7 @@ unsigned waves_per_workgroup(const Program& program) {
 
 unsigned vgprs_for_waves(const Program& program, unsigned waves) {
   const unsigned share = vgprs_per_simd(program) / waves;
-  return std::min(share - share % granule(program), isa::kVgprCount);
+  return std::min(share - share % granule(program), isa::kVgprCount) - program.shared_vgprs() / 2;
 }
 
 }  // namespace
@@ -39,8 +39,9 @@ unsigned allocated_vgprs(const Program& program, unsigned vgprs) {
 }
 
 unsigned waves_per_simd(const Program& program, unsigned vgprs) {
-  const unsigned by_registers = std::min(vgprs_per_simd(program) / allocated_vgprs(program, vgprs),
-                                         program.gpu->max_waves_per_simd);
+  const unsigned room = allocated_vgprs(program, vgprs) + program.shared_vgprs() / 2;
+  const unsigned by_registers =
+      std::min(vgprs_per_simd(program) / room, program.gpu->max_waves_per_simd);
   const unsigned group_waves = waves_per_workgroup(program);
   unsigned groups = by_registers * kSimds / group_waves;
   if (program.lds_bytes != 0) {

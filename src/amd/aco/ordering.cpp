@@ -48,7 +48,7 @@ Ordering special_ordering(Operand operand, Ordering (*access)(unsigned)) {
 
 Ordering ordering_of(const Instr& instr) {
   if (opcode_of(instr) == kBarrier) return kBarrierOrdering;
-  if (instr.is_pseudo()) return reads_of(kActiveLanes);
+  if (instr.is_pseudo() || runs_in_whole_wave(instr)) return reads_of(kActiveLanes);
   const isa::OpcodeInfo& opcode = info(instr);
   Ordering ordering;
   if (opcode.has(Property::reads_memory) || opcode.has(Property::writes_memory)) {

@@ -26,11 +26,11 @@ RegisterLimits spill(Program& program, backend::Liveness& liveness, bool few) {
   program.usage.scalar_slots =
       backend::spill(program, liveness, File::scalar, position_of(limits.scalar));
 
-  if (program.spill_vgprs() + kFewRegisters.vector > limits.vector) {
+  if (program.reserved_vgprs() + kFewRegisters.vector > limits.vector) {
     fail(ErrorKind::unsupported, "{} spilled SGPRs leave too few VGPRs",
          program.usage.scalar_slots);
   }
-  limits.vector = few ? kFewRegisters.vector : limits.vector - program.spill_vgprs();
+  limits.vector = few ? kFewRegisters.vector : limits.vector - program.reserved_vgprs();
   program.usage.vector_slots =
       backend::spill(program, liveness, File::vector, position_of(limits.vector));
   return limits;
@@ -38,7 +38,7 @@ RegisterLimits spill(Program& program, backend::Liveness& liveness, bool few) {
 
 void allocate_registers(Program& program, const backend::Liveness& liveness, RegisterLimits limits,
                         bool check) {
-  const unsigned reserved = program.spill_vgprs();
+  const unsigned reserved = program.reserved_vgprs();
   const unsigned demand = words_of(liveness.demand.vector.all) + reserved;
   const unsigned target = std::min(free_vgprs(program, demand) - reserved, limits.vector);
   const backend::PerFile<backend::RegisterBudget> budget = {
@@ -46,6 +46,9 @@ void allocate_registers(Program& program, const backend::Liveness& liveness, Reg
       .scalar = {.target = position_of(limits.scalar), .limit = position_of(limits.scalar)}};
   const auto used = backend::allocate_registers(program, liveness, budget, check);
   program.usage.vgprs = std::max(words_of(used.vector), 1U) + reserved;
+  if (program.has_shared_vgprs) {
+    program.usage.vgprs = allocated_vgprs(program, program.usage.vgprs);
+  }
   program.usage.sgprs = words_of(used.scalar);
 }
 

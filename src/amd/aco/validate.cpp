@@ -38,6 +38,7 @@ class Validator {
     check_operands();
     check_scalar_inputs();
     if (isa::is_valu(opcode_.format) && instr_.fields<AluFields>().sdwa) check_sdwa();
+    if (isa::is_valu(opcode_.format) && instr_.fields<AluFields>().dpp != Dpp::none) check_dpp();
     if (stream_of(instr_) != Stream::none) check_memory();
     require(opcode_.immediate != isa::Immediate::branch || &instr_ == block_.terminator(),
             "a branch must be the terminator");
@@ -55,6 +56,8 @@ class Validator {
     } else if (opcode_of(instr_) == kConstantAddress) {
       check_counts(1, 0);
       require(instr_.definition().reg_class() == scalar_class(2), "an address takes two SGPRs");
+    } else if (runs_in_whole_wave(instr_)) {
+      check_whole_wave();
     } else {
       require(&instr_ == block_.terminator(), "a branch must be the terminator");
       check_counts(0, block_.branch == Branch::divergent_else ? 0 : 1);
@@ -65,6 +68,17 @@ class Validator {
                 "a divergent branch reads a lane mask");
       }
     }
+  }
+
+  void check_whole_wave() const {
+    const bool shuffles = opcode_of(instr_) == kShuffle;
+    check_counts(shuffles ? 1 : 2, 3);
+    const RegClass data = instr_.definition().reg_class();
+    require(data.file() == File::vector && instr_.operand(0).is_temp() &&
+                instr_.operand(0).reg_class() == data,
+            "VGPRs of one size are needed");
+    require(program_.whole_wave_vgprs >= 2 * data.word_count(), "too few VGPRs are reserved");
+    require(!shuffles || program_.has_shared_vgprs, "there are no shared VGPRs");
   }
 
   unsigned words_of(isa::Slot slot) const { return isa::dwords(slot.type, program_.wave_size); }
@@ -183,6 +197,13 @@ class Validator {
     require(opcode_.has(Property::sdwa), "the opcode has no SDWA form");
     require(!opcode_.results[1].used() && !opcode_.operands[2].used(),
             "SDWA would need a mask in vcc");
+  }
+
+  void check_dpp() const {
+    require(opcode_.has(Property::dpp), "the opcode has no DPP form");
+    for (const Operand& operand : instr_.operands()) {
+      require(!operand.is_constant() && operand.file() == File::vector, "DPP takes VGPRs only");
+    }
   }
 
   bool offset_fits(int32_t offset) const {

@@ -97,7 +97,8 @@ Packets bind_compute_shader(const DeviceInfo& info, uint64_t address, const Shad
   Packets packets;
   packets.set_registers(ComputePgmLo{.value = low_word(address / kProgramAlignment)});
   packets.set_registers(rsrc1, rsrc2);
-  packets.set_registers(ComputePgmRsrc3{});
+  packets.set_registers(
+      ComputePgmRsrc3{.shared_vgpr_cnt = config.shared_vgprs / pm4::kSharedVgprGranule});
   packets.set_registers(resource_limits(info, config));
   packets.set_registers(ComputeNumThread{.full = config.workgroup_size[0]},
                         ComputeNumThread{.full = config.workgroup_size[1]},

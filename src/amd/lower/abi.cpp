@@ -39,13 +39,14 @@ void note_push_constants(const nir::Shader& shader, nir::Value user, Needs& need
   for (const nir::Value load : shader.sources(user)) {
     if (shader.op(load) != Op::load_push_constant) continue;
     const nir::Instr& offset = shader[shader.source(load, 0)];
+    const unsigned bytes = shader.type(load).scalar().bytes();
     if (offset.op != Op::constant) {
       needs.push_constant_table = true;
     } else if (instr.op == Op::extract) {
-      needs.push_constant_words |= push_constant_words(offset.bits(), instr.immediate(), 1);
-    } else {
       needs.push_constant_words |=
-          push_constant_words(offset.bits(), 0, shader.type(load).components());
+          push_constant_words(offset.bits(), instr.immediate() * bytes, bytes);
+    } else {
+      needs.push_constant_words |= push_constant_words(offset.bits(), 0, shader.type(load).bytes());
     }
   }
 }
@@ -107,8 +108,8 @@ void add_system_sgprs(const ShaderConfig& config, Abi& abi) {
 
 uint64_t push_constant_words(uint64_t offset, unsigned first, unsigned count) {
   uint64_t words = 0;
-  for (unsigned component = first; component < first + count; ++component) {
-    const uint32_t byte = low_word(offset) + component * 4;
+  for (unsigned index = first; index < first + count; ++index) {
+    const uint32_t byte = low_word(offset) + index;
     if (byte < kMaxPushConstantBytes) words |= uint64_t{1} << byte / 4;
   }
   return words;

@@ -27,7 +27,7 @@ struct Abi {
   uint8_t scratch_offset = 0;
 };
 
-// The words that some components of a load of push constants read. Those out of range are left out:
+// The words that some bytes of a load of push constants lie in. Those out of range are left out:
 // a valid shader has them once a loop is unrolled, in the trips that never run.
 uint64_t push_constant_words(uint64_t offset, unsigned first, unsigned count);
 

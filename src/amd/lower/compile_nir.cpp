@@ -25,6 +25,7 @@ CompiledShader compile_nir(const Gpu& gpu, const nir::Shader& input, const Pipel
   const aco::Binary binary = aco::generate_code(program, context.debug, context.dumps);
 
   config.vgprs = binary.vgprs;
+  config.shared_vgprs = program.shared_vgprs();
   config.sgprs = binary.sgprs;
   config.lds_bytes = program.lds_bytes;
   config.scratch_bytes_per_lane = binary.scratch_bytes_per_lane;

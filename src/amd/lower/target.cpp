@@ -1,5 +1,6 @@
 #include "amd/lower/target.h"
 
+#include "amd/lower/sizes.h"
 #include "compiler/compile.h"
 #include "compiler/nir/lower/alu.h"
 #include "util/bits.h"
@@ -13,12 +14,34 @@ using nir::Op;
 using nir::Operation;
 using nir::Value;
 
-constexpr nir::OpSet kLoweredOps = {Op::descriptor,  Op::buffer_size,   Op::load_push_constant,
-                                    Op::local_id,    Op::workgroup_id,  Op::workgroup_count,
-                                    Op::subgroup_id, Op::subgroup_size, Op::udiv,
-                                    Op::umod,        Op::idiv,          Op::irem,
-                                    Op::imod,        Op::fdiv,          Op::fsin,
-                                    Op::fcos};
+nir::OpSet lowered_ops() {
+  nir::OpSet ops = {Op::descriptor,      Op::buffer_size, Op::local_id,     Op::workgroup_id,
+                    Op::workgroup_count, Op::subgroup_id, Op::subgroup_size};
+  for (unsigned number = 0; number < nir::kOpCount; ++number) {
+    const auto op = static_cast<Op>(number);
+    if (info(op).is(nir::kTraitAlu | nir::kTraitLoad | nir::kTraitStore)) ops.insert(op);
+  }
+  return ops;
+}
+
+Value lower_alu(Builder& builder, const Operation& operation) {
+  if (const Value lowered = lower_alu_size(builder, operation)) return lowered;
+  switch (operation.op) {
+    case Op::fdiv:
+      return lower_fdiv(builder, operation);
+    case Op::fsin:
+    case Op::fcos:
+      return lower_to_turns(builder, operation);
+    case Op::udiv:
+    case Op::umod:
+    case Op::idiv:
+    case Op::irem:
+    case Op::imod:
+      return lower_integer_division(builder, operation);
+    default:
+      return nir::kNoValue;
+  }
+}
 
 constexpr nir::Type kDescriptor(32, kBufferDescriptorBytes / 4);
 constexpr unsigned kDescriptorSizeWord = 2;
@@ -43,11 +66,12 @@ bool can_access_shared(unsigned words, unsigned alignment) {
 }  // namespace
 
 Target::Target(const PipelineKey& key, DebugFlags debug, ShaderConfig& config)
-    : Lowering(kLoweredOps), key_(key), debug_(debug), config_(config) {}
+    : Lowering(lowered_ops()), key_(key), debug_(debug), config_(config) {}
 
 bool Target::can_access(Op op, nir::Type type, unsigned alignment, bool divergent) const {
-  const unsigned words = type.components();
-  if (type.bits() != 32 || alignment < 4) return false;
+  if (type.bytes() == 2) return alignment >= 2;
+  if (type.bytes() % 4 != 0 || alignment < 4) return false;
+  const unsigned words = type.bytes() / 4;
   const bool is_scalar_size = std::has_single_bit(words) && words <= kMaxScalarLoadWords;
   switch (op) {
     case Op::load_shared:
@@ -79,6 +103,7 @@ nir::Lowering& Target::lowering(const nir::Shader& shader) {
 }
 
 Value Target::lower(Builder& builder, const Operation& operation) {
+  if (info(operation.op).is(nir::kTraitAlu)) return lower_alu(builder, operation);
   const uint32_t dimension = operation.immediate;
   switch (operation.op) {
     case Op::descriptor:
@@ -97,13 +122,8 @@ Value Target::lower(Builder& builder, const Operation& operation) {
       return lower_subgroup_id(builder);
     case Op::subgroup_size:
       return builder.u32(config_.wave_size);
-    case Op::fdiv:
-      return lower_fdiv(builder, operation);
-    case Op::fsin:
-    case Op::fcos:
-      return lower_to_turns(builder, operation);
     default:
-      return lower_integer_division(builder, operation);
+      return lower_access_size(builder, operation);
   }
 }
 
@@ -129,19 +149,22 @@ Value Target::lower_descriptor(Builder& builder, const Operation& operation) con
 }
 
 Value Target::lower_push_constant(Builder& builder, const Operation& operation) const {
+  if (const Value pieces = lower_access_size(builder, operation)) return pieces;
+  if (const Value part = load_through_word(builder, operation)) return part;
   const Value offset = operation.sources[0];
   if (!builder.shader().is_constant(offset))
     return load_push_table(builder, operation.type, offset);
   const uint64_t first = builder.shader()[offset].bits();
   const unsigned count = operation.type.components();
-  const bool is_inline = (push_constant_words(first, 0, count) & ~abi_.inline_push_constants) == 0;
+  const bool is_inline =
+      (push_constant_words(first, 0, count * 4) & ~abi_.inline_push_constants) == 0;
   if (!is_inline && abi_.has_push_constant_table &&
       first + operation.type.bytes() <= kMaxPushConstantBytes) {
     return load_push_table(builder, operation.type, offset);
   }
   std::array<Value, nir::Type::kMaxComponents> components = {};
   for (unsigned i = 0; i < count; ++i) {
-    components[i] = push_constant_word(builder, push_constant_words(first, i, 1));
+    components[i] = push_constant_word(builder, push_constant_words(first, i * 4, 1));
   }
   return builder.vec({components.data(), count});
 }

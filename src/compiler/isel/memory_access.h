@@ -4,6 +4,7 @@
 #include <span>
 
 #include "compiler/nir/shader.h"
+#include "util/bits.h"
 
 namespace scoria::isel {
 
@@ -11,15 +12,19 @@ struct MemoryAccess {
   MemoryAccess(const nir::Shader& shader, nir::Value instruction)
       : value(instruction), op(shader.op(instruction)), access(shader[instruction].access()) {
     const std::span<const nir::Value> sources = shader.sources(value);
-    const bool has_base = info(op).sources[0] == nir::Size::any;
+    const bool has_base = info(op).sources[0] != nir::Size::word;
     base = has_base ? sources[0] : nir::kNoValue;
     offset = sources[has_base];
     data = sources.subspan(has_base + 1);
-    words = shader.type(data.empty() ? value : data[0]).components();
+    bytes = shader.type(data.empty() ? value : data[0]).bytes();
+    words = div_round_up(bytes, 4);
   }
 
   bool is_shared() const { return (info(op).reads | info(op).writes) & nir::kStateShared; }
   bool is_private() const { return (info(op).reads | info(op).writes) & nir::kStatePrivate; }
+  bool is_global() const { return info(op).sources[0] == nir::Size::double_word; }
+  bool has_pointer() const { return is_global() || op == nir::Op::load_table; }
+  bool is_narrow() const { return bytes < 4; }
   unsigned alignment() const { return 1U << access.alignment_log2; }
 
   nir::Value value;
@@ -28,6 +33,7 @@ struct MemoryAccess {
   nir::Value base;  // The descriptor or the pointer, if there is one.
   nir::Value offset;
   std::span<const nir::Value> data;
+  unsigned bytes;  // 1, 2 or whole words.
   unsigned words;
 };
 

@@ -15,6 +15,7 @@ constexpr uint32_t kScratchWaves = 32;
 sim::amd::Dispatch dispatch_of(const amd::ShaderConfig& config) {
   return {.wave_size = config.wave_size,
           .vgprs = align_up(std::max(config.vgprs, 1U), 256 / config.wave_size),
+          .shared_vgprs = config.shared_vgprs,
           .lds_bytes = align_up(config.lds_bytes, 512),
           .float_mode = config.float_mode,
           .dx10_clamp = true,

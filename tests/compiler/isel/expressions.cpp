@@ -16,6 +16,7 @@ constexpr std::array kIntegers = {0U,          1U,          2U,          3U,    
 constexpr std::array kFloats = {0.0F, 0.5F, 1.0F, 1.5F, 2.0F, 3.0F, 4.0F, -0.5F, -1.0F, -2.5F};
 constexpr std::array kIntegerComparisons = {Op::ieq, Op::ine, Op::ilt, Op::ige, Op::ult, Op::uge};
 constexpr std::array kFloatComparisons = {Op::feq, Op::fneu, Op::flt, Op::fge};
+constexpr OpSet kDivisions = {Op::udiv, Op::umod, Op::idiv, Op::irem, Op::imod};
 constexpr std::array kBooleanOps = {Op::iand, Op::ior, Op::ixor, Op::inot, Op::select};
 
 template <typename Choices>
@@ -30,28 +31,51 @@ uint32_t random_input(Random& random, bool floats) {
 // NOLINTBEGIN(misc-no-recursion): to the depth of a tree.
 class Generator {
  public:
-  Generator(uint64_t seed, std::span<const Op> ops, bool floats, Shader& shader)
-      : random_(seed), ops_(ops), floats_(floats), closed_(0), b_(shader, closed_) {}
+  Generator(uint64_t seed, std::span<const Op> ops, bool floats, unsigned bits, Shader& shader)
+      : random_(seed), ops_(ops), floats_(floats), type_(bits), closed_(0), b_(shader, closed_) {}
 
   void run(unsigned depth) {
     buffer_ = b_.descriptor(kWord, b_.u32(0), 0);
     lane_offset_ = b_.ishl(b_.local_id(0), b_.u32(2));
     for (uint32_t index = 0; index < kExpressionsPerShader; ++index) {
       uniform_ = index % 3 == 0;
-      const Value result = tree(depth);
+      const Value result = to_word(tree(depth));
       const uint32_t row = kExpressionInputWords + index * kExpressionLanes;
       b_.store_buffer(buffer_, b_.iadd(lane_offset_, b_.u32(row * 4)), result, {});
     }
   }
 
  private:
-  Value constant() { return b_.u32(random_input(random_, floats_)); }
+  Value to_word(Value value) {
+    if (type_ == kWord) return value;
+    if (floats_) return b_.f2f(kWord, value);
+    const Value low = b_.u2u(kWord, value);
+    return type_.bits() < 32 ? low
+                             : b_.iadd(low, b_.imul(b_.upper_word(value), b_.u32(0x9e3779b1)));
+  }
+
+  Value word_constant() { return b_.u32(random_input(random_, floats_)); }
+
+  Value constant() {
+    if (type_ == kWord) return word_constant();
+    if (floats_) return b_.float_constant(type_, pick(random_, kFloats));
+    const uint64_t high = pick(random_, kIntegers);
+    return b_.constant(type_, high << 32 | pick(random_, kIntegers));
+  }
 
   Value leaf() {
+    const Value word = word_leaf();
+    if (type_ == kWord) return word;
+    if (b_.shader().is_constant(word)) return constant();
+    if (floats_) return b_.f2f(type_, word);
+    return type_.bits() < 32 ? b_.u2u(type_, word) : b_.join_words(word, word_leaf());
+  }
+
+  Value word_leaf() {
     const Value offset = b_.u32(random_.below(kExpressionLanes) * 4);
     switch (random_.below(uniform_ ? 3 : 5)) {
       case 0:
-        return constant();
+        return word_constant();
       case 1:
         return b_.load_push_constant(kWord, offset, {});
       case 2:
@@ -86,12 +110,17 @@ class Generator {
     // Most patterns want a constant there.
     if (sources.size() > 1 && random_.below(3) == 0) sources.back() = constant();
     if (op == Op::ldexp) sources[1] = b_.f2i(kWord, sources[1]);
-    return b_.emit({op, kWord, sources});
+    if (kDivisions.contains(op)) sources[1] = b_.umax(sources[1], b_.constant(type_, 1));
+    if (type_ == kWord) return b_.emit({op, kWord, sources});
+    if (info(op).sources[1] == Size::word) sources[1] = b_.u2u(kWord, sources[1]);
+    if (info(op).result != Size::word) return b_.emit({op, type_, sources});
+    return b_.emit(floats_ ? Op::i2f : Op::i2i, type_, {b_.emit({op, kWord, sources})});
   }
 
   Random random_;
   std::span<const Op> ops_;
   bool floats_;
+  Type type_;
   bool uniform_ = false;
   RewriteGate closed_;
   Builder b_;
@@ -111,12 +140,12 @@ std::vector<uint32_t> expression_buffer(uint64_t seed, bool floats) {
 }
 
 Shader expression_shader(uint64_t seed, std::span<const Op> ops, unsigned depth, bool floats,
-                         Arena& arena) {
+                         Arena& arena, unsigned bits) {
   Interface interface(arena);
   interface.workgroup_size = {kExpressionLanes, 1, 1};
   interface.resources.push_back({0, 0, Resource::Kind::storage_buffer});
   Shader shader(arena, interface);
-  Generator(seed, ops, floats, shader).run(depth);
+  Generator(seed, ops, floats, bits, shader).run(depth);
   return shader;
 }
 

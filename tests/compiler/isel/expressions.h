@@ -18,8 +18,8 @@ constexpr uint32_t kExpressionsPerShader = 24;
 std::vector<uint32_t> expression_buffer(uint64_t seed, bool floats);
 
 // Trees of `ops`, whose leaves are constants, push constants, and uniform and divergent loads. It
-// takes the buffer's inputs as its push constants too.
+// takes the buffer's inputs as its push constants too. A result of another size becomes a word.
 nir::Shader expression_shader(uint64_t seed, std::span<const nir::Op> ops, unsigned depth,
-                              bool floats, Arena& arena);
+                              bool floats, Arena& arena, unsigned bits = 32);
 
 }  // namespace scoria::test

@@ -1,9 +1,9 @@
-// Compiled code must compute on the simulator what nir's interpreter does.
 #include <cmath>
 #include <cstdlib>
 #include <numeric>
 
 #include "compiler/compile.h"
+#include "compiler/isel/check.h"
 #include "compiler/isel/expressions.h"
 #include "compiler/isel/machine.h"
 #include "compiler/nir/interpreter.h"
@@ -24,10 +24,11 @@ uint64_t seed_count(uint64_t usual) {
   return text ? parse_unsigned(text).value_or(usual) : usual;
 }
 
-bool are_close(uint32_t a, uint32_t b) {
+bool are_close(uint32_t a, uint32_t b, double tolerance) {
   const auto x = std::bit_cast<float>(a);
   const auto y = std::bit_cast<float>(b);
-  return x == y || (std::isnan(x) && std::isnan(y)) || std::abs(x - y) <= 1e-5 * (1 + std::abs(x));
+  return x == y || (std::isnan(x) && std::isnan(y)) ||
+         std::abs(x - y) <= tolerance * (1 + std::abs(x));
 }
 
 // Folding keeps a denormal half even where the hardware would flush it.
@@ -37,25 +38,27 @@ bool is_flushed_half(uint32_t expected, uint32_t actual) {
          std::abs(std::bit_cast<float>(expected)) < kLeastNormalHalf;
 }
 
-void check_against_interpreter(const nir::Shader& shader, const std::vector<uint32_t>& input,
-                               bool float_results, std::string_view more_flags = "") {
-  const std::span push_constants(input.data(), kPushConstantWords);
-  std::vector<uint32_t> expected = input;
-  const nir::BoundBuffer buffer = {.memory = std::as_writable_bytes(std::span(expected))};
-  nir::interpret(shader,
-                 {.buffers = {&buffer, 1}, .push_constants = std::as_bytes(push_constants)});
+}  // namespace
 
+void check_against_interpreter(const nir::Shader& shader, const std::vector<uint32_t>& input,
+                               double tolerance, std::string_view more_flags) {
+  const std::span push_constants(input.data(), kPushConstantWords);
   for (const char* mode : machine_modes()) {
     std::string messages;
     const DebugFlags debug =
         parse_debug_flags(fmt::format("validate,{},{}", mode, more_flags), messages);
     INFO(mode);
     nir::RewriteGate gate = make_gate(debug);
+    std::vector<uint32_t> expected = input;
+    const nir::BoundBuffer buffer = {.memory = std::as_writable_bytes(std::span(expected))};
+    nir::interpret(shader, {.subgroup_size = debug.has(DebugFlag::wave32) ? 32U : 64U,
+                            .buffers = {&buffer, 1},
+                            .push_constants = std::as_bytes(push_constants)});
     const std::vector<uint32_t> actual =
         compile_and_run(shader, {gate, debug}, input, push_constants);
     for (size_t word = 0; word < input.size(); ++word) {
       if (actual[word] == expected[word] ||
-          (float_results && are_close(expected[word], actual[word])))
+          (tolerance != 0 && are_close(expected[word], actual[word], tolerance)))
         continue;
       if (shader.ops().contains(Op::unpack_low_half) &&
           is_flushed_half(expected[word], actual[word]))
@@ -66,12 +69,14 @@ void check_against_interpreter(const nir::Shader& shader, const std::vector<uint
   SUCCEED();
 }
 
+namespace {
+
 void check_expressions(uint64_t seed, std::span<const Op> ops, unsigned depth, bool float_sources,
                        bool float_results) {
   INFO("seed " << seed);
   Arena arena;
   check_against_interpreter(expression_shader(seed, ops, depth, float_sources, arena),
-                            expression_buffer(seed, float_sources), float_results);
+                            expression_buffer(seed, float_sources), float_results ? 1e-5 : 0);
 }
 
 TEST_CASE("each op computes its value wherever its sources are") {
@@ -84,6 +89,7 @@ TEST_CASE("each op computes its value wherever its sources are") {
     const bool is_comparison = info(op).result == nir::Size::bit;
     if (!info(op).is(nir::kTraitAlu) || is_comparison || kDivisions.contains(op)) continue;
     if (info(op).is(nir::kTraitOnRequest)) continue;
+    if (op == Op::join_words || op == Op::upper_word) continue;  // Tested with 64-bit values.
     INFO(info(op).name);
     const bool floats = info(op).is(nir::kTraitFloating);
     check_expressions(number, {&op, 1}, 1, floats && !kFromIntegers.contains(op),
@@ -127,7 +133,7 @@ void check_text(std::string_view body) {
   std::vector<uint32_t> input(256);
   std::iota(input.begin(), input.end(), 0);
   Arena arena;
-  check_against_interpreter(nir::parse(text, arena), input, false);
+  check_against_interpreter(nir::parse(text, arena), input);
 }
 
 TEST_CASE("tables can be read at divergent offsets") {
@@ -210,7 +216,7 @@ TEST_CASE("random control flow and memory accesses keep their values") {
   for (uint64_t seed = 0; seed < seed_count(100); ++seed) {
     INFO("seed " << seed);
     Arena arena;
-    check_against_interpreter(random_shader(seed, arena), random_buffer(seed), false,
+    check_against_interpreter(random_shader(seed, arena), random_buffer(seed), 0,
                               seed % 4 == 3 ? "spill" : "");
   }
 }

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "amd/aco/isel/emitter.h"
+#include "amd/aco/isel/memory_opcodes.h"
 #include "amd/aco/isel/shared_access.h"
 #include "util/error.h"
 
@@ -26,51 +27,6 @@ constexpr std::array kScalarTableLoads = {s_load_dword, s_load_dwordx2, s_load_d
 constexpr std::array kScalarBufferLoads = {s_buffer_load_dword, s_buffer_load_dwordx2,
                                            s_buffer_load_dwordx4, s_buffer_load_dwordx8,
                                            s_buffer_load_dwordx16};
-
-// By the number of words, less one.
-using VectorOpcodes = std::array<Opcode, kMaxVectorWords>;
-constexpr VectorOpcodes kBufferLoads = {buffer_load_dword, buffer_load_dwordx2, buffer_load_dwordx3,
-                                        buffer_load_dwordx4};
-constexpr VectorOpcodes kBufferStores = {buffer_store_dword, buffer_store_dwordx2,
-                                         buffer_store_dwordx3, buffer_store_dwordx4};
-constexpr VectorOpcodes kTableLoads = {global_load_dword, global_load_dwordx2, global_load_dwordx3,
-                                       global_load_dwordx4};
-constexpr VectorOpcodes kScratchLoads = {scratch_load_dword, scratch_load_dwordx2,
-                                         scratch_load_dwordx3, scratch_load_dwordx4};
-constexpr VectorOpcodes kScratchStores = {scratch_store_dword, scratch_store_dwordx2,
-                                          scratch_store_dwordx3, scratch_store_dwordx4};
-
-struct AtomicOpcodes {
-  Opcode buffer;
-  Opcode shared_returning;
-  Opcode shared;
-};
-
-constexpr AtomicOpcodes atomic_opcodes(nir::Atomic atomic) {
-  switch (atomic) {
-    case nir::Atomic::add:
-      return {buffer_atomic_add, ds_add_rtn_u32, ds_add_u32};
-    case nir::Atomic::imin:
-      return {buffer_atomic_smin, ds_min_rtn_i32, ds_min_i32};
-    case nir::Atomic::imax:
-      return {buffer_atomic_smax, ds_max_rtn_i32, ds_max_i32};
-    case nir::Atomic::umin:
-      return {buffer_atomic_umin, ds_min_rtn_u32, ds_min_u32};
-    case nir::Atomic::umax:
-      return {buffer_atomic_umax, ds_max_rtn_u32, ds_max_u32};
-    case nir::Atomic::iand:
-      return {buffer_atomic_and, ds_and_rtn_b32, ds_and_b32};
-    case nir::Atomic::ior:
-      return {buffer_atomic_or, ds_or_rtn_b32, ds_or_b32};
-    case nir::Atomic::ixor:
-      return {buffer_atomic_xor, ds_xor_rtn_b32, ds_xor_b32};
-    case nir::Atomic::exchange:
-      return {buffer_atomic_swap, ds_wrxchg_rtn_b32, ds_write_b32};
-    case nir::Atomic::none:
-      break;
-  }
-  return {buffer_atomic_cmpswap, ds_cmpst_rtn_b32, ds_cmpst_b32};
-}
 
 MemoryFields access_fields(const MemoryAccess& memory) {
   const nir::Access access = memory.access;
@@ -120,13 +76,20 @@ Emitter::Address Emitter::address_of(const MemoryAccess& memory, const Step& ste
   SCORIA_ASSERT(memory.op != Op::load_push_constant);
   Address address = {.fields = access_fields(memory)};
   address.fields.offset = static_cast<int32_t>(step.sources[1].bits());
-  // A descriptor that looks divergent is still the same in all lanes, as the API demands.
+  const Value offset = step.sources[0].value();
+  if (memory.is_global() && facts_.is_divergent(memory.base)) {
+    address.vector = offset ? emit_vector_sum(false, words_of(memory.base),
+                                              {word_of(offset, 0), Operand::constant(0)})
+                            : in_file(memory.base, File::vector);
+    return address;
+  }
+  // A descriptor that looks divergent is still the same in all lanes: the API demands it, and vtn
+  // makes a loop of an access that is NonUniform.
   if (memory.base) address.base = in_file(memory.base, File::scalar);
   if (memory.op == Op::load_constant_data) address.base = constant_data_descriptor();
 
-  const Value offset = step.sources[0].value();
   const bool is_scalar_load = memory.data.empty() && facts_[memory.value].home == Home::sgpr;
-  const bool needs_vgpr = memory.is_shared() || memory.op == Op::load_table;
+  const bool needs_vgpr = memory.is_shared() || memory.has_pointer();
   if (!is_scalar_load && (needs_vgpr || facts_[offset].home == Home::vgpr)) {
     address.vector = in_file(offset, File::vector);
   } else if (offset) {
@@ -187,10 +150,8 @@ Temp Emitter::emit_scalar_load(const MemoryAccess& memory, const Address& addres
 
 Temp Emitter::emit_vector_load(const MemoryAccess& memory, Address address, unsigned words) {
   words = std::min(words, kMaxVectorWords);
-  Opcode opcode = (memory.is_private()           ? kScratchLoads
-                   : memory.op == Op::load_table ? kTableLoads
-                                                 : kBufferLoads)[words - 1];
-  if (memory.is_shared()) {
+  Opcode opcode = transfer_opcodes(memory, std::min(memory.bytes, words * 4)).load;
+  if (memory.is_shared() && !memory.is_narrow()) {
     const SharedForm form = shared_form(words, memory.alignment());
     words = form.words;
     opcode = form.read;
@@ -235,9 +196,9 @@ void Emitter::emit_store(const MemoryAccess& memory, Address address) {
   const Value data = memory.data[0];
   for (unsigned first = 0; first < memory.words;) {
     unsigned words = std::min(memory.words - first, kMaxVectorWords);
-    if (!memory.is_shared()) {
-      const VectorOpcodes& opcodes = memory.is_private() ? kScratchStores : kBufferStores;
-      emit_access(opcodes[words - 1], {}, address, store_data(data, first, words));
+    if (!memory.is_shared() || memory.is_narrow()) {
+      const Opcode opcode = transfer_opcodes(memory, std::min(memory.bytes, words * 4)).store;
+      emit_access(opcode, {}, address, store_data(data, first, words));
     } else if (const SharedForm form = shared_form(words, memory.alignment()); form.is_pair) {
       words = form.words;
       const Temp low = store_data(data, first, words / 2);
@@ -277,7 +238,7 @@ void Emitter::emit_shared_pair(const MemoryAccess& memory, const Step& step, Add
 
 void Emitter::emit_atomic(const MemoryAccess& memory, const Address& address) {
   const bool compares = memory.data.size() == 2;
-  const AtomicOpcodes opcodes = atomic_opcodes(compares ? nir::Atomic::none : memory.access.atomic);
+  const AtomicOpcodes opcodes = atomic_opcodes(memory.access.atomic, memory.words);
   const bool returns = facts_[memory.value].needed;
   if (memory.is_shared()) {
     // Here the value to compare with comes first.
@@ -288,9 +249,13 @@ void Emitter::emit_atomic(const MemoryAccess& memory, const Address& address) {
     return;
   }
   const Temp data = gather(memory.data, File::vector);
+  if (memory.is_global()) {
+    emit_access(opcodes.global, returns ? define_temp(memory.value) : Temp(), address, data);
+    return;
+  }
   const Temp result = returns ? program_.new_temp(data.reg_class()) : Temp();
   emit_access(opcodes.buffer, result, address, data);
-  if (returns) define(memory.value, leading_words(result, 1));
+  if (returns) define(memory.value, leading_words(result, memory.words));
 }
 
 void Emitter::emit_barrier(nir::Barrier barrier) {

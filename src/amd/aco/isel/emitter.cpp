@@ -51,6 +51,10 @@ void Emitter::emit_step(const Step& step) {
     emit_memory(step);
   } else if (info(instr.op).is(nir::kTraitMarker)) {
     emit_marker(step);
+  } else if (info(instr.op).is(nir::kTraitAlu)) {
+    emit_resizing(value);
+  } else if (info(instr.op).is(nir::kTraitSubgroup) && info(instr.op).reads) {
+    emit_subgroup(value);
   } else if (instr.op == Op::extract) {
     const Location& vector = locations_[shader_.source(value, 0)];
     define(value, vector.components ? vector.components[instr.immediate()]
@@ -98,6 +102,7 @@ void Emitter::emit_alu(const Step& step) {
     if (is_vector) {
       next = vector_unit_operand(source, slot, bus);
       next.modifiers = (step.neg >> index & 1) * kNeg | (step.abs >> index & 1) * kAbs;
+      if (opcode.format == isa::Format::vop3p) next.modifiers |= kOpSelHi;
       continue;
     }
     const RegClass scalar = scalar_class(isa::dwords(slot.type, program_.wave_size));

@@ -32,8 +32,13 @@ class Emitter final : scoria::isel::PhiOperands {
   struct Location {
     Operand operand;  // Undef until the value is defined, and for a constant.
     backend::PerFile<Reusable> copies = {};
+    // The words of a vector, which is split where it is defined, or of a 64-bit value, which is
+    // split where they are first needed.
     const Temp* components = nullptr;
+    uint32_t components_region = 0;
   };
+
+  using Words = std::array<Operand, 2>;  // Of a 64-bit value.
 
   struct Pointer {
     Temp low;
@@ -78,8 +83,9 @@ class Emitter final : scoria::isel::PhiOperands {
   RegClass class_of(nir::Value value) const;
   void define(nir::Value value, Operand operand);
   Temp define_temp(nir::Value value) override;
-  Operand operand(nir::Value value) const;
-  Operand operand(Source source, RegClass reg_class) const;
+  Operand operand(nir::Value value);
+  Operand wide_constant(nir::Value value);
+  Operand operand(Source source, RegClass reg_class);
   Operand scalar_or_constant(nir::Value value);
   Temp in_file(nir::Value value, File file);
   Temp in_file(Source source, RegClass reg_class);
@@ -90,6 +96,25 @@ class Emitter final : scoria::isel::PhiOperands {
   Temp gather(std::span<const nir::Value> components, File file);
   bool is_available(const Reusable& reusable) const { return open_regions_[reusable.region]; }
   Temp remember(Reusable& reusable, Temp temp) const;
+
+  // emit_sizes.cpp
+  void emit_resizing(nir::Value value);
+  void emit_part(nir::Value value, unsigned word);
+  Operand word_of(nir::Value value, unsigned index);
+  Words words_of(nir::Value value) { return {word_of(value, 0), word_of(value, 1)}; }
+  Operand in_file(Operand word, File file);
+  Operand scalar_or_constant(Operand word);
+  Temp join(Words words, File file);
+  Temp emit_vector_sum(bool subtracts, Words a, Words b);
+  Temp emit_scalar_sum(bool subtracts, Words a, Words b);
+  Temp emit_double_sign(nir::Op op, Words words, File file);
+
+  // emit_subgroup.cpp
+  void emit_subgroup(nir::Value value);
+  Temp read_lane(nir::Value data, nir::Value lane);
+  Temp move_in_row(nir::Value data, uint32_t control);
+  Temp shuffle(nir::Value data, nir::Value lane);
+  void emit_reduction(nir::Value value);
 
   // emit_memory.cpp
   void emit_memory(const Step& step);

@@ -16,8 +16,10 @@ using nir::Value;
 
 constexpr unsigned kLoopLookahead = 3;
 
-constexpr nir::OpSet kPassingOn = {Op::fneg,    Op::fabs, Op::select,   Op::vec,
-                                   Op::extract, Op::phi,  Op::exit_phi, Op::loop_phi};
+constexpr nir::OpSet kPassingOn = {Op::fneg, Op::fabs,     Op::select,   Op::vec,       Op::extract,
+                                   Op::phi,  Op::exit_phi, Op::loop_phi, Op::join_words};
+constexpr nir::OpSet kVectorOnly = {Op::load_shared, Op::load_global, Op::udot4x8, Op::idot4x8,
+                                    Op::reduce};
 
 }  // namespace
 
@@ -35,10 +37,9 @@ Facts::Facts(const nir::Shader& shader)
     if (type == nir::kBool) {
       values_[value].home = Home::mask;
       values_[value].whole = is_whole(value);
-    } else if (type.bits() == 32) {
-      values_[value].home = choose_home(value);
     } else if (type != nir::Type()) {
-      fail(ErrorKind::unsupported, "{}-bit values are not supported", type.bits());
+      SCORIA_ASSERT(type.bits() == 32 || type.components() == 1);
+      values_[value].home = choose_home(value);
     }
   }
 }
@@ -50,7 +51,18 @@ Value Facts::add() {
 
 bool Facts::is_scalar_comparison(Value value) const {
   const Op op = shader_.op(value);
-  return is_comparison(op) && !divergent_[value] && !info(op).is(nir::kTraitFloating);
+  if (!is_comparison(op) || divergent_[value] || info(op).is(nir::kTraitFloating)) return false;
+  return op == Op::ieq || op == Op::ine || shader_.type(shader_.source(value, 0)).bits() == 32;
+}
+
+bool Facts::is_part(Value value) const {
+  const Op op = shader_.op(value);
+  if (op != Op::u2u && op != Op::i2i && op != Op::f2f) return op == Op::upper_word;
+  const unsigned from = shader_.type(shader_.source(value, 0)).bits();
+  const unsigned to = shader_.type(value).bits();
+  // A narrow load has cleared the other bits.
+  if (op == Op::u2u && info(shader_.op(shader_.source(value, 0))).is(nir::kTraitLoad)) return true;
+  return op == Op::f2f ? to == from : to <= from;
 }
 
 void Facts::count_uses(Value user) {
@@ -74,12 +86,14 @@ bool Facts::is_in_divergent_if(Value phi) const {
 
 bool Facts::needs_vector_unit(Value value) const {
   const nir::Instr& instr = shader_[value];
+  // The scalar unit loads whole words, of which one might be partly out of bounds.
+  if (info(instr.op).is(nir::kTraitLoad) && instr.type.bits() < 32) return true;
   if (instr.op == Op::load_buffer) {
     // The scalar cache sees no vector store.
     const nir::Access access = instr.access();
     return !access.read_only || access.coherent || access.is_volatile;
   }
-  return instr.op == Op::load_shared ||
+  return kVectorOnly.contains(instr.op) ||
          (info(instr.op).is(nir::kTraitFloating) && !kPassingOn.contains(instr.op));
 }
 
@@ -96,7 +110,7 @@ bool Facts::will_be_in_vgpr(Value value, unsigned depth) const {
 Home Facts::choose_home(Value value) const {
   if (divergent_[value] || needs_vector_unit(value)) return Home::vgpr;
   const Op op = shader_.op(value);
-  if (!kPassingOn.contains(op) || is_in_divergent_if(value)) return Home::sgpr;
+  if (!(kPassingOn.contains(op) || is_part(value)) || is_in_divergent_if(value)) return Home::sgpr;
   const std::span<const Value> sources = shader_.sources(value);
   if (op == Op::loop_phi && will_be_in_vgpr(sources[1], kLoopLookahead)) return Home::vgpr;
   if (op == Op::select && needs_vector_unit(sources[0])) return Home::vgpr;

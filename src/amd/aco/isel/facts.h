@@ -38,6 +38,8 @@ class Facts {
 
   // Whether one s_cmp computes it.
   bool is_scalar_comparison(nir::Value value) const;
+  // Whether it is some bits of its source's registers, as they are.
+  bool is_part(nir::Value value) const;
 
  private:
   void count_uses(nir::Value user);

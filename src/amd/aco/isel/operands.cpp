@@ -9,7 +9,7 @@ RegClass Emitter::class_of(Value value) const {
   const Home home = facts_[value].home;
   if (home == Home::mask) return program_.lane_mask();
   return RegClass::words(home == Home::vgpr ? File::vector : File::scalar,
-                         shader_.type(value).components());
+                         div_round_up(shader_.type(value).bytes(), 4));
 }
 
 void Emitter::define(Value value, Operand operand) {
@@ -23,17 +23,29 @@ Temp Emitter::define_temp(Value value) {
   return temp;
 }
 
-Operand Emitter::operand(Value value) const {
+Operand Emitter::operand(Value value) {
   const Operand known = locations_[value].operand;
   if (!known.is_undef()) return known;
   const RegClass reg_class = class_of(value);
   if (!shader_.is_constant(value)) return Operand::undef(reg_class);
+  if (shader_.type(value).bits() == 64) return wide_constant(value);
   const auto bits = static_cast<uint32_t>(shader_[value].bits());
   return Operand::constant(shader_.type(value) == nir::kBool ? -bits : bits, reg_class);
 }
 
+// Each type of operand extends a literal in its own way, so only small integers stay constants.
+Operand Emitter::wide_constant(Value value) {
+  const uint64_t bits = shader_[value].bits();
+  const bool is_small =
+      isa::inline_constant(bits, isa::Type::b64) && sign_extend(bits, 64) == sign_extend(bits, 32);
+  if (is_small) return Operand::constant(low_word(bits), scalar_class(2));
+  Reusable& reusable = locations_[value].copies.scalar;
+  return is_available(reusable) ? reusable.temp
+                                : remember(reusable, collect(words_of(value), File::scalar));
+}
+
 // For an ALU instruction, to which any constant will do as undef.
-Operand Emitter::operand(Source source, RegClass reg_class) const {
+Operand Emitter::operand(Source source, RegClass reg_class) {
   if (source == Source::exec()) return program_.exec();
   if (source.is_constant()) return Operand::constant(source.bits(), reg_class);
   const Operand result = operand(source.value());

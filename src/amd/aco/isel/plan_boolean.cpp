@@ -20,7 +20,49 @@ struct Comparison {
   Opcode scalar = isa::kNoOpcode;
 };
 
-constexpr Comparison comparison(Op op) {
+constexpr Comparison wide_comparison(Op op) {
+  switch (op) {
+    case Op::ieq:
+      return {v_cmp_eq_u64, v_cmp_ne_u64, s_cmp_eq_u64};
+    case Op::ine:
+      return {v_cmp_ne_u64, v_cmp_eq_u64, s_cmp_lg_u64};
+    case Op::ilt:
+      return {v_cmp_lt_i64, v_cmp_ge_i64};
+    case Op::ige:
+      return {v_cmp_ge_i64, v_cmp_lt_i64};
+    case Op::ult:
+      return {v_cmp_lt_u64, v_cmp_ge_u64};
+    case Op::uge:
+      return {v_cmp_ge_u64, v_cmp_lt_u64};
+    case Op::feq:
+      return {v_cmp_eq_f64, v_cmp_neq_f64};
+    case Op::fneu:
+      return {v_cmp_neq_f64, v_cmp_eq_f64};
+    case Op::flt:
+      return {v_cmp_lt_f64, v_cmp_nlt_f64};
+    case Op::fge:
+      return {v_cmp_ge_f64, v_cmp_nge_f64};
+    default:
+      return {};
+  }
+}
+
+constexpr Comparison half_comparison(Op op) {
+  switch (op) {
+    case Op::feq:
+      return {v_cmp_eq_f16, v_cmp_neq_f16};
+    case Op::fneu:
+      return {v_cmp_neq_f16, v_cmp_eq_f16};
+    case Op::flt:
+      return {v_cmp_lt_f16, v_cmp_nlt_f16};
+    case Op::fge:
+      return {v_cmp_ge_f16, v_cmp_nge_f16};
+    default:
+      return {};
+  }
+}
+
+constexpr Comparison word_comparison(Op op) {
   switch (op) {
     case Op::ieq:
       return {v_cmp_eq_u32, v_cmp_ne_u32, s_cmp_eq_u32};
@@ -45,6 +87,13 @@ constexpr Comparison comparison(Op op) {
     default:
       return {};
   }
+}
+
+Comparison comparison(const nir::Shader& shader, Value value) {
+  const Op op = shader.op(value);
+  const unsigned bits = shader.type(shader.source(value, 0)).bits();
+  if (bits == 32) return word_comparison(op);
+  return bits == 64 ? wide_comparison(op) : half_comparison(op);
 }
 
 }  // namespace
@@ -80,7 +129,7 @@ Planner::Test Planner::match_test(Value condition) {
       zero_test->inverted ^= plain.negated;
       return *zero_test;
     }
-    test.step = direct(comparison(shader_.op(plain.value)).scalar, plain.value);
+    test.step = direct(comparison(shader_, plain.value).scalar, plain.value);
   } else if (facts_[plain.value].whole) {
     test.step = {mask_.is_not_equal, {plain.value, kZero}};
   }
@@ -142,7 +191,7 @@ void Planner::plan_branch(Value marker) {
 }
 
 Step Planner::match_comparison(Value value, bool inverted) {
-  const Comparison opcodes = comparison(shader_.op(value));
+  const Comparison opcodes = comparison(shader_, value);
   return with_modifiers(direct(inverted ? opcodes.inverse : opcodes.vector, value));
 }
 

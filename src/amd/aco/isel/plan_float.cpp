@@ -10,71 +10,90 @@ using enum isa::Opcode;
 
 namespace {
 
-constexpr uint32_t kSignBit = 0x80000000;
+struct BySize {
+  Opcode f16 = isa::kNoOpcode;
+  Opcode f32 = isa::kNoOpcode;
+  Opcode f64 = isa::kNoOpcode;
+
+  constexpr Opcode operator[](unsigned bits) const {
+    return bits == 16 ? f16 : bits == 32 ? f32 : f64;
+  }
+};
 
 // The ops with one instruction whose float result can be scaled and saturated.
-constexpr Opcode arithmetic_opcode(Op op) {
+constexpr BySize arithmetic_opcodes(Op op) {
   switch (op) {
     case Op::fadd:
-      return v_add_f32;
+      return {v_add_f16, v_add_f32, v_add_f64};
     case Op::fmul:
-      return v_mul_f32;
+      return {v_mul_f16, v_mul_f32, v_mul_f64};
     case Op::ffma:
-      return v_fma_f32;
+      return {v_fma_f16, v_fma_f32, v_fma_f64};
     case Op::fmin:
-      return v_min_f32;
+      return {v_min_f16, v_min_f32, v_min_f64};
     case Op::fmax:
-      return v_max_f32;
+      return {v_max_f16, v_max_f32, v_max_f64};
     case Op::ffloor:
-      return v_floor_f32;
+      return {v_floor_f16, v_floor_f32, v_floor_f64};
     case Op::fceil:
-      return v_ceil_f32;
+      return {v_ceil_f16, v_ceil_f32, v_ceil_f64};
     case Op::ftrunc:
-      return v_trunc_f32;
+      return {v_trunc_f16, v_trunc_f32, v_trunc_f64};
     case Op::fround_even:
-      return v_rndne_f32;
+      return {v_rndne_f16, v_rndne_f32, v_rndne_f64};
     case Op::ffract:
-      return v_fract_f32;
+      return {v_fract_f16, v_fract_f32, v_fract_f64};
     case Op::frcp:
-      return v_rcp_f32;
+      return {v_rcp_f16, v_rcp_f32, v_rcp_f64};
     case Op::fsqrt:
-      return v_sqrt_f32;
+      return {v_sqrt_f16, v_sqrt_f32, v_sqrt_f64};
     case Op::frsq:
-      return v_rsq_f32;
+      return {v_rsq_f16, v_rsq_f32, v_rsq_f64};
     case Op::fexp2:
-      return v_exp_f32;
+      return {v_exp_f16, v_exp_f32};
     case Op::flog2:
-      return v_log_f32;
+      return {v_log_f16, v_log_f32};
     case Op::fsin_turns:
-      return v_sin_f32;
+      return {isa::kNoOpcode, v_sin_f32};
     case Op::fcos_turns:
-      return v_cos_f32;
+      return {isa::kNoOpcode, v_cos_f32};
     case Op::ldexp:
-      return v_ldexp_f32;
+      return {isa::kNoOpcode, v_ldexp_f32, v_ldexp_f64};
     default:
-      return isa::kNoOpcode;
+      return {};
   }
 }
 
-constexpr Opcode conversion_opcode(Op op) {
+constexpr bool is_arithmetic(Op op) { return arithmetic_opcodes(op).f32 != isa::kNoOpcode; }
+
+// By the size of the float; for f2f, of the one that has not 32 bits.
+constexpr BySize conversion_opcodes(Op op, bool from_word) {
   switch (op) {
     case Op::frexp_mantissa:
-      return v_frexp_mant_f32;
+      return {.f32 = v_frexp_mant_f32, .f64 = v_frexp_mant_f64};
     case Op::frexp_exponent:
-      return v_frexp_exp_i32_f32;
+      return {.f32 = v_frexp_exp_i32_f32, .f64 = v_frexp_exp_i32_f64};
+    case Op::u2f:
+      return {.f32 = v_cvt_f32_u32, .f64 = v_cvt_f64_u32};
     case Op::i2f:
-      return v_cvt_f32_i32;
+      return {.f32 = v_cvt_f32_i32, .f64 = v_cvt_f64_i32};
     case Op::f2u:
-      return v_cvt_u32_f32;
+      return {.f32 = v_cvt_u32_f32, .f64 = v_cvt_u32_f64};
     case Op::f2i:
-      return v_cvt_i32_f32;
+      return {.f32 = v_cvt_i32_f32, .f64 = v_cvt_i32_f64};
     case Op::f2f:
-      return v_mov_b32;
+      return from_word ? BySize{.f16 = v_cvt_f16_f32, .f64 = v_cvt_f64_f32}
+                       : BySize{.f16 = v_cvt_f32_f16, .f64 = v_cvt_f32_f64};
     case Op::unpack_low_half:
-      return v_cvt_f32_f16;
+      return {.f32 = v_cvt_f32_f16};
     default:
-      return isa::kNoOpcode;
+      return {};
   }
+}
+
+constexpr std::optional<isa::Type> float_type(unsigned bits) {
+  if (bits < 16) return std::nullopt;
+  return bits == 16 ? isa::Type::f16 : bits == 32 ? isa::Type::f32 : isa::Type::f64;
 }
 
 constexpr isa::OutputModifier output_modifier(float factor) {
@@ -97,13 +116,17 @@ Planner::Stripped Planner::strip_sign(Value value) {
   return stripped;
 }
 
+Opcode Planner::sized(Op op, Value value) const { return arithmetic_opcodes(op)[size_of(value)]; }
+
 // The sources must be values of the shader.
 Step Planner::with_modifiers(Step step) {
   const isa::OpcodeInfo& opcode = info(step.opcode);
   for (unsigned index = 0; index < step.sources.size(); ++index) {
-    const bool takes_sign = opcode.operands[index].type == isa::Type::f32 ||
-                            (step.opcode == v_cndmask_b32 && index < 2);
-    if (!takes_sign || !step.sources[index].is_value()) continue;
+    if (!step.sources[index].is_value()) continue;
+    // The sign must be where the instruction looks for it.
+    const isa::Type type =
+        step.opcode == v_cndmask_b32 ? isa::Type::f32 : opcode.operands[index].type;
+    if (type != float_type(size_of(step.sources[index].value()))) continue;
     const Stripped stripped = strip_sign(step.sources[index].value());
     step.sources[index] = stripped.value;
     step.neg ^= stripped.negated << index;
@@ -120,7 +143,7 @@ Step Planner::match_float(Value value) {
       return match_sign_change(value);
     case Op::fsat: {
       std::optional<Step> step = absorb_arithmetic(source(value, 0));
-      if (!step) step = with_modifiers({v_add_f32, {kZero, source(value, 0)}});
+      if (!step) step = with_modifiers({sized(Op::fadd, value), {kZero, source(value, 0)}});
       step->clamp = true;
       return *step;
     }
@@ -132,20 +155,26 @@ Step Planner::match_float(Value value) {
     case Op::pack_halves:
       return match_pack_halves(value);
     default:
-      if (arithmetic_opcode(op) != isa::kNoOpcode) return match_float_arithmetic(value);
-      return with_modifiers(direct(conversion_opcode(op), value));
+      return is_arithmetic(op) ? match_float_arithmetic(value) : match_conversion(value);
   }
+}
+
+Step Planner::match_conversion(Value value) {
+  const unsigned from = size_of(source(value, 0));
+  const BySize opcodes = conversion_opcodes(shader_.op(value), from == 32);
+  return with_modifiers(direct(opcodes[from == 32 ? size_of(value) : from], value));
 }
 
 // The step of a value that only a modifier of its result uses.
 std::optional<Step> Planner::absorb_arithmetic(Value value) {
   const Op op = shader_.op(value);
-  if (arithmetic_opcode(op) == isa::kNoOpcode || !can_absorb(value, op)) return std::nullopt;
+  if (!is_arithmetic(op) || !can_absorb(value, op)) return std::nullopt;
   return match_float_arithmetic(value);
 }
 
 // The hardware scales only while denormals are flushed, and loses the sign of a zero.
 std::optional<Step> Planner::match_output_modifier(Value value) {
+  if (size_of(value) != 32) return std::nullopt;
   const float factor = std::bit_cast<float>(constant(source(value, 1)).value_or(0));
   const isa::OutputModifier omod = output_modifier(factor);
   const Value scaled = source(value, 0);
@@ -158,10 +187,10 @@ std::optional<Step> Planner::match_output_modifier(Value value) {
 Step Planner::match_float_arithmetic(Value value) {
   const Op op = shader_.op(value);
   if (op == Op::fadd) return match_float_add(value);
-  if (op == Op::fmin || op == Op::fmax) {
+  if ((op == Op::fmin || op == Op::fmax) && size_of(value) == 32) {
     if (const std::optional<Step> step = match_float_min_max(value)) return with_modifiers(*step);
   }
-  return with_modifiers(direct(arithmetic_opcode(op), value));
+  return with_modifiers(direct(sized(op, value), value));
 }
 
 std::optional<Step> Planner::match_float_min_max(Value value) {
@@ -188,15 +217,16 @@ Step Planner::match_float_add(Value value) {
     if (shader_[value].exact || shader_[term.value].exact || term.absolute) continue;
     if (!can_absorb_in_sum(term.value, Op::fmul)) continue;
     const Step step = with_modifiers(
-        {.opcode = v_fma_f32,
+        {.opcode = sized(Op::ffma, value),
          .sources = {source(term.value, 0), source(term.value, 1), source(value, 1 - index)},
          .neg = term.negated});
     if (fits_constant_bus(step)) return step;
   }
-  Step step = with_modifiers(direct(v_add_f32, value));
+  Step step = with_modifiers(direct(sized(Op::fadd, value), value));
   // A subtraction has a short encoding, which a modifier has not.
-  if (step.neg == 0b01 || step.neg == 0b10) {
-    step.opcode = step.neg == 0b10 ? v_sub_f32 : v_subrev_f32;
+  if ((step.neg == 0b01 || step.neg == 0b10) && size_of(value) != 64) {
+    const Opcode subtract = BySize{v_sub_f16, v_sub_f32}[size_of(value)];
+    step.opcode = step.neg == 0b10 ? subtract : info(subtract).swapped;
     step.neg = 0;
   }
   return step;
@@ -204,9 +234,10 @@ Step Planner::match_float_add(Value value) {
 
 Step Planner::match_sign_change(Value value) {
   const bool vector = in_vgpr(value);
+  const uint32_t sign = 1U << (size_of(value) - 1);
   const Value operand = source(value, 0);
   if (shader_.op(value) == Op::fabs) {
-    return {vector ? v_and_b32 : s_and_b32, {Source::constant(~kSignBit), operand}};
+    return {vector ? v_and_b32 : s_and_b32, {Source::constant(sign - 1), operand}};
   }
   if (can_absorb(operand, Op::fmul)) {
     Step step = match_float_arithmetic(operand);
@@ -214,9 +245,9 @@ Step Planner::match_sign_change(Value value) {
     return step;
   }
   if (can_absorb(operand, Op::fabs)) {
-    return {vector ? v_or_b32 : s_or_b32, {Source::constant(kSignBit), source(operand, 0)}};
+    return {vector ? v_or_b32 : s_or_b32, {Source::constant(sign), source(operand, 0)}};
   }
-  return {vector ? v_xor_b32 : s_xor_b32, {Source::constant(kSignBit), operand}};
+  return {vector ? v_xor_b32 : s_xor_b32, {Source::constant(sign), operand}};
 }
 
 // One byte of a word converts directly.
@@ -229,10 +260,11 @@ Step Planner::match_unsigned_to_float(Value value) {
   if (op == Op::iand && constant(source(integer, 1)) == UINT8_MAX) offset = 0;
   if (op == Op::ushr && constant(source(integer, 1)) == 24U) offset = 24;
   if (op == Op::ubfe && constant(source(integer, 2)) == 8U) offset = constant(source(integer, 1));
-  if (offset && *offset % 8 == 0 && *offset < 32 && can_absorb(integer, op)) {
+  if (size_of(value) == 32 && offset && *offset % 8 == 0 && *offset < 32 &&
+      can_absorb(integer, op)) {
     return {kFromByte[*offset / 8], {source(integer, 0)}};
   }
-  return direct(v_cvt_f32_u32, value);
+  return match_conversion(value);
 }
 
 // v_cvt_pkrtz would do it alone, but rounds towards zero.

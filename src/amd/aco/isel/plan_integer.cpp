@@ -71,9 +71,10 @@ constexpr Units plain_opcodes(Op op) {
       return {s_flbit_i32_b32, v_ffbh_u32};
     case Op::ifind_msb:
       return {s_flbit_i32, v_ffbh_i32};
-    case Op::u2u:
-    case Op::i2i:
-      return {s_mov_b32, v_mov_b32};
+    case Op::udot4x8:
+      return {.vector = v_dot4_u32_u8};
+    case Op::idot4x8:
+      return {.vector = v_dot4_i32_i8};
     default:
       return {};
   }
@@ -110,7 +111,11 @@ Step Planner::match_vector_integer(Value value) {
   const Op op = shader_.op(value);
   const Opcode opcode = plain_opcodes(op).vector;
   const Value first = source(value, 0);
+  if (size_of(value) == 64) return match_wide_shift(value);
   switch (op) {
+    case Op::u2u:
+    case Op::i2i:
+      return match_extension(value);
     case Op::iadd:
       return match_vector_add(value);
     case Op::imul:
@@ -244,6 +249,28 @@ Step Planner::match_find_msb(Value value) {
   return {opcode(Op::imax), {kAllOnes, index}};
 }
 
+Step Planner::match_extension(Value value) {
+  const Value narrow = source(value, 0);
+  const unsigned bits = size_of(narrow);
+  if (shader_.op(value) == Op::u2u) {
+    return {in_vgpr(value) ? v_and_b32 : s_and_b32,
+            {Source::constant(low_word(low_mask(bits))), narrow}};
+  }
+  if (in_vgpr(value)) return {v_bfe_i32, {narrow, kZero, Source::constant(bits)}};
+  return {bits == 8 ? s_sext_i32_i8 : s_sext_i32_i16, {narrow}};
+}
+
+Step Planner::match_wide_shift(Value value) {
+  const Op op = shader_.op(value);
+  Units shift;
+  if (op == Op::ishl) shift = {s_lshl_b64, v_lshlrev_b64};
+  if (op == Op::ushr) shift = {s_lshr_b64, v_lshrrev_b64};
+  if (op == Op::ishr) shift = {s_ashr_i64, v_ashrrev_i64};
+  Step step = direct(in_vgpr(value) ? shift.vector : shift.scalar, value);
+  if (in_vgpr(value)) std::swap(step.sources[0], step.sources[1]);
+  return step;
+}
+
 Step Planner::match_lane_id() {
   const Step low = {v_mbcnt_lo_u32_b32, {kAllOnes, kZero}};
   if (wave_size_ == 32) return low;
@@ -252,7 +279,11 @@ Step Planner::match_lane_id() {
 
 Step Planner::match_scalar_integer(Value value) {
   const Op op = shader_.op(value);
+  if (size_of(value) == 64) return match_wide_shift(value);
   switch (op) {
+    case Op::u2u:
+    case Op::i2i:
+      return match_extension(value);
     case Op::iadd:
       return match_scalar_add(value);
     case Op::iand:

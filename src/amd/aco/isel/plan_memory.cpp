@@ -24,7 +24,7 @@ Planner::OffsetField Planner::offset_field(const MemoryAccess& memory) const {
     return {kLargestPairOffset * form.alignment - last_word, form.alignment, true, true};
   }
   if (memory.data.empty() && !in_vgpr(memory.value)) return {kLargestScalarOffset - last_word, 4};
-  if (memory.is_private() || memory.op == Op::load_table) return {kLargestFlatOffset - last_word};
+  if (memory.is_private() || memory.has_pointer()) return {kLargestFlatOffset - last_word};
   return {.largest = kLargestBufferOffset - last_word, .wraps_with_vgpr = true};
 }
 

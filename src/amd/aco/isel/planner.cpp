@@ -51,6 +51,8 @@ void Planner::plan(Value value) {
   const nir::OpInfo& op = info(instr.op);
   if (instr.type == nir::kBool) {
     plan_boolean(value);
+  } else if (is_left_to_emission(value)) {
+    leave_to_emission(value);
   } else if (instr.op == Op::select) {
     define(value, match_select(value));
   } else if (op.is(nir::kTraitFloating)) {
@@ -64,9 +66,19 @@ void Planner::plan(Value value) {
   } else if (instr.op == Op::lane_id) {
     define(value, match_lane_id());
   } else {
-    for (const Value used : shader_.sources(value)) facts_[used].needed = true;
-    push({.result = value});
+    leave_to_emission(value);
   }
+}
+
+// The arithmetic that works on the separate words of its values.
+bool Planner::is_left_to_emission(Value value) const {
+  constexpr nir::OpSet kByWords = {Op::join_words, Op::iadd, Op::isub, Op::fneg, Op::fabs};
+  return facts_.is_part(value) || (size_of(value) == 64 && kByWords.contains(shader_.op(value)));
+}
+
+void Planner::leave_to_emission(Value value) {
+  for (const Value used : shader_.sources(value)) facts_[used].needed = true;
+  push({.result = value});
 }
 
 void Planner::push(const Step& step) {
@@ -98,7 +110,7 @@ Step Planner::direct(Opcode opcode, Value value) const {
 }
 
 std::optional<uint32_t> Planner::constant(Value value) const {
-  if (!shader_.is_constant(value)) return std::nullopt;
+  if (!shader_.is_constant(value) || size_of(value) == 64) return std::nullopt;
   return static_cast<uint32_t>(shader_[value].bits());
 }
 

@@ -59,8 +59,11 @@ class Planner {
   void define(Value value, Step step);
   Value push_temporary(const Step& step);
   Value source(Value value, unsigned index) const { return shader_.source(value, index); }
+  unsigned size_of(Value value) const { return shader_.type(value).bits(); }
+  bool is_left_to_emission(Value value) const;
+  void leave_to_emission(Value value);
   Step direct(Opcode opcode, Value value) const;
-  std::optional<uint32_t> constant(Value value) const;
+  std::optional<uint32_t> constant(Value value) const;  // Of at most 32 bits.
   bool in_vgpr(Value value) const { return facts_[value].home == Home::vgpr; }
   bool can_absorb(Value value, Op op);
   bool can_absorb_in_sum(Value value, Op op);
@@ -79,6 +82,8 @@ class Planner {
   Step match_scalar_field(Value value);
   std::optional<Step> match_masked_shift(Value value);
   Step match_find_msb(Value value);
+  Step match_extension(Value value);
+  Step match_wide_shift(Value value);
   Step match_lane_id();
   bool has_24_bit_sources(Value value) const;
 
@@ -87,6 +92,7 @@ class Planner {
   Step match_float_arithmetic(Value value);
   Step match_float_add(Value value);
   std::optional<Step> match_float_min_max(Value value);
+  Step match_conversion(Value value);
   Step match_sign_change(Value value);
   Step match_unsigned_to_float(Value value);
   Step match_pack_halves(Value value);
@@ -94,6 +100,7 @@ class Planner {
   std::optional<Step> absorb_arithmetic(Value value);
   Stripped strip_sign(Value value);
   Step with_modifiers(Step step);
+  Opcode sized(Op op, Value value) const;
 
   // plan_boolean.cpp
   void plan_boolean(Value value);

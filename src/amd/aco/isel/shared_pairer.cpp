@@ -61,12 +61,13 @@ void SharedPairer::add_last_step(const MemoryAccess& memory) {
     return;
   }
   const Step& step = steps_.back();
-  Access access = {.step = steps_.size() - 1,
-                   .base = step.sources[0],
-                   .offset = step.sources[1].bits(),
-                   .words = memory.words,
-                   .writes = !memory.data.empty(),
-                   .may_pair = memory.words <= 2 && memory.alignment() >= memory.words * 4};
+  Access access = {
+      .step = steps_.size() - 1,
+      .base = step.sources[0],
+      .offset = step.sources[1].bits(),
+      .words = memory.words,
+      .writes = !memory.data.empty(),
+      .may_pair = !memory.is_narrow() && memory.words <= 2 && memory.alignment() >= memory.bytes};
   for (unsigned index = count_; access.may_pair && index-- > 0;) {
     if (try_to_join(access, index)) return;
   }

@@ -1,0 +1,237 @@
+// Sequences that run in all lanes of a wave, active or not.
+//
+// In any VGPR that the allocator gives out, an inactive lane may hold a value of another path. So
+// these write only Program::whole_wave_vgprs until they have restored exec from the spare SGPRs.
+// They leave scc alone.
+#include "amd/aco/whole_wave.h"
+
+namespace scoria::aco {
+namespace {
+
+using enum isa::Opcode;
+
+constexpr unsigned kRowLanes = 16;
+constexpr unsigned kHalfWaveLanes = 32;
+constexpr uint32_t kAll = UINT32_MAX;
+constexpr uint32_t kOddRow = 0xffff0000;
+
+// Each gives a lane a partner in the other half of its group of 2, 4, 8 and 16.
+constexpr std::array<uint32_t, 4> kButterfly = {0b10'11'00'01, 0b01'00'11'10,
+                                                isa::kDppRowHalfMirror, isa::kDppRowMirror};
+
+Operand word(Operand registers, unsigned index) { return physical(code_of(registers) + index); }
+
+class Expander {
+ public:
+  Expander(Program& program, const Instr& instr, Vec<Instr*>& output)
+      : program_(program),
+        instr_(instr),
+        output_(output),
+        words_(instr.definition().reg_class().word_count()),
+        total_(physical(isa::vgpr(program.first_whole_wave_vgpr()), words_)),
+        other_(physical(code_of(total_) + words_, words_)),
+        saved_(Operand::special(kSpareSgprs, program.lane_mask())) {}
+
+  void reduce() {
+    const auto fields = instr_.fields<ReduceFields>();
+    move_lanes(saved_, program_.exec());
+    activate(kAll, kAll);
+    for (unsigned i = 0; i < words_; ++i) {
+      emit(v_cndmask_b32, {word(total_, i)}, {identity(i), word(instr_.operand(0), i), saved_});
+    }
+    Operand result = total_;
+    if (fields.scan == Scan::none) {
+      result = reduce_clusters(fields.lanes);
+    } else {
+      scan(fields.lanes);
+      if (fields.scan == Scan::exclusive) result = shift_up(fields.lanes);
+    }
+    move_lanes(program_.exec(), saved_);
+    move(instr_.definition(), result);
+  }
+
+  // Lanes i and i + 32 have the same storage in a shared VGPR, so each half of the wave can show
+  // its data to both.
+  void shuffle() {
+    const Operand lower = physical(isa::vgpr(program_.usage.vgprs));
+    const Operand upper = physical(code_of(lower) + 1);
+    move_lanes(saved_, program_.exec());
+    activate(kAll, 0);
+    move(lower, instr_.operand(1));
+    activate(0, kAll);
+    move(upper, instr_.operand(1));
+    activate(kAll, kAll);
+    move(total_, lower);
+    move(other_, upper);
+    for (const Operand half : {total_, other_}) {
+      emit(ds_bpermute_b32, {half}, {instr_.operand(0), half})
+          .set_fields(MemoryFields{.read_only = true});
+    }
+    move_lanes(program_.exec(), saved_);
+    emit(v_cndmask_b32, {instr_.definition()}, {total_, other_, instr_.operand(2)});
+  }
+
+ private:
+  Instr& emit(Opcode opcode, std::initializer_list<Definition> definitions,
+              std::initializer_list<Operand> operands) {
+    Instr* instr = output_.push_back(program_.make(opcode, definitions, operands));
+    instr->location = instr_.location;
+    return *instr;
+  }
+
+  Operand identity(unsigned index) const { return instr_.operand(1 + index); }
+  Operand scratch(unsigned words) const { return physical(code_of(instr_.definition(1)), words); }
+
+  void move(Operand to, Operand from) {
+    for (unsigned i = 0; i < words_; ++i) emit(v_mov_b32, {word(to, i)}, {word(from, i)});
+  }
+
+  void move_lanes(Operand to, Operand from) {
+    emit(program_.for_lanes(s_mov_b32, s_mov_b64), {to}, {from});
+  }
+
+  void activate(uint32_t lower, uint32_t upper) {
+    if (program_.wave_size == 32 || (lower == kAll && upper == kAll)) {
+      move_lanes(program_.exec(), Operand::constant(lower, program_.lane_mask()));
+      return;
+    }
+    emit(s_mov_b32, {physical(isa::kExec)}, {Operand::constant(lower)});
+    emit(s_mov_b32, {physical(isa::kExecHi)}, {Operand::constant(upper)});
+  }
+
+  // Returns where the result is.
+  Operand reduce_clusters(unsigned lanes) {
+    for (unsigned step = 0; step < kButterfly.size() && 2U << step <= lanes; ++step) {
+      combine_in_row(kButterfly[step], false);
+    }
+    if (lanes <= kRowLanes) return total_;
+    fetch_from_other_row();
+    combine();
+    if (lanes == kHalfWaveLanes) return total_;
+    move(other_, read_lane(0));
+    combine();
+    return read_lane(kHalfWaveLanes);
+  }
+
+  void scan(unsigned lanes) {
+    for (unsigned distance = 1; distance < kRowLanes && distance < lanes; distance *= 2) {
+      combine_in_row(isa::kDppRowShiftRight + distance, true);
+    }
+    if (lanes <= kRowLanes) return;
+    fetch_from_other_row();
+    activate(kOddRow, kOddRow);
+    combine();
+    if (lanes == kHalfWaveLanes) return;
+    activate(0, kAll);
+    move(other_, read_lane(kHalfWaveLanes - 1));
+    combine();
+  }
+
+  // Gives each lane the total of the one below.
+  Operand shift_up(unsigned lanes) {
+    if (lanes > kRowLanes) activate(kAll, kAll);
+    fetch_in_row(isa::kDppRowShiftRight + 1, true);
+    for (unsigned lane = kRowLanes; lane < lanes; lane += kRowLanes) {
+      const Operand below = read_lane(lane - 1);
+      for (unsigned i = 0; i < words_; ++i) {
+        const Operand part = word(other_, i);
+        emit(v_writelane_b32, {part}, {word(below, i), Operand::constant(lane), part});
+      }
+    }
+    return other_;
+  }
+
+  Operand read_lane(unsigned lane) {
+    for (unsigned i = 0; i < words_; ++i) {
+      emit(v_readlane_b32, {word(scratch(words_), i)}, {word(total_, i), Operand::constant(lane)});
+    }
+    return scratch(words_);
+  }
+
+  // From its last lane.
+  void fetch_from_other_row() {
+    const Operand last = Operand::constant(kAll);
+    for (unsigned i = 0; i < words_; ++i) {
+      emit(v_permlanex16_b32, {word(other_, i)}, {word(total_, i), last, last, word(other_, i)});
+    }
+  }
+
+  static AluFields dpp(uint32_t control) {
+    return {.dpp = Dpp::keep, .dpp_control = static_cast<uint16_t>(control)};
+  }
+
+  // With `leaves_row`, some lanes have no source, and get the identity.
+  void fetch_in_row(uint32_t control, bool leaves_row) {
+    for (unsigned i = 0; i < words_; ++i) {
+      if (leaves_row) emit(v_mov_b32, {word(other_, i)}, {identity(i)});
+      emit(v_mov_b32, {word(other_, i)}, {word(total_, i)}).set_fields(dpp(control));
+    }
+  }
+
+  void combine_in_row(uint32_t control, bool leaves_row) {
+    const Opcode opcode = instr_.fields<ReduceFields>().combine;
+    if (words_ == 1 && info(opcode).has(isa::Property::dpp)) {
+      emit(opcode, {total_}, {total_, total_}).set_fields(dpp(control));
+      return;
+    }
+    fetch_in_row(control, leaves_row);
+    combine();
+  }
+
+  // Takes `other_`, which it may destroy, into `total_`.
+  void combine() {
+    const Opcode opcode = instr_.fields<ReduceFields>().combine;
+    const Operand mask = scratch(program_.lane_mask().word_count());
+    if (words_ == 1 || info(opcode).results[0].type == isa::Type::f64) {
+      emit(opcode, {total_}, {other_, total_});
+    } else if (opcode == v_mul_lo_u32) {
+      multiply_pairs();
+    } else if (opcode == v_add_co_u32) {
+      emit(opcode, {word(total_, 0), mask}, {word(other_, 0), word(total_, 0)});
+      emit(v_add_co_ci_u32, {word(total_, 1), mask}, {word(other_, 1), word(total_, 1), mask});
+    } else if (info(opcode).format == isa::Format::vopc) {
+      emit(opcode, {mask}, {other_, total_});
+      for (unsigned i = 0; i < words_; ++i) {
+        emit(v_cndmask_b32, {word(total_, i)}, {word(total_, i), word(other_, i), mask});
+      }
+    } else {
+      for (unsigned i = 0; i < words_; ++i) {
+        emit(opcode, {word(total_, i)}, {word(other_, i), word(total_, i)});
+      }
+    }
+  }
+
+  void multiply_pairs() {
+    const Operand low = word(total_, 0);
+    const Operand high = word(total_, 1);
+    const Operand other_low = word(other_, 0);
+    const Operand term = word(other_, 1);
+    emit(v_mul_lo_u32, {term}, {term, low});
+    emit(v_mul_lo_u32, {high}, {high, other_low});
+    emit(v_add_nc_u32, {high}, {high, term});
+    emit(v_mul_hi_u32, {term}, {low, other_low});
+    emit(v_add_nc_u32, {high}, {high, term});
+    emit(v_mul_lo_u32, {low}, {low, other_low});
+  }
+
+  Program& program_;
+  const Instr& instr_;
+  Vec<Instr*>& output_;
+  unsigned words_;
+  Operand total_;
+  Operand other_;
+  Operand saved_;
+};
+
+}  // namespace
+
+void expand_whole_wave(Program& program, const Instr& instr, Vec<Instr*>& output) {
+  Expander expander(program, instr, output);
+  if (opcode_of(instr) == kReduce) {
+    expander.reduce();
+  } else {
+    expander.shuffle();
+  }
+}
+
+}  // namespace scoria::aco

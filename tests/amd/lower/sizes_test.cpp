@@ -1,0 +1,288 @@
+// Values of other sizes than a word, and operations among lanes.
+#include "compiler/isel/check.h"
+#include "compiler/isel/expressions.h"
+#include "compiler/nir/text/text.h"
+#include "support/catch.h"
+#include "util/random.h"
+#include "util/text.h"
+
+namespace scoria::test {
+namespace {
+
+using nir::Op;
+
+constexpr std::array kSizes = {8U, 16U, 32U, 64U};
+constexpr uint32_t kInputBytes = 1024;
+constexpr uint32_t kRowBytes = 512;  // Eight for each lane.
+
+// Collects results of many cases in one shader, each in a row after the random input.
+class Cases {
+ public:
+  explicit Cases(unsigned invocations = 64) {
+    append(text_, R"(nir 1 cs
+      workgroup_size {} 1 1
+      shared_bytes 4096
+      private_array 64
+      resource storage_buffer 0 0
+      %id = local_id [0]
+      %at = ishl %id, 3
+      %buffer = descriptor 0 [0]
+      %random:64 = load_buffer %buffer, %at [align=8]
+      %other = load_buffer %buffer, %at
+      %uniform:64 = load_push_constant 8 [align=8]
+      )",
+           invocations);
+  }
+
+  // "$" makes a name of the case's own.
+  void add(std::string_view lines) {
+    for (const char letter : lines)
+      text_ += letter == '$' ? fmt::format("%c{}_", rows_) : std::string(1, letter);
+    text_ += '\n';
+  }
+
+  // Ends a case.
+  void store(std::string_view value, std::string_view after = "") {
+    add(fmt::format("$row = iadd %at, {}\nstore_buffer %buffer, $row, {} [align=8]\n{}",
+                    kInputBytes + rows_ * kRowBytes, value, after));
+    ++rows_;
+  }
+
+  void check(std::string_view flags = "") const {
+    Random random(rows_);
+    std::vector<uint32_t> input(kInputBytes / 4);
+    for (uint32_t& word : input) word = random.below(1 << 16) << 16 | random.below(1 << 16);
+    input.resize((kInputBytes + rows_ * kRowBytes) / 4);
+    Arena arena;
+    check_against_interpreter(nir::parse(text_, arena), input, 0, flags);
+  }
+
+ private:
+  std::string text_;
+  uint32_t rows_ = 0;
+};
+
+void check_expressions(uint64_t seed, std::span<const Op> ops, unsigned depth, bool floats,
+                       unsigned bits) {
+  INFO("seed " << seed << ", " << bits << " bits");
+  Arena arena;
+  const double tolerance = !floats ? 0 : bits == 16 ? 4e-3 : 1e-5;
+  check_against_interpreter(expression_shader(seed, ops, depth, floats, arena, bits),
+                            expression_buffer(seed, floats), tolerance);
+}
+
+TEST_CASE("each op computes its value at each size") {
+  constexpr nir::OpSet kNotForDoubles = {Op::fexp2, Op::flog2, Op::fsin, Op::fcos};
+  // Lowering makes these, at 32 bits.
+  constexpr nir::OpSet kSkipped = {Op::fsin_turns, Op::fcos_turns};
+  for (unsigned number = 0; number < nir::kOpCount; ++number) {
+    const auto op = static_cast<Op>(number);
+    const nir::OpInfo& facts = info(op);
+    if (!facts.is(nir::kTraitAlu) || facts.sources[op == Op::select] != nir::Size::same ||
+        facts.result == nir::Size::bit || facts.result == nir::Size::chosen ||
+        kSkipped.contains(op))
+      continue;
+    if (facts.is(nir::kTraitOnRequest)) continue;
+    INFO(facts.name);
+    const bool floats = facts.is(nir::kTraitFloating);
+    if (!floats) check_expressions(number, {&op, 1}, 1, false, 8);
+    check_expressions(number, {&op, 1}, 1, floats, 16);
+    if (!kNotForDoubles.contains(op)) check_expressions(number, {&op, 1}, 1, floats, 64);
+  }
+}
+
+TEST_CASE("the other bits of a narrow value's register change no result") {
+  constexpr std::array kIntegerOps = {Op::iadd, Op::isub,   Op::imul,     Op::ishl, Op::ushr,
+                                      Op::ishr, Op::inot,   Op::iand,     Op::ior,  Op::umin,
+                                      Op::imax, Op::select, Op::bit_count};
+  constexpr std::array kFloatOps = {Op::fadd, Op::fmul, Op::fneg,  Op::fabs,
+                                    Op::fsat, Op::fmin, Op::select};
+  for (uint64_t seed = 0; seed < 3; ++seed) {
+    for (const unsigned bits : {8, 16, 64}) check_expressions(seed, kIntegerOps, 3, false, bits);
+    for (const unsigned bits : {16, 64}) check_expressions(seed, kFloatOps, 2, true, bits);
+  }
+}
+
+TEST_CASE("conversions between any two sizes keep their values") {
+  for (const char* source : {"%random", "%uniform"}) {
+    for (const unsigned from : kSizes) {
+      INFO(source << " of " << from << " bits");
+      Cases cases;
+      // Of all magnitudes.
+      cases.add(fmt::format("%count = u2u {0}\n%scaled:64 = ishr {0}, %count\n%x:{1} = u2u %scaled",
+                            source, from));
+      for (const unsigned to : kSizes) {
+        for (const std::string_view op : {"u2u", "i2i", "u2f", "i2f"}) {
+          if (to == 8 && op.ends_with('f')) continue;
+          cases.add(fmt::format("$y:{} = {} %x", to, op));
+          cases.store("$y");
+        }
+        if (from == 8) continue;
+        // A fraction that is in the range of both types.
+        const std::string real = fmt::format(
+            "$n:64 = ishr {1}, {2}\n$whole:{0} = i2f $n\n$three:{0} = u2f 3\n$less:{0} = exact "
+            "fmul $whole, $three\n$real:{0} = exact ldexp $less, -2\n",
+            from, source, 64 - std::min(to, from == 16 ? 14U : 64U));
+        cases.add(real + fmt::format("$y:{} = f2i $real", to));
+        cases.store("$y");
+        cases.add(real + fmt::format("$size:{} = fabs $real\n$y:{} = f2u $size", from, to));
+        cases.store("$y");
+        if (to == 8) continue;
+        cases.add(real + fmt::format("$y:{} = f2f $real", to));
+        cases.store("$y");
+      }
+      cases.check();
+    }
+  }
+}
+
+TEST_CASE("vectors of any size are loaded and stored at any alignment") {
+  for (const unsigned bits : {8, 16, 64}) {
+    for (unsigned align = bits / 8; align <= 8; align *= 2) {
+      INFO(bits << " bits aligned to " << align);
+      Cases cases;
+      cases.add(
+          fmt::format("%wide = ishl %id, 5\n%own = iadd %wide, {0}\n%from = iadd %at, {0}\n%near = "
+                      "iand %from, 63",
+                      align % 8));
+      for (unsigned count = 1; count <= 3; ++count) {
+        for (const char* load :
+             {"load_buffer %buffer, %from", "load_push_constant %near", "load_push_constant 40"}) {
+          for (unsigned i = 0; i < count; ++i) {
+            cases.add(
+                fmt::format("$a:{0}x{1} = {2} [align={3}]\n"
+                            "store_shared %own, $a [align={3}]\n"
+                            "$b:{0}x{1} = load_shared %own [align={3} volatile]\n"
+                            "$within = iand %from, 15\n"
+                            "store_private $within, $b [align={3}]\n"
+                            "$c:{0}x{1} = load_private $within [align={3} volatile]",
+                            bits, count, load, align));
+            if (count > 1) cases.add(fmt::format("$d:{} = extract $c [{}]", bits, i));
+            cases.store(count > 1 && (i != 0 || bits == 64) ? "$d" : "$c");
+          }
+        }
+      }
+      cases.check();
+    }
+  }
+}
+
+TEST_CASE("64-bit atomics return and leave the right values") {
+  Cases cases;
+  for (const char* op :
+       {"add", "imin", "imax", "umin", "umax", "iand", "ior", "ixor", "exchange"}) {
+    cases.add(
+        fmt::format("store_shared %at, %random [align=8]\n"
+                    "$a:64 = atomic_shared %at, %uniform [op={0} align=8]\n"
+                    "$b:64 = load_shared %at [align=8]\n"
+                    "$c:64 = compare_swap_shared %at, $a, %uniform [align=8]\n"
+                    "$d:64 = load_shared %at [align=8]\n"
+                    "$e:64 = iadd $c, $d",
+                    op));
+    cases.store("$e",
+                fmt::format("$f:64 = atomic_buffer %buffer, $row, $b [op={} align=8]\n"
+                            "$g:64 = compare_swap_buffer %buffer, $row, %random, $f [align=8]",
+                            op));
+  }
+  cases.check();
+}
+
+// The else arm runs second, while the lanes of the then arm hold their results.
+void add_in_both_arms(Cases& cases, unsigned bits, std::string_view operation) {
+  cases.add(
+      fmt::format("if %some {{\n$a:{0} = {1}\n}} else {{\n$b:{0} = {1}\n}}\n$y:{0} = phi $a, $b",
+                  bits, operation));
+  cases.store("$y");
+}
+
+TEST_CASE("reductions and scans take in the active lanes alone") {
+  for (const unsigned bits : {32, 64}) {
+    for (const unsigned invocations : {7, 50}) {
+      INFO(bits << " bits, " << invocations << " invocations");
+      Cases cases(invocations);
+      // Sums and products of these floats are the same in any order.
+      cases.add(fmt::format(
+          "%some:1 = ilt %other, 0x40000000\n%odd:64 = ior %random, 1:64\n%integer:{0} = u2u %odd\n"
+          "%two = iand %other, 3\n%power = ishl 1, %two\n%flip = iand %id, 1\n%signed = isub 0, "
+          "%flip\n%mixed = ixor %power, %signed\n%small = imin %mixed, 2\n%bounded = imax %small, "
+          "-2\n%real:{0} = i2f %bounded",
+          bits));
+      for (const Op op : nir::kReductionOps) {
+        const auto add = [&](std::string_view kind, std::string_view more) {
+          add_in_both_arms(cases, bits,
+                           fmt::format("{} {} [op={}{}]", kind,
+                                       info(op).is(nir::kTraitFloating) ? "%real" : "%integer",
+                                       info(op).name, more));
+        };
+        for (const char* kind : {"reduce", "inclusive_scan", "exclusive_scan"}) add(kind, "");
+        add("clustered_reduce", fmt::format(" cluster={}", 1 << (&info(op) - nir::kOpInfo) % 8));
+      }
+      cases.check(invocations == 7 ? "spill" : "");
+    }
+  }
+}
+
+TEST_CASE("shuffles reach every lane") {
+  Cases cases;
+  cases.add(
+      "%lane = lane_id\n%size = subgroup_size\n%last = isub %size, 1\n%any = iand %other, "
+      "%last\n%word = u2u %uniform\n%same = iand %word, %last\n%some:1 = ilt %other, 0");
+  for (const char* operation :
+       {"shuffle %other, %any", "shuffle %other, %same", "shuffle %word, %any",
+        "read_lane %other, %same", "read_lane %other, 31", "quad_swizzle %other [0x1b]"}) {
+    cases.add(fmt::format("$y = {}", operation));
+    cases.store("$y");
+  }
+  for (const unsigned flipped : {1, 6, 15, 16, 21, 32, 47}) {
+    cases.add(fmt::format(
+        "$bits = iand %last, {}\n$from = ixor %lane, $bits\n$y = shuffle %other, $from", flipped));
+    cases.store("$y");
+  }
+  add_in_both_arms(cases, 32, "read_first %other");
+  add_in_both_arms(cases, 64, "ballot %some");
+  add_in_both_arms(cases, 64, "ballot true");
+  // Each lane reads the highest that is active with it.
+  cases.add(
+      "if %some {\n$mask:64 = ballot true\n$top = ufind_msb $mask\n$from = umax $top, %lane\n$a = "
+      "shuffle %other, $from\n}\n$y = phi $a, %other");
+  cases.store("$y");
+  cases.check();
+  cases.check("spill");
+}
+
+TEST_CASE("selection control changes no result") {
+  for (const char* control : {"", "flatten", "dont_flatten"}) {
+    INFO(control);
+    Cases cases;
+    // With no lane, this loop would never end, and the load would be far out of its table.
+    for (const unsigned lanes : {0, 1, 40, 64}) {
+      cases.add(fmt::format(R"($zero = ushr %other, 31
+        $key = ior %id, $zero
+        $taken:1 = ult $key, {1}
+        if $taken {0} {{
+          $first = read_first %id
+          $index = ishl $first, 2
+          $word = load_push_constant $index
+          $place = iadd %at, 512
+          store_buffer %buffer, $place, $word
+        }} else {{
+          $start = read_first %id
+          loop {{
+            $i = loop_phi $start, $next
+            $next = iadd $i, 1
+            $active:64 = ballot true
+            $done:1 = ine $active, 0:64
+            break_if $done
+          }}
+          $count = exit_phi $next
+        }}
+        $y = phi $word, $count)",
+                            control, lanes));
+      cases.store("$y");
+    }
+    cases.check();
+  }
+}
+
+}  // namespace
+}  // namespace scoria::test
