@@ -9,7 +9,7 @@ namespace scoria::vk {
 ExtensionSet ExtensionSet::all(bool of_instance) {
   ExtensionSet set;
   for (size_t i = 0; i < kExtensions.size(); ++i) {
-    set.members_[i] = kExtensions[i].of_instance == of_instance;
+    set.members_[i] = kExtensions[i].of_instance == of_instance && !kExtensions[i].by_vendor;
   }
   return set;
 }

@@ -145,18 +145,19 @@ class FlatStruct:
         return (f"  flat.{m.name} |= in.{path};" for path, m in leaves(self._registry, struct))
 
 
-def capabilities_header(registry: Registry, version: Version) -> Lines:
+def capabilities_header(registry: Registry, version: Version, by_vendor: set[str]) -> Lines:
     extensions = registry.extensions()
     yield "#pragma once\n#include <vulkan/vulkan_core.h>\n#include <array>\nnamespace scoria::vk {"
     yield "constexpr uint32_t kApiVersion ="
     yield f"    VK_MAKE_API_VERSION(0, {version[0]}, {version[1]}, VK_HEADER_VERSION);"
     yield "enum class Extension : uint8_t {"
     yield from (f"  {enumerator(e.name)}," for e in extensions)
-    yield "};\nstruct ExtensionInfo { const char* name; uint32_t spec_version; bool of_instance; };"
+    yield "};\nstruct ExtensionInfo {"
+    yield "  const char* name; uint32_t spec_version; bool of_instance; bool by_vendor;\n};"
     yield f"inline constexpr std::array<ExtensionInfo, {len(extensions)}> kExtensions = {{{{"
-    yield from (
-        f'  {{"{e.name}", {e.spec_version}, {str(e.of_instance).lower()}}},' for e in extensions
-    )
+    for e in extensions:
+        flags = f"{e.of_instance}, {e.name in by_vendor}".lower()
+        yield f'  {{"{e.name}", {e.spec_version}, {flags}}},'
     yield "}};"
     yield from FlatStruct(registry, "Features").declaration()
     yield from FlatStruct(registry, "Properties").declaration()
@@ -183,11 +184,13 @@ def main() -> None:
     arguments = parser.parse_args()
 
     lines = arguments.extensions.read_text(encoding="utf-8").splitlines()
-    names = [name for line in lines for name in line.partition("#")[0].split()]
+    words = [word for line in lines for word in line.partition("#")[0].split()]
+    names = [word.removesuffix("*") for word in words]
+    by_vendor = set(names) - set(words)
     registry = Registry(arguments.registry, arguments.version, names)
     outputs = {
         "api.h": api_header(registry),
-        "capabilities.h": capabilities_header(registry, arguments.version),
+        "capabilities.h": capabilities_header(registry, arguments.version, by_vendor),
         "capabilities.cpp": capabilities_source(registry),
         "entry_points.cpp": entry_points_source(registry),
     }

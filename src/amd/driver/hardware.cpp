@@ -2,6 +2,7 @@
 
 #include "amd/driver/encoder.h"
 #include "amd/driver/scratch.h"
+#include "amd/driver/shader_features.h"
 #include "amd/driver/vendor.h"
 #include "amd/hw/pm4/decode.h"
 #include "amd/winsys/amdgpu_winsys.h"
@@ -59,6 +60,7 @@ class Hardware final : public vk::Hardware {
     description.gpu_name = info_.gpu->name;
     description.chip = info_.gpu->chip;
     describe_properties(info_, description.properties);
+    describe_shader_features(description);
     description.memory = describe_memory(info_);
     description.buffer_alignment = kBufferAlignment;
     description.code_alignment = pm4::kProgramAlignment;

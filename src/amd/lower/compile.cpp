@@ -15,7 +15,8 @@ std::optional<CompileFailure> compile(const Gpu& gpu, const CompileRequest& requ
   return run_compile([&] {
     SCORIA_ASSERT(request.stages.size() == 1);
     const vtn::Options options = {.max_shared_bytes = gpu.lds_bytes_per_workgroup,
-                                  .max_workgroup_invocations = kMaxWorkgroupInvocations};
+                                  .max_workgroup_invocations = kMaxWorkgroupInvocations,
+                                  .features = vtn::kAllFeatures};
     nir::RewriteGate gate = make_gate(request.debug);
     const nir::PassContext context = {gate, request.debug, request.dumps};
     const nir::Shader input = translate_stage(request.stages[0], options, context, arena);
