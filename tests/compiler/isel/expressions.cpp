@@ -111,6 +111,7 @@ class Generator {
     if (sources.size() > 1 && random_.below(3) == 0) sources.back() = constant();
     if (op == Op::ldexp) sources[1] = b_.f2i(kWord, sources[1]);
     if (kDivisions.contains(op)) sources[1] = b_.umax(sources[1], b_.constant(type_, 1));
+    b_.set_exact(op == Op::fdiv);  // Only then must 0 / 0 be a NaN.
     if (type_ == kWord) return b_.emit({op, kWord, sources});
     if (info(op).sources[1] == Size::word) sources[1] = b_.u2u(kWord, sources[1]);
     if (info(op).result != Size::word) return b_.emit({op, type_, sources});
