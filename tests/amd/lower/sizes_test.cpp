@@ -91,6 +91,10 @@ TEST_CASE("each op computes its value at each size") {
   }
 }
 
+TEST_CASE("dot products of bytes keep their values") {
+  check_expressions(0, std::array{Op::udot4x8, Op::idot4x8}, 2, false, 32);
+}
+
 TEST_CASE("the other bits of a narrow value's register change no result") {
   constexpr std::array kIntegerOps = {Op::iadd, Op::isub,   Op::imul,     Op::ishl, Op::ushr,
                                       Op::ishr, Op::inot,   Op::iand,     Op::ior,  Op::umin,

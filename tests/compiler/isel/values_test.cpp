@@ -82,6 +82,8 @@ void check_expressions(uint64_t seed, std::span<const Op> ops, unsigned depth, b
 TEST_CASE("each op computes its value wherever its sources are") {
   // Random sources would divide by zero; the random shaders below have divisions.
   constexpr nir::OpSet kDivisions = {Op::udiv, Op::umod, Op::idiv, Op::irem, Op::imod};
+  // A vendor that takes the features behind these has its own tests for them.
+  constexpr nir::OpSet kOptional = {Op::join_words, Op::upper_word, Op::udot4x8, Op::idot4x8};
   constexpr nir::OpSet kFromIntegers = {Op::u2f, Op::i2f, Op::unpack_low_half};
   constexpr nir::OpSet kToIntegers = {Op::f2u, Op::f2i, Op::frexp_exponent, Op::pack_halves};
   for (unsigned number = 0; number < nir::kOpCount; ++number) {
@@ -89,7 +91,7 @@ TEST_CASE("each op computes its value wherever its sources are") {
     const bool is_comparison = info(op).result == nir::Size::bit;
     if (!info(op).is(nir::kTraitAlu) || is_comparison || kDivisions.contains(op)) continue;
     if (info(op).is(nir::kTraitOnRequest)) continue;
-    if (op == Op::join_words || op == Op::upper_word) continue;  // Tested with 64-bit values.
+    if (kOptional.contains(op)) continue;
     INFO(info(op).name);
     const bool floats = info(op).is(nir::kTraitFloating);
     check_expressions(number, {&op, 1}, 1, floats && !kFromIntegers.contains(op),
