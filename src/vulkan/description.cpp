@@ -151,6 +151,7 @@ void describe_features(Features& features) {
   features.timelineSemaphore = VK_TRUE;
   features.hostQueryReset = VK_TRUE;
   features.pipelineExecutableInfo = VK_TRUE;
+  features.pipelineCreationCacheControl = VK_TRUE;
 }
 
 }  // namespace

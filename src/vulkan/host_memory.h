@@ -135,6 +135,9 @@ class HostVec {
     ++size_;
   }
 
+  // Takes in items that were written to reserved room at end().
+  void extend_reserved(size_t count) { size_ += count; }
+
   void erase(T* position) {
     --size_;
     std::memmove(static_cast<void*>(position), position + 1, (end() - position) * kItemSize);

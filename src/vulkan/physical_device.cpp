@@ -8,6 +8,7 @@
 #include "util/hash.h"
 #include "util/text.h"
 #include "vulkan/api.h"
+#include "vulkan/build_id.h"
 
 namespace scoria::vk {
 namespace {
@@ -94,8 +95,7 @@ void PhysicalDevice::identify(uint32_t index) {
   properties.deviceUUID =
       make_uuid(fmt::format("{} {} {}", name, source_name_.data(), simulated_ ? index : 0));
   properties.driverUUID = make_uuid(properties.driverInfo.data());
-  properties.pipelineCacheUUID =
-      make_uuid(fmt::format("{} {}", properties.driverInfo.data(), description_.gpu_name));
+  properties.pipelineCacheUUID = make_uuid(fmt::format("{} {}", build_id(), description_.gpu_name));
 }
 
 VkResult api::EnumerateDeviceExtensionProperties(VkPhysicalDevice device, const char* layer,

@@ -6,6 +6,7 @@
 #include "util/text.h"
 #include "vulkan/api.h"
 #include "vulkan/device.h"
+#include "vulkan/pipeline_cache.h"
 #include "vulkan/pipeline_layout.h"
 #include "vulkan/shader_module.h"
 
@@ -47,11 +48,27 @@ std::string dump_subject(const StageSource& source) {
   return fmt::format("{:016x}.{}", hash, stage_name(source.stage));
 }
 
+// `pipeline` is null if it could not be created.
+void give_feedback(const VkComputePipelineCreateInfo& info, const Pipeline* pipeline,
+                   uint64_t nanoseconds) {
+  const auto* out = find_chained<VkPipelineCreationFeedbackCreateInfo>(
+      info.pNext, VK_STRUCTURE_TYPE_PIPELINE_CREATION_FEEDBACK_CREATE_INFO);
+  if (!out) return;
+  VkPipelineCreationFeedback feedback{};
+  if (pipeline) feedback = {VK_PIPELINE_CREATION_FEEDBACK_VALID_BIT, nanoseconds};
+  if (pipeline && pipeline->is_from_cache()) {
+    feedback.flags |= VK_PIPELINE_CREATION_FEEDBACK_APPLICATION_PIPELINE_CACHE_HIT_BIT;
+  }
+  *out->pPipelineCreationFeedback = feedback;
+  std::fill_n(out->pPipelineStageCreationFeedbacks, out->pipelineStageCreationFeedbackCount,
+              feedback);
+}
+
 }  // namespace
 
 Pipeline::~Pipeline() { device().code_memory().release(code_); }
 
-VkResult Pipeline::init(const VkComputePipelineCreateInfo& info) {
+VkResult Pipeline::init(const VkComputePipelineCreateInfo& info, PipelineCache* cache) {
   const ShaderModule* module = ShaderModule::from(info.stage.module);
   if (!module) {
     device().report_error(VK_OBJECT_TYPE_DEVICE, device(),
@@ -71,11 +88,37 @@ VkResult Pipeline::init(const VkComputePipelineCreateInfo& info) {
                         .robust_buffer_access = device().features().robustBufferAccess != VK_FALSE,
                         .dispatch_base = (info.flags & VK_PIPELINE_CREATE_DISPATCH_BASE_BIT) != 0,
                         .subgroup_size = device().description().properties.subgroupSize};
-  return compile(*module, {.stages = {&source, 1}, .key = key, .debug = device().debug()},
-                 info.flags & VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR);
+  return find_or_compile(*module, {.stages = {&source, 1}, .key = key, .debug = device().debug()},
+                         info.flags, device().debug().has(DebugFlag::nocache) ? nullptr : cache);
 }
 
-VkResult Pipeline::compile(const ShaderModule& module, CompileRequest request, bool capture) {
+VkResult Pipeline::find_or_compile(const ShaderModule& module, const CompileRequest& request,
+                                   VkPipelineCreateFlags flags, PipelineCache* cache) {
+  // An entry holds no text. A dump must not change what the application is told, though, so only
+  // the application's own wish for text makes a compile "required".
+  const bool capture = flags & VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR;
+  const Digest key = cache ? cache_key(request) : Digest{};
+  const CacheEntry* entry = cache && !capture ? cache->find(key) : nullptr;
+  ShaderBinary binary;
+  if (entry && !dumps_shaders(request.debug)) {
+    HostVec<Statistic> statistics(allocator().temporary());
+    SCORIA_TRY(entry->read(binary, statistics));
+    is_from_cache_ = true;
+    return keep(binary);
+  }
+  if (!entry && (flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT)) {
+    return VK_PIPELINE_COMPILE_REQUIRED;
+  }
+
+  const ArenaPool::Loan loan(device().arenas());
+  if (!loan.arena()) return VK_ERROR_OUT_OF_HOST_MEMORY;
+  SCORIA_TRY(compile(module, request, capture, *loan.arena(), binary));
+  if (cache) SCORIA_TRY(cache->add(key, binary));
+  return keep(binary);
+}
+
+VkResult Pipeline::compile(const ShaderModule& module, CompileRequest request, bool capture,
+                           Arena& arena, ShaderBinary& binary) {
   std::optional<DebugDump> dump;
   if (request.debug.bits != 0) {
     request.dumps = &dump.emplace(debug_options(), dump_subject(request.stages.front()));
@@ -83,15 +126,10 @@ VkResult Pipeline::compile(const ShaderModule& module, CompileRequest request, b
   RepresentationCapture representations(executable_, request.dumps);
   if (capture) request.dumps = &representations;
 
-  const ArenaPool::Loan loan(device().arenas());
-  if (!loan.arena()) return VK_ERROR_OUT_OF_HOST_MEMORY;
-  ShaderBinary binary;
-  const std::optional<CompileFailure> failure =
-      device().hardware().compile(request, *loan.arena(), binary);
+  const std::optional<CompileFailure> failure = device().hardware().compile(request, arena, binary);
   dump.reset();  // A message reads best after the dumps that led to it.
   if (failure) return module.report(kCommand, *failure);
-  SCORIA_TRY(representations.status());
-  return keep(binary);
+  return representations.status();
 }
 
 VkResult Pipeline::keep(const ShaderBinary& binary) {
@@ -104,17 +142,26 @@ VkResult Pipeline::keep(const ShaderBinary& binary) {
   return VK_SUCCESS;
 }
 
-VkResult api::CreateComputePipelines(VkDevice device, VkPipelineCache, uint32_t count,
+VkResult api::CreateComputePipelines(VkDevice device, VkPipelineCache cache, uint32_t count,
                                      const VkComputePipelineCreateInfo* infos,
                                      const VkAllocationCallbacks* callbacks,
                                      VkPipeline* pipelines) {
   std::fill_n(pipelines, count, VK_NULL_HANDLE);
-  VkResult first_failure = VK_SUCCESS;
-  for (uint32_t i = 0; i < count; ++i) {
-    const VkResult result = Pipeline::create(device, callbacks, &pipelines[i], infos[i]);
-    if (first_failure == VK_SUCCESS) first_failure = result;
+  for (const VkComputePipelineCreateInfo& info : std::span(infos, count)) {
+    give_feedback(info, nullptr, 0);
   }
-  return first_failure;
+  VkResult worst = VK_SUCCESS;
+  for (uint32_t i = 0; i < count; ++i) {
+    const int64_t start = drm::now();
+    const VkResult result =
+        Pipeline::create(device, callbacks, &pipelines[i], infos[i], PipelineCache::from(cache));
+    give_feedback(infos[i], Pipeline::from(pipelines[i]), drm::now() - start);
+    if (result == VK_SUCCESS) continue;
+    // The first error outranks VK_PIPELINE_COMPILE_REQUIRED, which is positive.
+    if (worst >= VK_SUCCESS) worst = result;
+    if (infos[i].flags & VK_PIPELINE_CREATE_EARLY_RETURN_ON_FAILURE_BIT) break;
+  }
+  return worst;
 }
 
 void api::DestroyPipeline(VkDevice, VkPipeline pipeline, const VkAllocationCallbacks*) {

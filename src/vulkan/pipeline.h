@@ -7,6 +7,7 @@
 
 namespace scoria::vk {
 
+class PipelineCache;
 class ShaderModule;
 
 class Pipeline : public DeviceObject<Pipeline, VkPipeline> {
@@ -14,19 +15,25 @@ class Pipeline : public DeviceObject<Pipeline, VkPipeline> {
   using DeviceObject::DeviceObject;
   ~Pipeline();
 
-  VkResult init(const VkComputePipelineCreateInfo& info);
+  // The cache may be null.
+  VkResult init(const VkComputePipelineCreateInfo& info, PipelineCache* cache);
 
   const Shader& shader() const { return shader_; }
   const Executable& executable() const { return executable_; }
+  bool is_from_cache() const { return is_from_cache_; }
 
  private:
-  VkResult compile(const ShaderModule& module, CompileRequest request, bool capture);
+  VkResult find_or_compile(const ShaderModule& module, const CompileRequest& request,
+                           VkPipelineCreateFlags flags, PipelineCache* cache);
+  VkResult compile(const ShaderModule& module, CompileRequest request, bool capture, Arena& arena,
+                   ShaderBinary& binary);
   VkResult keep(const ShaderBinary& binary);
 
   Shader shader_;
   Suballocation code_;
   HostVec<std::byte> config_{allocator()};
   Executable executable_{allocator()};
+  bool is_from_cache_ = false;
 };
 
 }  // namespace scoria::vk

@@ -37,6 +37,20 @@ bool copy_data(std::span<const char> text, VkPipelineExecutableInternalRepresent
 
 }  // namespace
 
+VkResult Executable::set_statistics(std::span<const Statistic> statistics) {
+  size_t label_size = 0;
+  for (const Statistic& item : statistics) label_size += item.name.size() + item.description.size();
+  SCORIA_TRY(labels_.reserve(label_size));
+  SCORIA_TRY(statistics_.append(statistics));
+  for (Statistic& item : statistics_) {
+    for (std::string_view* label : {&item.name, &item.description}) {
+      SCORIA_TRY(labels_.append(*label));
+      *label = {labels_.end() - label->size(), label->size()};
+    }
+  }
+  return VK_SUCCESS;
+}
+
 VkResult Executable::add_representation(DebugFlag kind, std::string_view step,
                                         std::string_view text) {
   Representation representation{.kind = kind, .start = text_.size(), .size = text.size() + 1};

@@ -14,11 +14,10 @@ namespace scoria::vk {
 class Executable {
  public:
   explicit Executable(const Allocator& allocator)
-      : statistics_(allocator), representations_(allocator), text_(allocator) {}
+      : statistics_(allocator), labels_(allocator), representations_(allocator), text_(allocator) {}
 
-  VkResult set_statistics(std::span<const Statistic> statistics) {
-    return statistics_.append(statistics);
-  }
+  // Copies their text too, which may lie in a pipeline cache. To be called once.
+  VkResult set_statistics(std::span<const Statistic> statistics);
   VkResult add_representation(DebugFlag kind, std::string_view step, std::string_view text);
 
   VkResult get_statistics(uint32_t* count, VkPipelineExecutableStatisticKHR* statistics) const;
@@ -34,6 +33,7 @@ class Executable {
   };
 
   HostVec<Statistic> statistics_;
+  HostVec<char> labels_;  // What statistics_ points into.
   HostVec<Representation> representations_;
   HostVec<char> text_;
 };

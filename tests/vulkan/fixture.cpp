@@ -1,6 +1,9 @@
 #include "vulkan/fixture.h"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <cstdio>
 
 #include "util/random.h"
 #include "util/text.h"
@@ -39,6 +42,18 @@ Program scale_program(const Device& device, VkBuffer data, uint32_t factor, uint
           {.code = shader("scale"),
            .bindings = storage_bindings({data}),
            .push_constants = {factor, addend}}};
+}
+
+std::string run_child(const std::string& settings, const char* test) {
+  const std::string command = fmt::format("{} /proc/{}/exe '{}' 2>&1", settings, getpid(), test);
+  FILE* pipe = popen(command.c_str(), "r");
+  REQUIRE(pipe);
+  std::string output;
+  for (int next = 0; (next = std::fgetc(pipe)) != EOF;) output += static_cast<char>(next);
+  INFO(output);
+  REQUIRE(pclose(pipe) == 0);
+  CHECK_THAT(output, contains("All tests passed"));
+  return output;
 }
 
 }  // namespace scoria::test

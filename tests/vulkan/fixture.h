@@ -50,4 +50,8 @@ void check_words(const Words& actual, const Words& expected);
 constexpr uint32_t kScaleWorkgroupSize = 8;
 Program scale_program(const Device& device, VkBuffer data, uint32_t factor, uint32_t addend);
 
+// The driver reads its settings once, so a test that needs others runs in a process of its own.
+// Returns all that the process printed.
+std::string run_child(const std::string& settings, const char* test);
+
 }  // namespace scoria::test

@@ -1,9 +1,7 @@
 // What Scoria promises beyond Vulkan: errors for bad input, lost devices, statistics and dumps.
 // These tests are hidden, since other drivers need not survive them; "[scoria]" runs them.
-#include <unistd.h>
-
 #include <algorithm>
-#include <cstdio>
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <map>
@@ -96,20 +94,6 @@ TEST_CASE_METHOD(Fixture, "a pipeline describes its executable", "[.][scoria]") 
   REQUIRE(small.representations.size() >= 2);
   CHECK_THAT(small.representations.back().first, contains("Assembly"));
   CHECK(large.representations.back().second.size() > small.representations.back().second.size());
-}
-
-// The driver reads its settings once, so a test that needs others runs in a process of its own.
-// Returns all that the process printed.
-std::string run_child(const std::string& settings, const char* test) {
-  const std::string command = fmt::format("{} /proc/{}/exe '{}' 2>&1", settings, getpid(), test);
-  FILE* pipe = popen(command.c_str(), "r");
-  REQUIRE(pipe);
-  std::string output;
-  for (int next = 0; (next = std::fgetc(pipe)) != EOF;) output += static_cast<char>(next);
-  INFO(output);
-  REQUIRE(pclose(pipe) == 0);
-  CHECK_THAT(output, contains("All tests passed"));
-  return output;
 }
 
 void check_lost(Fixture& fixture, const Commands& commands) {

@@ -34,9 +34,10 @@ Device::Device(VkPhysicalDevice physical, const DeviceOptions& options)
   enabled.core.features.robustBufferAccess = options.robust_buffer_access;
   VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR executables{
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR,
+      .pNext = options.features,
       .pipelineExecutableInfo = VK_TRUE};
-  if (has_executable_properties_) enabled.vulkan12.pNext = &executables;
-  std::vector<const char*> extensions;
+  enabled.vulkan12.pNext = has_executable_properties_ ? &executables : options.features;
+  std::vector<const char*> extensions = options.extensions;
   for (const char* name : {kExecutableProperties, VK_EXT_SHADER_SUBGROUP_BALLOT_EXTENSION_NAME,
                            VK_EXT_SHADER_SUBGROUP_VOTE_EXTENSION_NAME}) {
     if (features_.has_extension(name)) extensions.push_back(name);

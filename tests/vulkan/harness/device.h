@@ -44,6 +44,8 @@ class Owned {
 struct DeviceOptions {
   bool robust_buffer_access = false;
   const VkAllocationCallbacks* allocator = nullptr;
+  std::vector<const char*> extensions;
+  void* features = nullptr;  // A chain of those extensions' structs.
 };
 
 // Its queue is of the family that SCORIA_TEST_QUEUE_FAMILY gives the index of, or else of the first

@@ -1,0 +1,85 @@
+#include "vulkan/cache_blocks.h"
+
+// For contexts with an allocator. The shared library exports those functions too.
+#define ZSTD_STATIC_LINKING_ONLY
+#include <zstd.h>
+
+#include <memory>
+
+#include "util/hash.h"
+#include "vulkan/structs.h"
+
+namespace scoria::vk {
+namespace {
+
+// A zstd frame follows it.
+struct BlockHead {
+  uint64_t checksum;  // Of the rest of the block.
+  uint64_t frame_size;
+  uint64_t content_size;
+};
+
+BlockHead head_of(Bytes block) {
+  BlockHead head{};
+  std::memcpy(&head, block.data(), sizeof(head));
+  return head;
+}
+
+uint64_t checksum_of(Bytes block, uint64_t seed) {
+  return hash_bytes(block.subspan(sizeof(BlockHead::checksum)), seed);
+}
+
+ZSTD_customMem memory_from(Allocator& allocator) {
+  return {[](void* self, size_t size) { return static_cast<Allocator*>(self)->allocate(size); },
+          [](void* self, void* memory) { static_cast<Allocator*>(self)->release(memory); },
+          &allocator};
+}
+
+}  // namespace
+
+VkResult pack_block(Bytes content, uint64_t seed, const Allocator& allocator,
+                    HostVec<std::byte>& out) {
+  Allocator temporary = allocator.temporary();
+  const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(
+      ZSTD_createCCtx_advanced(memory_from(temporary)), ZSTD_freeCCtx);
+  if (!context) return VK_ERROR_OUT_OF_HOST_MEMORY;
+  const size_t room = ZSTD_compressBound(content.size());
+  SCORIA_TRY(out.reserve(out.size() + sizeof(BlockHead) + room));
+  const size_t frame_size = ZSTD_compressCCtx(context.get(), out.end() + sizeof(BlockHead), room,
+                                              content.data(), content.size(), ZSTD_CLEVEL_DEFAULT);
+  if (ZSTD_isError(frame_size)) return VK_ERROR_OUT_OF_HOST_MEMORY;
+
+  const std::span block(out.end(), sizeof(BlockHead) + frame_size);
+  BlockHead head{.frame_size = frame_size, .content_size = content.size()};
+  std::memcpy(block.data(), &head, sizeof(head));
+  head.checksum = checksum_of(block, seed);
+  std::memcpy(block.data(), &head, sizeof(head));
+  out.extend_reserved(block.size());
+  return VK_SUCCESS;
+}
+
+Bytes take_block(Bytes& blocks) {
+  if (blocks.size() < sizeof(BlockHead)) return {};
+  const uint64_t frame_size = head_of(blocks).frame_size;
+  if (frame_size > blocks.size() - sizeof(BlockHead)) return {};
+  const Bytes block = blocks.first(sizeof(BlockHead) + frame_size);
+  blocks = blocks.subspan(block.size());
+  return block;
+}
+
+VkResult unpack_block(Bytes block, uint64_t seed, const Allocator& allocator,
+                      HostVec<std::byte>& content) {
+  const BlockHead head = head_of(block);
+  if (head.checksum != checksum_of(block, seed)) return VK_SUCCESS;
+  Allocator temporary = allocator.temporary();
+  const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(
+      ZSTD_createDCtx_advanced(memory_from(temporary)), ZSTD_freeDCtx);
+  if (!context) return VK_ERROR_OUT_OF_HOST_MEMORY;
+  SCORIA_TRY(content.reserve(head.content_size));
+  const size_t size = ZSTD_decompressDCtx(context.get(), content.data(), head.content_size,
+                                          block.data() + sizeof(head), head.frame_size);
+  if (size == head.content_size) content.extend_reserved(size);
+  return VK_SUCCESS;
+}
+
+}  // namespace scoria::vk

@@ -1,0 +1,27 @@
+// A fixture whose device has the extensions of the API that became core in Vulkan 1.3.
+#pragma once
+
+#include "vulkan/fixture.h"
+
+namespace scoria::test {
+
+class ExtensionFeatures {
+ public:
+  // They point into this object.
+  DeviceOptions with_extensions(DeviceOptions options = {}) {
+    options.extensions = {VK_EXT_PIPELINE_CREATION_CACHE_CONTROL_EXTENSION_NAME,
+                          VK_EXT_PIPELINE_CREATION_FEEDBACK_EXTENSION_NAME};
+    options.features = &cache_control_;
+    return options;
+  }
+
+ private:
+  VkPhysicalDevicePipelineCreationCacheControlFeatures cache_control_{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_CREATION_CACHE_CONTROL_FEATURES, nullptr, VK_TRUE};
+};
+
+struct ExtensionFixture : ExtensionFeatures, Fixture {
+  ExtensionFixture() : Fixture(with_extensions()) {}
+};
+
+}  // namespace scoria::test
