@@ -16,30 +16,26 @@ void extend(std::span<const T>& part, HostVec<T>& storage, const T& item) {
   part = storage.span().last(part.size() + 1);
 }
 
-uint64_t value_at(const uint64_t* values, uint32_t count, uint32_t index) {
-  return values && index < count ? values[index] : 0;
-}
-
 }  // namespace
 
-VkResult Batch::init(std::span<const VkSubmitInfo> infos, VkFence fence, drm::SyncPoint done) {
+VkResult Batch::init(std::span<const VkSubmitInfo2> infos, VkFence fence, drm::SyncPoint done) {
   SCORIA_TRY(reserve(infos));
-  for (const VkSubmitInfo& info : infos) add(info);
+  for (const VkSubmitInfo2& info : infos) add(info);
   if (submissions_.empty()) start_submission();
   if (fence) add_signal(Fence::from(fence)->point());
   add_signal(done);
   return VK_SUCCESS;
 }
 
-VkResult Batch::reserve(std::span<const VkSubmitInfo> infos) {
+VkResult Batch::reserve(std::span<const VkSubmitInfo2> infos) {
   size_t submission_count = infos.size() + 1;
   size_t segment_count = 0;
   size_t point_count = 2;
-  for (const VkSubmitInfo& info : infos) {
-    submission_count += info.commandBufferCount;
-    point_count += size_t{info.waitSemaphoreCount} + info.signalSemaphoreCount;
-    for (VkCommandBuffer handle : std::span(info.pCommandBuffers, info.commandBufferCount)) {
-      const CommandStream& stream = CommandBuffer::from(handle)->stream();
+  for (const VkSubmitInfo2& info : infos) {
+    submission_count += info.commandBufferInfoCount;
+    point_count += size_t{info.waitSemaphoreInfoCount} + info.signalSemaphoreInfoCount;
+    for (const auto& item : std::span(info.pCommandBufferInfos, info.commandBufferInfoCount)) {
+      const CommandStream& stream = CommandBuffer::from(item.commandBuffer)->stream();
       SCORIA_TRY(stream.status());
       segment_count += stream.segment_count();
     }
@@ -49,28 +45,21 @@ VkResult Batch::reserve(std::span<const VkSubmitInfo> infos) {
   return points_.reserve(point_count);
 }
 
-void Batch::add(const VkSubmitInfo& info) {
-  const auto* chained = find_chained<VkTimelineSemaphoreSubmitInfo>(
-      info.pNext, VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO);
-  const VkTimelineSemaphoreSubmitInfo values = chained ? *chained : VkTimelineSemaphoreSubmitInfo{};
-
+void Batch::add(const VkSubmitInfo2& info) {
   start_submission();
-  for (uint32_t i = 0; i < info.waitSemaphoreCount; ++i) {
-    const uint64_t value = value_at(values.pWaitSemaphoreValues, values.waitSemaphoreValueCount, i);
-    add_wait(Semaphore::from(info.pWaitSemaphores[i])->point_to_wait_for(value));
+  for (const auto& wait : std::span(info.pWaitSemaphoreInfos, info.waitSemaphoreInfoCount)) {
+    add_wait(Semaphore::from(wait.semaphore)->point_to_wait_for(wait.value));
   }
-  for (VkCommandBuffer handle : std::span(info.pCommandBuffers, info.commandBufferCount)) {
-    const CommandStream& stream = CommandBuffer::from(handle)->stream();
+  for (const auto& item : std::span(info.pCommandBufferInfos, info.commandBufferInfoCount)) {
+    const CommandStream& stream = CommandBuffer::from(item.commandBuffer)->stream();
     // Registers do not survive between submissions, so a command buffer is never split.
     if (submissions_.back().segments.size() + stream.segment_count() > kMaxSegmentsPerSubmission) {
       start_submission();
     }
     for (size_t i = 0; i < stream.segment_count(); ++i) add_segment(stream.segment(i));
   }
-  for (uint32_t i = 0; i < info.signalSemaphoreCount; ++i) {
-    const uint64_t value =
-        value_at(values.pSignalSemaphoreValues, values.signalSemaphoreValueCount, i);
-    add_signal(Semaphore::from(info.pSignalSemaphores[i])->take_point_to_signal(value));
+  for (const auto& signal : std::span(info.pSignalSemaphoreInfos, info.signalSemaphoreInfoCount)) {
+    add_signal(Semaphore::from(signal.semaphore)->take_point_to_signal(signal.value));
   }
 }
 

@@ -1,4 +1,4 @@
-// One vkQueueSubmit as kernel submissions. It points at no API object, so it can wait its turn.
+// One vkQueueSubmit2 as kernel submissions. It points at no API object, so it can wait its turn.
 #pragma once
 
 #include <span>
@@ -16,7 +16,7 @@ class Batch : public ListLink<Batch> {
 
   // The last submission also signals the fence, if there is one, and then `done`. A failure leaves
   // every semaphore as it was.
-  VkResult init(std::span<const VkSubmitInfo> infos, VkFence fence, drm::SyncPoint done);
+  VkResult init(std::span<const VkSubmitInfo2> infos, VkFence fence, drm::SyncPoint done);
 
   // The first submission that the kernel has not got yet, or null.
   const Submission* next() const {
@@ -25,8 +25,8 @@ class Batch : public ListLink<Batch> {
   void advance() { ++submitted_; }
 
  private:
-  VkResult reserve(std::span<const VkSubmitInfo> infos);
-  void add(const VkSubmitInfo& info);
+  VkResult reserve(std::span<const VkSubmitInfo2> infos);
+  void add(const VkSubmitInfo2& info);
   void start_submission();
   void add_wait(drm::SyncPoint point);
   void add_segment(CommandSegment segment);

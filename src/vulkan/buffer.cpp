@@ -51,6 +51,15 @@ VkResult api::BindBufferMemory2(VkDevice, uint32_t count, const VkBindBufferMemo
   return VK_SUCCESS;
 }
 
+void api::GetDeviceBufferMemoryRequirements(VkDevice device,
+                                            const VkDeviceBufferMemoryRequirements* info,
+                                            VkMemoryRequirements2* requirements) {
+  Buffer buffer(*Device::from(device), Allocator());
+  buffer.init(*info->pCreateInfo);  // One that is too large still has its size.
+  const VkBufferMemoryRequirementsInfo2 query{.buffer = buffer.handle()};
+  GetBufferMemoryRequirements2(device, &query, requirements);
+}
+
 VkDeviceAddress api::GetBufferDeviceAddress(VkDevice, const VkBufferDeviceAddressInfo* info) {
   return Buffer::from(info->buffer)->address();
 }

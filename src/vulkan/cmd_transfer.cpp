@@ -4,6 +4,21 @@
 #include "vulkan/command_buffer.h"
 
 namespace scoria::vk {
+namespace {
+
+template <typename Region>
+void copy_regions(VkCommandBuffer handle, VkBuffer source, VkBuffer destination,
+                  std::span<const Region> regions) {
+  const CommandBuffer& commands = *CommandBuffer::from(handle);
+  for (const Region& region : regions) {
+    if (region.size == 0) continue;
+    commands.encoder().copy(Buffer::from(destination)->address() + region.dstOffset,
+                            Buffer::from(source)->address() + region.srcOffset, region.size);
+  }
+  commands.end_operation();
+}
+
+}  // namespace
 
 void api::CmdFillBuffer(VkCommandBuffer handle, VkBuffer buffer, VkDeviceSize offset,
                         VkDeviceSize size, uint32_t value) {
@@ -17,13 +32,12 @@ void api::CmdFillBuffer(VkCommandBuffer handle, VkBuffer buffer, VkDeviceSize of
 
 void api::CmdCopyBuffer(VkCommandBuffer handle, VkBuffer source, VkBuffer destination,
                         uint32_t count, const VkBufferCopy* regions) {
-  const CommandBuffer& commands = *CommandBuffer::from(handle);
-  for (const VkBufferCopy& region : std::span(regions, count)) {
-    if (region.size == 0) continue;
-    commands.encoder().copy(Buffer::from(destination)->address() + region.dstOffset,
-                            Buffer::from(source)->address() + region.srcOffset, region.size);
-  }
-  commands.end_operation();
+  copy_regions(handle, source, destination, std::span(regions, count));
+}
+
+void api::CmdCopyBuffer2(VkCommandBuffer handle, const VkCopyBufferInfo2* info) {
+  copy_regions(handle, info->srcBuffer, info->dstBuffer,
+               std::span(info->pRegions, info->regionCount));
 }
 
 void api::CmdUpdateBuffer(VkCommandBuffer handle, VkBuffer buffer, VkDeviceSize offset,

@@ -27,6 +27,7 @@ void describe_memory_limits(Properties& properties) {
   properties.maxStorageBufferRange = 1 << 27;
   properties.maxMemoryAllocationCount = UINT32_MAX;
   properties.maxMemoryAllocationSize = UINT32_MAX & ~0xffffU;
+  properties.maxBufferSize = properties.maxMemoryAllocationSize;
   properties.bufferImageGranularity = 1;
   properties.minMemoryMapAlignment = 4096;
   properties.nonCoherentAtomSize = 64;
@@ -152,6 +153,9 @@ void describe_features(Features& features) {
   features.hostQueryReset = VK_TRUE;
   features.pipelineExecutableInfo = VK_TRUE;
   features.pipelineCreationCacheControl = VK_TRUE;
+  features.synchronization2 = VK_TRUE;
+  features.maintenance4 = VK_TRUE;
+  features.privateData = VK_TRUE;
 }
 
 }  // namespace

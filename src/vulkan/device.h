@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <string>
 
@@ -40,6 +41,7 @@ class Device : public TypedObject<Device, VkDevice> {
   Suballocator& event_memory() { return event_memory_; }
   ScratchPool& scratch() { return scratch_; }
   ArenaPool& arenas() { return arenas_; }
+  std::mutex& private_data_mutex() { return private_data_mutex_; }
 
   void report_error(VkObjectType type, const Object& subject, const std::string& message) const;
 
@@ -60,6 +62,7 @@ class Device : public TypedObject<Device, VkDevice> {
   ExtensionSet extensions_;
   Features features_;
   DebugFlags debug_;
+  std::mutex private_data_mutex_;
 
   std::atomic<const char*> loss_action_ = nullptr;
   std::atomic<int> loss_error_ = 0;

@@ -14,13 +14,17 @@ namespace scoria::vk {
 static_assert(VK_USE_64_BIT_PTR_DEFINES, "Scoria needs a 64-bit host");
 
 class Device;
+struct PrivateValue;
 
 class Object {
  public:
   explicit Object(const Allocator& allocator) : allocator_(allocator) {}
   Object(const Object&) = delete;
   Object& operator=(const Object&) = delete;
-  ~Object() { allocator_.release(name_); }
+  ~Object() {
+    allocator_.release(name_);
+    if (private_values_) release_private_values();
+  }
 
   // The source of the object itself and of all that it owns.
   const Allocator& allocator() const { return allocator_; }
@@ -29,11 +33,17 @@ class Object {
   const char* name() const { return name_; }
   VkResult set_name(const char* name);
 
+  // From VK_EXT_private_data: a list that the device's private_data_mutex() guards.
+  PrivateValue*& private_values() { return private_values_; }
+
  private:
+  void release_private_values();
+
   // The loader keeps its dispatch table in the first word of a dispatchable object.
   [[maybe_unused]] uintptr_t loader_data_ = ICD_LOADER_MAGIC;
   Allocator allocator_;
   char* name_ = nullptr;
+  PrivateValue* private_values_ = nullptr;
 };
 
 template <typename T, typename VkHandle>

@@ -151,6 +151,13 @@ void api::GetPhysicalDeviceQueueFamilyProperties2(VkPhysicalDevice, uint32_t* co
   if (auto* family = OutArray(count, families).next()) family->queueFamilyProperties = kQueueFamily;
 }
 
+// Tools are layers, which add themselves to this list.
+VkResult api::GetPhysicalDeviceToolProperties(VkPhysicalDevice, uint32_t* count,
+                                              VkPhysicalDeviceToolProperties*) {
+  *count = 0;
+  return VK_SUCCESS;
+}
+
 // No type of external handle is supported.
 
 void api::GetPhysicalDeviceExternalBufferProperties(VkPhysicalDevice,

@@ -62,5 +62,6 @@ void api::CmdResetQueryPool(VkCommandBuffer, VkQueryPool, uint32_t, uint32_t) {}
 void api::CmdBeginQuery(VkCommandBuffer, VkQueryPool, uint32_t, VkQueryControlFlags) {}
 void api::CmdEndQuery(VkCommandBuffer, VkQueryPool, uint32_t) {}
 void api::CmdWriteTimestamp(VkCommandBuffer, VkPipelineStageFlagBits, VkQueryPool, uint32_t) {}
+void api::CmdWriteTimestamp2(VkCommandBuffer, VkPipelineStageFlags2, VkQueryPool, uint32_t) {}
 
 }  // namespace scoria::vk

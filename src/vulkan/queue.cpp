@@ -15,6 +15,65 @@ void destroy_all(List<Batch>& batches, const Allocator& allocator) {
   while (Batch* batch = batches.pop_front()) Allocator::destroy(batch, allocator);
 }
 
+// The arguments of vkQueueSubmit as those of vkQueueSubmit2, less the stages, which a batch
+// ignores.
+class UpgradedSubmits {
+ public:
+  explicit UpgradedSubmits(const Allocator& allocator)
+      : infos_(allocator), semaphores_(allocator), buffers_(allocator) {}
+
+  VkResult init(std::span<const VkSubmitInfo> infos) {
+    size_t semaphore_count = 0;
+    size_t buffer_count = 0;
+    for (const VkSubmitInfo& info : infos) {
+      semaphore_count += size_t{info.waitSemaphoreCount} + info.signalSemaphoreCount;
+      buffer_count += info.commandBufferCount;
+    }
+    SCORIA_TRY(infos_.reserve(infos.size()));
+    SCORIA_TRY(semaphores_.reserve(semaphore_count));
+    SCORIA_TRY(buffers_.reserve(buffer_count));
+    for (const VkSubmitInfo& info : infos) add(info);
+    return VK_SUCCESS;
+  }
+
+  std::span<const VkSubmitInfo2> infos() const { return infos_.span(); }
+
+ private:
+  void add(const VkSubmitInfo& info) {
+    const auto* chained = find_chained<VkTimelineSemaphoreSubmitInfo>(
+        info.pNext, VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO);
+    const auto values = chained ? *chained : VkTimelineSemaphoreSubmitInfo{};
+    infos_.push_reserved({.waitSemaphoreInfoCount = info.waitSemaphoreCount,
+                          .pWaitSemaphoreInfos = add_semaphores(
+                              {info.pWaitSemaphores, info.waitSemaphoreCount},
+                              values.pWaitSemaphoreValues, values.waitSemaphoreValueCount),
+                          .commandBufferInfoCount = info.commandBufferCount,
+                          .pCommandBufferInfos = buffers_.end(),
+                          .signalSemaphoreInfoCount = info.signalSemaphoreCount,
+                          .pSignalSemaphoreInfos = add_semaphores(
+                              {info.pSignalSemaphores, info.signalSemaphoreCount},
+                              values.pSignalSemaphoreValues, values.signalSemaphoreValueCount)});
+    for (VkCommandBuffer handle : std::span(info.pCommandBuffers, info.commandBufferCount)) {
+      buffers_.push_reserved({.commandBuffer = handle});
+    }
+  }
+
+  // Binary semaphores may come without values.
+  const VkSemaphoreSubmitInfo* add_semaphores(std::span<const VkSemaphore> handles,
+                                              const uint64_t* values, uint32_t value_count) {
+    const VkSemaphoreSubmitInfo* first = semaphores_.end();
+    for (size_t i = 0; i < handles.size(); ++i) {
+      semaphores_.push_reserved(
+          {.semaphore = handles[i], .value = values && i < value_count ? values[i] : 0});
+    }
+    return first;
+  }
+
+  HostVec<VkSubmitInfo2> infos_;
+  HostVec<VkSemaphoreSubmitInfo> semaphores_;
+  HostVec<VkCommandBufferSubmitInfo> buffers_;
+};
+
 }  // namespace
 
 Queue::~Queue() {
@@ -36,7 +95,7 @@ VkResult Queue::init() {
   return preamble_.finish();
 }
 
-VkResult Queue::submit(std::span<const VkSubmitInfo> infos, VkFence fence) {
+VkResult Queue::submit(std::span<const VkSubmitInfo2> infos, VkFence fence) {
   SCORIA_TRY(device().check_status());
   if (infos.empty() && !fence) return VK_SUCCESS;
   if (device().debug().has(DebugFlag::cmds)) dump(infos);
@@ -104,14 +163,14 @@ void Queue::work_off_backlog() {
   }
 }
 
-void Queue::dump(std::span<const VkSubmitInfo> infos) const {
+void Queue::dump(std::span<const VkSubmitInfo2> infos) const {
   // Counted over the process, so that the files of two devices do not collide.
   static std::atomic<unsigned> submit_count = 0;
   DebugDump dump(debug_options(), fmt::format("submit{:04}", submit_count++));
   dump.write(DebugFlag::cmds, "preamble", "txt", preamble_.print());
-  for (const VkSubmitInfo& info : infos) {
-    for (VkCommandBuffer handle : std::span(info.pCommandBuffers, info.commandBufferCount)) {
-      CommandBuffer& buffer = *CommandBuffer::from(handle);
+  for (const VkSubmitInfo2& info : infos) {
+    for (const auto& item : std::span(info.pCommandBufferInfos, info.commandBufferInfoCount)) {
+      CommandBuffer& buffer = *CommandBuffer::from(item.commandBuffer);
       const std::string title = buffer.name() ? fmt::format("; {}\n", buffer.name()) : "";
       dump.write(DebugFlag::cmds, "commands", "txt", title + buffer.stream().print());
     }
@@ -119,6 +178,13 @@ void Queue::dump(std::span<const VkSubmitInfo> infos) const {
 }
 
 VkResult api::QueueSubmit(VkQueue queue, uint32_t count, const VkSubmitInfo* infos, VkFence fence) {
+  UpgradedSubmits upgraded(Queue::from(queue)->allocator().temporary());
+  SCORIA_TRY(upgraded.init({infos, count}));
+  return Queue::from(queue)->submit(upgraded.infos(), fence);
+}
+
+VkResult api::QueueSubmit2(VkQueue queue, uint32_t count, const VkSubmitInfo2* infos,
+                           VkFence fence) {
   return Queue::from(queue)->submit({infos, count}, fence);
 }
 

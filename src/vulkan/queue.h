@@ -24,7 +24,7 @@ class Queue : public DeviceObject<Queue, VkQueue> {
   ~Queue();
 
   VkResult init();
-  VkResult submit(std::span<const VkSubmitInfo> infos, VkFence fence);
+  VkResult submit(std::span<const VkSubmitInfo2> infos, VkFence fence);
   VkResult wait_idle();
 
  private:
@@ -32,7 +32,7 @@ class Queue : public DeviceObject<Queue, VkQueue> {
   bool submit_ready(Batch& batch, int64_t deadline);
   void add_to_backlog(Owned<Batch> batch);
   void work_off_backlog();
-  void dump(std::span<const VkSubmitInfo> infos) const;
+  void dump(std::span<const VkSubmitInfo2> infos) const;
 
   CommandStream preamble_{device(), allocator()};
   Timeline progress_{device()};  // Counts finished batches.

@@ -80,6 +80,22 @@ void api::GetImageSparseMemoryRequirements2(VkDevice, const VkImageSparseMemoryR
   *count = 0;
 }
 
+void api::GetDeviceImageMemoryRequirements(VkDevice device,
+                                           const VkDeviceImageMemoryRequirements* info,
+                                           VkMemoryRequirements2* requirements) {
+  requirements->memoryRequirements = {};
+  VkImageMemoryRequirementsInfo2 query{};
+  if (CreateImage(device, info->pCreateInfo, nullptr, &query.image) != VK_SUCCESS) return;
+  GetImageMemoryRequirements2(device, &query, requirements);
+  DestroyImage(device, query.image, nullptr);
+}
+
+void api::GetDeviceImageSparseMemoryRequirements(VkDevice, const VkDeviceImageMemoryRequirements*,
+                                                 uint32_t* count,
+                                                 VkSparseImageMemoryRequirements2*) {
+  *count = 0;
+}
+
 void api::GetImageSubresourceLayout(VkDevice, VkImage, const VkImageSubresource*,
                                     VkSubresourceLayout* layout) {
   *layout = {};
@@ -91,6 +107,9 @@ void api::CmdCopyBufferToImage(VkCommandBuffer, VkBuffer, VkImage, VkImageLayout
                                const VkBufferImageCopy*) {}
 void api::CmdCopyImageToBuffer(VkCommandBuffer, VkImage, VkImageLayout, VkBuffer, uint32_t,
                                const VkBufferImageCopy*) {}
+void api::CmdCopyImage2(VkCommandBuffer, const VkCopyImageInfo2*) {}
+void api::CmdCopyBufferToImage2(VkCommandBuffer, const VkCopyBufferToImageInfo2*) {}
+void api::CmdCopyImageToBuffer2(VkCommandBuffer, const VkCopyImageToBufferInfo2*) {}
 void api::CmdClearColorImage(VkCommandBuffer, VkImage, VkImageLayout, const VkClearColorValue*,
                              uint32_t, const VkImageSubresourceRange*) {}
 
