@@ -56,8 +56,7 @@ void api::GetDeviceBufferMemoryRequirements(VkDevice device,
                                             VkMemoryRequirements2* requirements) {
   Buffer buffer(*Device::from(device), Allocator());
   buffer.init(*info->pCreateInfo);  // One that is too large still has its size.
-  const VkBufferMemoryRequirementsInfo2 query{.buffer = buffer.handle()};
-  GetBufferMemoryRequirements2(device, &query, requirements);
+  write_requirements(buffer.memory_requirements(), *requirements);
 }
 
 VkDeviceAddress api::GetBufferDeviceAddress(VkDevice, const VkBufferDeviceAddressInfo* info) {

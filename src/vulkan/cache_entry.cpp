@@ -27,8 +27,8 @@ void add(Digester& digester, const StageSource& source) {
 }
 
 void add(Digester& digester, const PipelineKey& key) {
-  const auto& [sets, robust_buffer_access, subgroup_size] = key;
-  digester.add(robust_buffer_access, subgroup_size);
+  const auto& [sets, robust_buffer_access, dispatch_base, subgroup_size] = key;
+  digester.add(robust_buffer_access, dispatch_base, subgroup_size);
   for (const auto& [bindings, first_dynamic_buffer] : sets) {
     digester.add(bindings.size(), first_dynamic_buffer);
     for (const auto& [binding, kind, count, offset, stride] : bindings) {

@@ -151,6 +151,14 @@ void api::GetImageMemoryRequirements2(VkDevice, const VkImageMemoryRequirementsI
   write_requirements(Image::from(info->image)->memory_requirements(), *requirements);
 }
 
+void api::GetDeviceImageMemoryRequirements(VkDevice device,
+                                           const VkDeviceImageMemoryRequirements* info,
+                                           VkMemoryRequirements2* requirements) {
+  Image image(*Device::from(device), Allocator());
+  image.init(*info->pCreateInfo);  // One that is too large still has its size.
+  write_requirements(image.memory_requirements(), *requirements);
+}
+
 VkResult api::BindImageMemory(VkDevice, VkImage, VkDeviceMemory, VkDeviceSize) {
   return VK_SUCCESS;
 }

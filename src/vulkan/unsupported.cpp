@@ -80,16 +80,6 @@ void api::GetImageSparseMemoryRequirements2(VkDevice, const VkImageSparseMemoryR
   *count = 0;
 }
 
-void api::GetDeviceImageMemoryRequirements(VkDevice device,
-                                           const VkDeviceImageMemoryRequirements* info,
-                                           VkMemoryRequirements2* requirements) {
-  requirements->memoryRequirements = {};
-  VkImageMemoryRequirementsInfo2 query{};
-  if (CreateImage(device, info->pCreateInfo, nullptr, &query.image) != VK_SUCCESS) return;
-  GetImageMemoryRequirements2(device, &query, requirements);
-  DestroyImage(device, query.image, nullptr);
-}
-
 void api::GetDeviceImageSparseMemoryRequirements(VkDevice, const VkDeviceImageMemoryRequirements*,
                                                  uint32_t* count,
                                                  VkSparseImageMemoryRequirements2*) {

@@ -115,6 +115,9 @@ TEST_CASE_METHOD(ExtensionFixture, "vkQueueSubmit2 waits for and signals semapho
                                      waits[1].value};
   REQUIRE(vkSignalSemaphore(device, &signal) == VK_SUCCESS);
   REQUIRE(vkWaitForFences(device, 1, fence.address(), VK_TRUE, kTimeoutNanoseconds) == VK_SUCCESS);
+  const VkSemaphoreWaitInfo wait{
+      VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO, nullptr, 0, 1, timeline.address(), &end.value};
+  REQUIRE(vkWaitSemaphores(device, &wait, kTimeoutNanoseconds) == VK_SUCCESS);
   uint64_t value = 0;
   vkGetSemaphoreCounterValue(device, timeline, &value);
   CHECK(value == end.value);

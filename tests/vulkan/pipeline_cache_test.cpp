@@ -178,6 +178,7 @@ TEST_CASE_METHOD(CacheFixture, "all that a compile reads is in the key", "[.][dr
       {},
       {.constant = {0, 1}},
       {.constant = {1, 0}},
+      {.flags = VK_PIPELINE_CREATE_DISPATCH_BASE_BIT},
       {.module = optimized},
       {.layout = wider.layout()},
       {.layout = array.layout()},
