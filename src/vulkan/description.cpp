@@ -77,6 +77,7 @@ void describe_update_after_bind_limits(Properties& properties) {
 
 void describe_execution(Properties& properties) {
   properties.maxComputeWorkGroupCount = {65535, 65535, 65535};
+  properties.requiredSubgroupSizeStages = VK_SHADER_STAGE_COMPUTE_BIT;
   properties.subgroupSupportedStages = VK_SHADER_STAGE_COMPUTE_BIT;
   properties.subgroupSupportedOperations = VK_SUBGROUP_FEATURE_BASIC_BIT;
   properties.denormBehaviorIndependence = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE;
@@ -147,6 +148,8 @@ void describe_features(Features& features) {
   features.robustBufferAccess = VK_TRUE;
   features.shaderUniformBufferArrayDynamicIndexing = VK_TRUE;
   features.shaderStorageBufferArrayDynamicIndexing = VK_TRUE;
+  features.subgroupSizeControl = VK_TRUE;
+  features.computeFullSubgroups = VK_TRUE;
   features.uniformBufferStandardLayout = VK_TRUE;
   features.timelineSemaphore = VK_TRUE;
   features.hostQueryReset = VK_TRUE;

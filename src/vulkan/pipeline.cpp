@@ -35,6 +35,12 @@ VkResult read_specializations(const ShaderModule& module, const VkSpecialization
   return VK_SUCCESS;
 }
 
+uint32_t subgroup_size_of(const Device& device, const VkPipelineShaderStageCreateInfo& stage) {
+  const auto* required = find_chained<VkPipelineShaderStageRequiredSubgroupSizeCreateInfo>(
+      stage.pNext, VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO);
+  return required ? required->requiredSubgroupSize : device.description().properties.subgroupSize;
+}
+
 // HASH.STAGE. Variants of one module get hashes of their own, so that their dumps do not collide.
 std::string dump_subject(const StageSource& source) {
   uint64_t hash = source.module->hash;
@@ -70,7 +76,7 @@ VkResult Pipeline::init(const VkComputePipelineCreateInfo& info) {
   const PipelineKey key{.sets = layout.sets(),
                         .robust_buffer_access = device().features().robustBufferAccess != VK_FALSE,
                         .dispatch_base = (info.flags & VK_PIPELINE_CREATE_DISPATCH_BASE_BIT) != 0,
-                        .subgroup_size = device().description().properties.subgroupSize};
+                        .subgroup_size = subgroup_size_of(device(), info.stage)};
   return compile(*module, {.stages = {&source, 1}, .key = key, .debug = device().debug()},
                  info.flags & VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR);
 }

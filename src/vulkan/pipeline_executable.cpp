@@ -91,7 +91,7 @@ void RepresentationCapture::write(DebugFlag kind, std::string_view step, std::st
   }
 }
 
-VkResult api::GetPipelineExecutablePropertiesKHR(VkDevice device, const VkPipelineInfoKHR*,
+VkResult api::GetPipelineExecutablePropertiesKHR(VkDevice device, const VkPipelineInfoKHR* info,
                                                  uint32_t* count,
                                                  VkPipelineExecutablePropertiesKHR* properties) {
   OutArray out(count, properties);
@@ -99,7 +99,8 @@ VkResult api::GetPipelineExecutablePropertiesKHR(VkDevice device, const VkPipeli
     item->stages = VK_SHADER_STAGE_COMPUTE_BIT;
     copy_text("Compute Shader", item->name);
     copy_text("Vulkan Compute Shader", item->description);
-    item->subgroupSize = Device::from(device)->description().properties.subgroupSize;
+    item->subgroupSize =
+        Device::from(device)->hardware().wave_size(Pipeline::from(info->pipeline)->shader().config);
   }
   return out.result();
 }

@@ -64,6 +64,9 @@ class Hardware {
 
   virtual std::optional<CompileFailure> compile(const CompileRequest& request, Arena& arena,
                                                 ShaderBinary& binary) const = 0;
+  // The lanes of a wave that runs with this ShaderBinary::config. Where the shader cannot observe
+  // its subgroup size, the two may differ.
+  virtual uint32_t wave_size(const void* config) const = 0;
 
   // `kernel` is a newly opened file that outlives the winsys.
   virtual VkResult create_winsys(drm::Kernel& kernel, const Allocator& allocator,

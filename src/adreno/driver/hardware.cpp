@@ -44,6 +44,10 @@ void describe_properties(const DeviceInfo& info, vk::Properties& properties) {
   properties.maxComputeWorkGroupInvocations = kMaxWorkgroupInvocations;
   properties.maxComputeWorkGroupSize.fill(kMaxWorkgroupInvocations);
   properties.subgroupSize = kSubgroupSize;
+  properties.minSubgroupSize = kSubgroupSize;
+  properties.maxSubgroupSize = 2 * kSubgroupSize;
+  properties.maxComputeWorkgroupSubgroups =
+      properties.maxComputeWorkGroupInvocations / kSubgroupSize;
 }
 
 class Hardware final : public vk::Hardware {
@@ -78,6 +82,10 @@ class Hardware final : public vk::Hardware {
     binary.statistics = shader.statistics;
     binary.set_config(shader.config);
     return std::nullopt;
+  }
+
+  uint32_t wave_size(const void* config) const override {
+    return static_cast<const ShaderConfig*>(config)->wave_size;
   }
 
   VkResult create_winsys(drm::Kernel& kernel, const vk::Allocator& allocator,

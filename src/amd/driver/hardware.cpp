@@ -49,6 +49,9 @@ void describe_properties(const DeviceInfo& info, vk::Properties& properties) {
   properties.maxComputeWorkGroupSize.fill(kMaxWorkgroupInvocations);
   properties.maxComputeWorkGroupCount[0] = INT32_MAX;
   properties.subgroupSize = debug_options().flags.has(DebugFlag::wave32) ? 32 : 64;
+  properties.minSubgroupSize = 32;
+  properties.maxSubgroupSize = 64;
+  properties.maxComputeWorkgroupSubgroups = properties.maxComputeWorkGroupInvocations / 32;
 }
 
 class Hardware final : public vk::Hardware {
@@ -86,6 +89,10 @@ class Hardware final : public vk::Hardware {
     binary.statistics = shader.statistics;
     binary.set_config(shader.config);
     return std::nullopt;
+  }
+
+  uint32_t wave_size(const void* config) const override {
+    return static_cast<const ShaderConfig*>(config)->wave_size;
   }
 
   VkResult create_winsys(drm::Kernel& kernel, const vk::Allocator& allocator,
