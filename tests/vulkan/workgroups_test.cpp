@@ -241,29 +241,57 @@ void check_elections(const std::map<uint32_t, uint32_t>& members, std::span<cons
   }
 }
 
+// Returns the subgroup size that the shader saw.
+uint32_t check_subgroups(const Device& device, const Words& code, uint32_t size,
+                         const void* stage_chain = nullptr) {
+  CAPTURE(size);
+  const Buffer results(device, Words(size * sizeof(Lane) / sizeof(uint32_t), kUntouched));
+  Program(device, {.code = code,
+                   .bindings = storage_bindings({results}),
+                   .constants = {{0, size}},
+                   .stage_chain = stage_chain})
+      .run(1);
+
+  const std::span lanes(reinterpret_cast<const Lane*>(results.words().data()), size);
+  std::map<uint32_t, std::map<uint32_t, uint32_t>> subgroups;
+  for (uint32_t self = 0; self < size; self++) {
+    const Lane& lane = lanes[self];
+    REQUIRE(lane.subgroup_size == lanes[0].subgroup_size);
+    REQUIRE(lane.subgroups == lanes[0].subgroups);
+    REQUIRE(lane.lane < lane.subgroup_size);
+    REQUIRE(lane.subgroup < lane.subgroups);
+    REQUIRE(subgroups[lane.subgroup].emplace(lane.lane, self).second);
+  }
+  CHECK(std::has_single_bit(lanes[0].subgroup_size));
+  CHECK(subgroups.size() == lanes[0].subgroups);
+  for (const auto& subgroup : subgroups) check_elections(subgroup.second, lanes);
+  return lanes[0].subgroup_size;
+}
+
 TEST_CASE_METHOD(Fixture, "subgroups partition the workgroup and elect their lowest active lane",
                  "[shader]") {
   SCORIA_BOTH_FORMS(code, "subgroups");
-  for (const uint32_t size : {8U, 72U, 256U}) {
-    CAPTURE(size);
-    const Buffer results(device, Words(size * sizeof(Lane) / sizeof(uint32_t), kUntouched));
-    Program(device,
-            {.code = code, .bindings = storage_bindings({results}), .constants = {{0, size}}})
-        .run(1);
+  for (const uint32_t size : {8U, 72U, 256U}) check_subgroups(device, code, size);
+}
 
-    const std::span lanes(reinterpret_cast<const Lane*>(results.words().data()), size);
-    std::map<uint32_t, std::map<uint32_t, uint32_t>> subgroups;
-    for (uint32_t self = 0; self < size; self++) {
-      const Lane& lane = lanes[self];
-      REQUIRE(lane.subgroup_size == lanes[0].subgroup_size);
-      REQUIRE(lane.subgroups == lanes[0].subgroups);
-      REQUIRE(lane.lane < lane.subgroup_size);
-      REQUIRE(lane.subgroup < lane.subgroups);
-      REQUIRE(subgroups[lane.subgroup].emplace(lane.lane, self).second);
-    }
-    CHECK(std::has_single_bit(lanes[0].subgroup_size));
-    CHECK(subgroups.size() == lanes[0].subgroups);
-    for (const auto& subgroup : subgroups) check_elections(subgroup.second, lanes);
+TEST_CASE_METHOD(Fixture, "a pipeline gets the subgroup size that it asks for", "[.][driver]") {
+  VkPhysicalDeviceSubgroupSizeControlProperties limits{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES};
+  VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &limits};
+  vkGetPhysicalDeviceProperties2(device.physical(), &properties);
+  REQUIRE(limits.maxSubgroupSize == 2 * limits.minSubgroupSize);
+
+  VkPhysicalDeviceSubgroupSizeControlFeatures features{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES,
+      .subgroupSizeControl = VK_TRUE};
+  const Device controlled(
+      device.physical(),
+      {.extensions = {VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME}, .features = &features});
+  for (const uint32_t size : {limits.minSubgroupSize, limits.maxSubgroupSize}) {
+    const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo required{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
+        .requiredSubgroupSize = size};
+    CHECK(check_subgroups(controlled, shader("subgroups"), 264, &required) == size);
   }
 }
 

@@ -27,6 +27,7 @@ struct ProgramInfo {
   Words push_constants;
   const char* entry_point = "main";
   VkPipelineCreateFlags flags = 0;
+  const void* stage_chain = nullptr;
 };
 
 class Program {
