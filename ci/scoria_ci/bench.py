@@ -11,7 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from . import corpus, gpus, workloads
-from .command import Error, build, build_folder, output_of, positive, run_script
+from .command import Error, build, build_folder, output_of, positive
 from .gpus import Driver, Gpu
 
 # A row of pipestat's table, and a table by pipeline name.
@@ -178,7 +178,6 @@ def parse_options() -> argparse.Namespace:
 
 def main() -> bool:
     options = parse_options()
-    run_script("install-packages", "build", "test")
     build("build.ninja")
     files = [file for file in corpus.pipelines(options.subset) if options.only in str(file)]
     if not files:

@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 
-from .command import build, build_folder, run_script
+from .command import build, build_folder
 
 
 def count_cases(output: str, succeeded: bool) -> tuple[int, int]:
@@ -23,7 +23,6 @@ def count_cases(output: str, succeeded: bool) -> tuple[int, int]:
 
 
 def main() -> bool:
-    run_script("install-packages", "build", "test")
     build()
     log = build_folder() / "meson-logs" / "testlog.json"
     log.unlink(missing_ok=True)
