@@ -12,8 +12,8 @@ import subprocess
 import sys
 
 from ops import BY_NAME
-from pattern import FACTS, parse
 from opt.rules import INT, RULES, Rule
+from pattern import FACTS, parse
 
 DIRECT = dict(iadd="bvadd", isub="bvsub", imul="bvmul", udiv="divide")
 DIRECT |= dict(iand="bvand", ior="bvor", ixor="bvxor", inot="bvnot")
@@ -143,6 +143,7 @@ class Problem:
         elif node.sources:
             op = BY_NAME[node.text]
             size = size or (result if op.result == "N" else self.shared_size(node))
+            size = size or (None if "N" in op.sources else 32)
             size = self.pattern_sizes[id(node)] = size or self.free_size()
             for source, letter in zip(node.sources, op.sources):
                 self.bind(source, size if letter == "N" else int(letter))
