@@ -73,7 +73,7 @@ void Region::add(Instr& instr, backend::Ordering ordering) {
 void Region::depend_on(uint32_t stamp, int delay) {
   if (stamp < first_stamp_) return;
   graph_.depend_on(stamp - first_stamp_);
-  delays_.push_back(static_cast<int8_t>(delay));
+  delays_.push_back(static_cast<int16_t>(delay));
 }
 
 void Region::read_units(const Instr& instr, Operand operand, unsigned slot, uint32_t stamp) {

@@ -11,7 +11,7 @@ namespace scoria::ir3 {
 class Region {
  public:
   using Node = backend::DependencyGraph::Node;
-  static constexpr int8_t kOrderOnly = -1;
+  static constexpr int16_t kOrderOnly = -1;
 
   explicit Region(const Program& program);
 
@@ -22,7 +22,7 @@ class Region {
   // Null for a join.
   const Instr* instr(Node node) const { return instrs_[node]; }
   // For each predecessor: the slots that its result needs if the vector ALU made it, or kOrderOnly.
-  const int8_t* delays(Node node) const { return delays_.data() + graph_.first_edge(node); }
+  const int16_t* delays(Node node) const { return delays_.data() + graph_.first_edge(node); }
   const Instr& first_instr_after() const { return *block_->instrs[end_]; }
 
   // Rewrites the block, which ends the use of this region. `order` holds every node.
@@ -49,7 +49,7 @@ class Region {
   bool allocated_;
   backend::DependencyGraph graph_;
   Vec<Instr*> instrs_;
-  Vec<int8_t> delays_;
+  Vec<int16_t> delays_;
   Vec<backend::Ordering> orderings_;
   std::span<uint32_t> producers_;  // By temp.
   std::span<Unit> units_;

@@ -170,7 +170,7 @@ class Scheduler {
     states_.reserve(graph.size());
     for (Node node = 0; node < graph.size(); ++node) {
       State state = describe(region_.instr(node));
-      const int8_t* delays = region_.delays(node);
+      const int16_t* delays = region_.delays(node);
       for (const Node earlier : graph.predecessors(node)) {
         State& source = states_[earlier];
         const int32_t delay = *delays++;
@@ -230,7 +230,7 @@ class Scheduler {
       slot_ += nops + state.is_alu;
     }
     if (pressure_ && region_.instr(node)) pressure_->place(*region_.instr(node));
-    const int8_t* delays = region_.delays(node);
+    const int16_t* delays = region_.delays(node);
     for (const Node earlier : region_.graph().predecessors(node)) {
       State& source = states_[earlier];
       const int32_t delay = *delays++;

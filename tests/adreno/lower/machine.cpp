@@ -46,7 +46,7 @@ std::vector<const char*> machine_modes() { return {"", "noopt"}; }
 
 bool keeps_half_denormals() { return false; }
 
-std::vector<uint32_t> compile_and_run(const nir::Shader& shader, const nir::PassContext& context,
+std::vector<uint32_t> compile_and_run(const nir::Shader& input, const nir::PassContext& context,
                                       std::span<const uint32_t> buffer,
                                       std::span<const uint32_t> push_constants) {
   static constexpr BindingLayout kBinding = {0, DescriptorKind::storage_buffer, 1, 0,
@@ -54,7 +54,7 @@ std::vector<uint32_t> compile_and_run(const nir::Shader& shader, const nir::Pass
   PipelineKey key;
   key.sets[0].bindings = {&kBinding, 1};
   const Gpu& gpu = gpus()[0];
-  const CompiledShader compiled = compile_nir(gpu, shader, key, context);
+  const CompiledShader compiled = compile_nir(gpu, input, key, context);
   const ShaderConfig& config = compiled.config;
 
   Memory memory(uint64_t{1} << 32);

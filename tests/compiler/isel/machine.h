@@ -20,7 +20,7 @@ bool keeps_half_denormals();
 
 // Runs one workgroup with a storage buffer at set 0, binding 0, and returns what that holds
 // afterwards. A failed check of the simulator throws.
-std::vector<uint32_t> compile_and_run(const nir::Shader& shader, const nir::PassContext& context,
+std::vector<uint32_t> compile_and_run(const nir::Shader& input, const nir::PassContext& context,
                                       std::span<const uint32_t> buffer,
                                       std::span<const uint32_t> push_constants);
 

@@ -36,7 +36,7 @@ class Generator {
     row_ = b_.imul(b_.local_id(0), b_.u32(kRandomShaderRowWords * 4));
     for (Variable& word : words_) word = variables_.declare(kWord, input());
     flag_ = variables_.declare(kBool, b_.boolean(false));
-    for (uint16_t array = 0; array < std::size(kArrayWords); ++array) {
+    for (const uint16_t array : {0, 1}) {
       for (uint32_t i = 0; i < kArrayWords[array]; ++i) {
         b_.store_private(b_.u32(i * 4), b_.u32(i), {.object = array});
       }

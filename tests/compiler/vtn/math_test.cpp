@@ -257,7 +257,8 @@ TEST_CASE("NoContraction covers all that any instruction expands into, and not t
                                          "OpQuantizeToF16 %float %f0",
                                          "OpMatrixTimesVector %vec2 %m2 %b2",
                                          "OpVectorTimesScalar %vec2 %a2 %f2"};
-  const auto add = [&](const char* type, const char* operands, std::vector<const char*> names) {
+  const auto add = [&](const char* type, const char* operands,
+                       const std::vector<const char*>& names) {
     for (const char* name : names) {
       operations.push_back(fmt::format("OpExtInst {} %glsl {} {}", type, name, operands));
     }

@@ -45,10 +45,10 @@ uint32_t update_atomically(std::atomic_ref<uint32_t> target, const Step& step, u
 }
 
 void add_atomics(Behaviours& all, std::string_view prefix, const Behaviour& behaviour) {
-  for (uint8_t index = 0; index < std::size(kNames); ++index) {
+  for (size_t index = 0; index < std::size(kNames); ++index) {
     Behaviour& added = all[isa::find_opcode(std::string(prefix) += kNames[index]).value()];
     added = behaviour;
-    added.atomic = Atomic{index};
+    added.atomic = static_cast<Atomic>(index);
   }
 }
 

@@ -51,13 +51,13 @@ class Behaviours {
 };
 
 // One for each file that holds instructions.
-void add_control(Behaviours& behaviours);
-void add_moves(Behaviours& behaviours);
-void add_floats(Behaviours& behaviours);
-void add_integers(Behaviours& behaviours);
-void add_cross_fiber(Behaviours& behaviours);
-void add_memory(Behaviours& behaviours);
-void add_buffers(Behaviours& behaviours);
+void add_control(Behaviours& all);
+void add_moves(Behaviours& all);
+void add_floats(Behaviours& all);
+void add_integers(Behaviours& all);
+void add_cross_fiber(Behaviours& all);
+void add_memory(Behaviours& all);
+void add_buffers(Behaviours& all);
 
 enum class Unit : uint8_t { vector_alu, scalar_alu, other };
 
