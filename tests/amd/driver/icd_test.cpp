@@ -7,6 +7,7 @@
 #include "support/catch.h"
 #include "support/failing_allocator.h"
 #include "util/random.h"
+#include "vulkan/entry_guard.h"
 #include "vulkan/gpu_selection.h"
 #include "vulkan/range_allocator.h"
 
@@ -20,6 +21,17 @@ std::string_view blue_gpu(size_t index) { return index == 0 ? "blue1" : ""; }
 constexpr Vendor kRed{.default_gpu = "red2", .gpu_name = red_gpu};
 constexpr Vendor kBlue{.default_gpu = "blue1", .gpu_name = blue_gpu};
 constexpr const Vendor* kVendors[] = {&kRed, &kBlue};
+
+VkResult succeed_or_throw(bool throws) {
+  if (throws) throw std::bad_alloc();
+  return VK_INCOMPLETE;
+}
+
+TEST_CASE("an exception does not cross an entry point") {
+  const auto entry = reinterpret_cast<decltype(&succeed_or_throw)>(guarded<&succeed_or_throw>());
+  CHECK(entry(false) == VK_INCOMPLETE);
+  CHECK(entry(true) == VK_ERROR_OUT_OF_HOST_MEMORY);
+}
 
 TEST_CASE("SCORIA_GPU gives GPUs in order, however it is typed") {
   std::string messages;
