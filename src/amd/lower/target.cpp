@@ -24,6 +24,11 @@ nir::OpSet lowered_ops() {
   return ops;
 }
 
+bool is_rough_estimate(const Operation& operation) {
+  const Op op = operation.op;
+  return operation.type.bits() == 64 && (op == Op::frcp || op == Op::frsq || op == Op::fsqrt);
+}
+
 Value lower_alu(Builder& builder, const Operation& operation) {
   if (const Value lowered = lower_alu_size(builder, operation)) return lowered;
   switch (operation.op) {
@@ -103,6 +108,12 @@ nir::Lowering& Target::lowering(const nir::Shader& shader) {
 }
 
 Value Target::lower(Builder& builder, const Operation& operation) {
+  if (is_rough_estimate(operation) && !is_refining_) {
+    is_refining_ = true;
+    const Value refined = refine_estimate(builder, operation);
+    is_refining_ = false;
+    return refined;
+  }
   if (info(operation.op).is(nir::kTraitAlu)) return lower_alu(builder, operation);
   const uint32_t dimension = operation.immediate;
   switch (operation.op) {

@@ -33,6 +33,7 @@ class Target final : public nir::Target, private nir::Lowering {
   DebugFlags debug_;
   ShaderConfig& config_;
   Abi abi_;
+  bool is_refining_ = false;
 };
 
 }  // namespace scoria::amd

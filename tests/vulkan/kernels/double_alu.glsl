@@ -29,4 +29,11 @@ void double_alu(uint a, uint b, uint c) {
   emit(float(x / y), abs(float(x / y)) * 4.0f * kUlp);
   emit(float(sqrt(z)), 8.0f * kUlp);
   emit(float(inversesqrt(z)), 4.0f * kUlp);
+
+  // The CTS does ask more.
+  precise double root = sqrt(z), inverse_root = inversesqrt(z), quotient = y / z;
+  precise double root_error = root * root - z, inverse_error = inverse_root * root - double(1.0f);
+  precise double quotient_error = quotient * z - y, tolerance = double(1e-12f);
+  emit(uint(abs(root_error) < tolerance) + 2u * uint(abs(inverse_error) < tolerance));
+  emit(uint(abs(quotient_error) < tolerance * y));
 }

@@ -72,7 +72,50 @@ Value apply_sign(Builder& b, Value magnitude, Value sign) {
 
 Value sign_of(Builder& b, Value value) { return b.ishr(value, b.u32(31)); }
 
+// Each Newton step doubles the number of good bits.
+constexpr int kNewtonSteps = 2;
+
+Value refined_reciprocal(Builder& b, Value x) {
+  const Value one = b.float_constant(b.type_of(x), 1);
+  Value y = b.frcp(x);
+  for (int step = 0; step < kNewtonSteps; ++step) y = b.ffma(y, b.ffma(b.fneg(x), y, one), y);
+  return y;
+}
+
+Value halved(Builder& b, Value x) { return b.fmul(x, b.float_constant(b.type_of(x), 0.5)); }
+
+Value refined_inverse_root(Builder& b, Value x) {
+  const Value one = b.float_constant(b.type_of(x), 1);
+  Value y = b.frsq(x);
+  for (int step = 0; step < kNewtonSteps; ++step) {
+    const Value error = b.ffma(b.fneg(b.fmul(x, y)), y, one);
+    y = b.ffma(halved(b, y), error, y);
+  }
+  return y;
+}
+
+Value refined_root(Builder& b, Value x) {
+  const Value inverse = refined_inverse_root(b, x);
+  const Value root = b.fmul(x, inverse);
+  const Value error = b.ffma(b.fneg(root), root, x);
+  return b.ffma(error, halved(b, inverse), root);
+}
+
 }  // namespace
+
+Value refine_estimate(Builder& b, const Operation& operation) {
+  const bool was_exact = b.exact();
+  b.set_exact(true);
+  const Value x = operation.sources[0];
+  const Value estimate = b.emit(operation);
+  const Value refined = operation.op == Op::frcp   ? refined_reciprocal(b, x)
+                        : operation.op == Op::frsq ? refined_inverse_root(b, x)
+                                                   : refined_root(b, x);
+  // At zero and infinity the steps give a NaN, and the estimate is right.
+  const Value result = b.select(b.feq(refined, refined), refined, estimate);
+  b.set_exact(was_exact);
+  return result;
+}
 
 Value lower_integer_division(Builder& b, const Operation& operation) {
   SCORIA_ASSERT(operation.type == kWord);

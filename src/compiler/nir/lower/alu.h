@@ -9,6 +9,10 @@ namespace scoria::nir {
 // takes an frcp that is good to one unit in the last place, and an f2u that saturates.
 Value lower_integer_division(Builder& builder, const Operation& operation);
 
+// frcp, frsq and fsqrt of doubles, where the hardware's are only as good as a float. It emits those
+// ops for its estimates, so the lowering must keep them during this call.
+Value refine_estimate(Builder& builder, const Operation& operation);
+
 // Into a product with the reciprocal.
 Value lower_fdiv(Builder& builder, const Operation& operation);
 
