@@ -14,6 +14,8 @@
   X(assembly, "asm", "dump the assembly")                                                \
   X(stats, "stats", "dump the statistics of the code")                                   \
   X(cmds, "cmds", "dump each command stream that is submitted")                          \
+  X(vs, "vs", "dump vertex shaders only")                                                \
+  X(fs, "fs", "dump fragment shaders only")                                              \
   X(cs, "cs", "dump compute shaders only")                                               \
   X(internal, "internal", "dump the driver's own shaders too")                           \
   X(validate, "validate", "check the IR after every pass, and the register allocation")  \
@@ -26,7 +28,8 @@
   X(flushall, "flushall", "wait and flush all caches after each dispatch and transfer")  \
   X(wave32, "wave32", "use waves of 32 lanes on AMD")                                    \
   X(wave64, "wave64", "use waves of 64 lanes")                                           \
-  X(nocache, "nocache", "compile every pipeline anew")
+  X(nocache, "nocache", "compile every pipeline anew")                                   \
+  X(graphics, "graphics", "offer the graphics queue")
 
 namespace scoria {
 

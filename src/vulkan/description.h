@@ -33,5 +33,7 @@ struct Description {
 
 // All that shared code decides. A vendor adds the rest, and may change limits.
 Description common_description();
+// The types, subgroup operations, pointers and descriptor indexing that every back end offers.
+void describe_common_shader_features(Description& description);
 
 }  // namespace scoria::vk

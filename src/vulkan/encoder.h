@@ -49,7 +49,8 @@ struct Grid {
   uint64_t indirect_address = 0;       // If not 0, the counts are there and the base is 0.
 };
 
-// All the barriers of one command, merged.
+// All the barriers of one command, merged. A transfer stage or access comes with those of the
+// shaders that may carry it out.
 struct Dependency {
   VkPipelineStageFlags2 source_stages = 0;
   VkAccessFlags2 source_access = 0;
@@ -73,6 +74,9 @@ class Encoder {
   virtual void signal_word(uint64_t address, uint32_t value) = 0;
   // Holds back all later commands until such a word has the value.
   virtual void wait_for_word(uint64_t address, uint32_t value) = 0;
+  // Writes the 64-bit clock to such memory once all earlier commands have finished, and before a
+  // later signal_word(). The vendor sets timestampPeriod.
+  virtual void write_timestamp(uint64_t /*address*/) {}
 };
 
 }  // namespace scoria::vk

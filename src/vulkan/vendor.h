@@ -14,6 +14,7 @@
 #include "drm/kernel.h"
 #include "vulkan/description.h"
 #include "vulkan/host_memory.h"
+#include "vulkan/image_layout.h"
 
 namespace scoria {
 class Arena;
@@ -25,6 +26,8 @@ class CommandStream;
 class Device;
 class Encoder;
 class Winsys;
+
+constexpr uint32_t kMaxDescriptorBytes = 64;
 
 // What a buffer descriptor points at. All zero for one that was never written.
 struct BufferRange {
@@ -56,11 +59,27 @@ class Hardware {
   // Completes common_description(): ids, memory, alignments, the subgroup size and compute limits.
   virtual void describe(Description& description) const = 0;
 
-  // The bytes that one descriptor takes in a set. Not asked for dynamic buffers. Descriptors and
-  // sets are packed, so they are as aligned as all the sizes are, up to 256 bytes.
+  // The bytes that one descriptor takes in a set: a multiple of Description::buffer_alignment, and
+  // at most kMaxDescriptorBytes. Not asked for these, which shared code derives:
+  // - a dynamic buffer is not in the set;
+  // - a combined image sampler is a sampled image and then a sampler;
+  // - an input attachment is a sampled image;
+  // - an inline uniform block is a uniform buffer descriptor of its bytes, and then those. Its
+  //   BindingLayout has the bytes at `offset`, and the descriptor at `offset - stride`.
+  // A descriptor that was never written is all zeros.
   virtual uint32_t descriptor_size(VkDescriptorType type) const = 0;
   virtual void write_buffer_descriptor(VkDescriptorType type, BufferRange range,
                                        std::byte* out) const = 0;
+  virtual void write_image_descriptor(const ImageViewDescription& /*view*/, ImageAccess /*access*/,
+                                      std::byte* /*out*/) const {}
+  virtual void write_texel_buffer_descriptor(const TexelBufferDescription& /*view*/,
+                                             ImageAccess /*access*/, std::byte* /*out*/) const {}
+  virtual void write_sampler_descriptor(const SamplerDescription& /*sampler*/,
+                                        std::byte* /*out*/) const {}
+
+  virtual FormatFeatures format_features(const FormatInfo& /*format*/) const { return {}; }
+  // Completes a layout whose `image` is set, and within the device's limits.
+  virtual void lay_out_image(ImageLayout& /*layout*/) const {}
 
   virtual std::optional<CompileFailure> compile(const CompileRequest& request, Arena& arena,
                                                 ShaderBinary& binary) const = 0;
