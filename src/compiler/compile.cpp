@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <new>
 
+#include "compiler/nir/text/names.h"
 #include "util/dump.h"
 
 namespace scoria {
@@ -17,19 +18,39 @@ CompileFailure failure(ErrorKind kind, const char* message) noexcept {
 }
 
 bool holds(DescriptorKind descriptor, nir::Resource::Kind resource) {
-  if (resource == nir::Resource::Kind::uniform_buffer) {
-    return descriptor == DescriptorKind::uniform_buffer ||
-           descriptor == DescriptorKind::dynamic_uniform_buffer;
+  using Kind = nir::Resource::Kind;
+  switch (descriptor) {
+    case DescriptorKind::uniform_buffer:
+    case DescriptorKind::dynamic_uniform_buffer:
+    case DescriptorKind::inline_uniform_block:
+      return resource == Kind::uniform_buffer;
+    case DescriptorKind::storage_buffer:
+    case DescriptorKind::dynamic_storage_buffer:
+      return resource == Kind::storage_buffer;
+    case DescriptorKind::sampled_image:
+    case DescriptorKind::input_attachment:
+      return resource == Kind::sampled_image;
+    case DescriptorKind::storage_image:
+      return resource == Kind::storage_image;
+    case DescriptorKind::sampler:
+      return resource == Kind::sampler;
+    case DescriptorKind::combined_image_sampler:
+      return resource == Kind::sampled_image || resource == Kind::sampler;
+    case DescriptorKind::uniform_texel_buffer:
+      return resource == Kind::uniform_texel_buffer;
+    case DescriptorKind::storage_texel_buffer:
+      return resource == Kind::storage_texel_buffer;
+    default:
+      return false;
   }
-  return descriptor == DescriptorKind::storage_buffer ||
-         descriptor == DescriptorKind::dynamic_storage_buffer;
 }
 
 [[noreturn]] void fail_binding(const nir::Resource& resource, std::string_view cause) {
-  const bool uniform = resource.kind == nir::Resource::Kind::uniform_buffer;
+  std::string kind(nir::kResourceKindNames[static_cast<size_t>(resource.kind)]);
+  std::replace(kind.begin(), kind.end(), '_', ' ');
   fail(ErrorKind::invalid_input,
-       "the shader uses a {} buffer at set {}, binding {}, where the pipeline layout has {}",
-       uniform ? "uniform" : "storage", resource.set, resource.binding, cause);
+       "the shader uses a {} at set {}, binding {}, where the pipeline layout has {}", kind,
+       resource.set, resource.binding, cause);
 }
 
 }  // namespace

@@ -24,6 +24,9 @@ Op forwarding_store(Op load) {
 bool may_be_merged(const Operation& operation) {
   const OpInfo& op_info = info(operation.op);
   if (op_info.writes) return false;
+  if (operation.op == Op::image_load) {
+    return !operation.image().is_volatile && !operation.image().coherent;
+  }
   return !op_info.is(kTraitLoad) ||
          !(operation.access().is_volatile || operation.access().coherent);
 }

@@ -102,6 +102,15 @@ int exponent_of(double value) {
   return std::isfinite(value) && value != 0 ? std::ilogb(value) + 1 : 0;
 }
 
+// On a tie z wins over y, and y over x.
+std::array<double, 4> cube_parts(double x, double y, double z) {
+  if (std::abs(z) >= std::abs(x) && std::abs(z) >= std::abs(y)) {
+    return {z < 0 ? 5.0 : 4.0, z < 0 ? -x : x, -y, 2 * z};
+  }
+  if (std::abs(y) >= std::abs(x)) return {y < 0 ? 3.0 : 2.0, x, y < 0 ? -z : z, 2 * y};
+  return {x < 0 ? 1.0 : 0.0, x < 0 ? z : -z, -y, 2 * x};
+}
+
 template <typename Integer>
 double integer_to_float(Integer value, unsigned bits) {
   return bits == 32 ? static_cast<float>(value) : static_cast<double>(value);
@@ -144,6 +153,11 @@ uint64_t identity_of(Op op, unsigned bits) {
     default:       return 0;
   }
   // clang-format on
+}
+
+uint64_t flush_denormal(uint64_t value, unsigned bits) {
+  const uint64_t exponent = from_float(INFINITY, bits);
+  return value & exponent ? value : value & sign_bit(bits);
 }
 
 uint64_t evaluate(Op op, unsigned result_bits, unsigned bits, const uint64_t* sources) {

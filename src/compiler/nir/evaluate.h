@@ -12,6 +12,9 @@ namespace scoria::nir {
 // signature, or any size if it has none.
 uint64_t evaluate(Op op, unsigned result_bits, unsigned bits, const uint64_t* sources);
 
+// A float with a denormal replaced by the zero of its sign.
+uint64_t flush_denormal(uint64_t value, unsigned bits);
+
 // Which source of an ALU op has the size to pass as `bits`.
 inline unsigned sizing_source(Op op) { return info(op).sources[0] == Size::bit ? 1 : 0; }
 

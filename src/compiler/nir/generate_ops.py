@@ -13,6 +13,8 @@ IMMEDIATE_TYPES = {
     "access": "Access",
     "barrier": "Barrier",
     "reduction": "Reduction",
+    "slot": "IoSlot",
+    "weights": "Weights",
 }
 READERS = {"u": "{}", "i": "sign_extend({}, {})", "f": "to_float({}, {})", "b": "{} != 0"}
 SOURCE_NAMES = "abcd"

@@ -17,11 +17,12 @@ constexpr unsigned kOpCount = static_cast<unsigned>(Op::count);
 
 // What an op may read or write besides its sources and result.
 using StateMask = uint8_t;
-constexpr StateMask kStateBuffer = 1 << 0;
+constexpr StateMask kStateBuffer = 1 << 0;  // Also storage images.
 constexpr StateMask kStateShared = 1 << 1;
 constexpr StateMask kStatePrivate = 1 << 2;
 constexpr StateMask kStateLanes = 1 << 3;  // Which lanes are active.
-constexpr unsigned kStateCount = 4;
+constexpr StateMask kStateOutput = 1 << 4;
+constexpr unsigned kStateCount = 5;
 
 using Traits = uint16_t;
 constexpr Traits kTraitAlu = 1 << 0;           // evaluate() computes it.
@@ -36,10 +37,23 @@ constexpr Traits kTraitLoad = 1 << 8;        // The offset is the last source.
 constexpr Traits kTraitStore = 1 << 9;       // The offset and the data are the last sources.
 constexpr Traits kTraitSubgroup = 1 << 10;   // Lets the shader observe the size of a subgroup.
 constexpr Traits kTraitOnRequest = 1 << 11;  // Occurs only where the target asks for it.
+constexpr Traits kTraitImage = 1 << 12;      // ImageOperation names its sources.
+constexpr Traits kTraitQuads = 1 << 13;    // Reads its sources in the helper lanes of its quad too.
+constexpr Traits kTraitDiscard = 1 << 14;  // Demotes or terminates lanes.
 
 // The letters of a signature in ops.py.
 enum class Size : uint8_t { none, bit, word, double_word, same, chosen, any };
-enum class Immediate : uint8_t { none, number, access, barrier, reduction, construct };
+enum class Immediate : uint8_t {
+  none,
+  number,
+  access,
+  barrier,
+  reduction,
+  construct,
+  image,
+  slot,
+  weights
+};
 enum class Divergence : uint8_t { like_sources, uniform, divergent };
 
 constexpr uint8_t kVariadic = 0xff;
@@ -119,6 +133,53 @@ constexpr Op kReductionOps[] = {Op::iadd, Op::imul, Op::imin, Op::imax, Op::umin
                                 Op::umax, Op::iand, Op::ior,  Op::ixor, Op::fadd,
                                 Op::fmul, Op::fmin, Op::fmax};
 
+enum class Dimension : uint8_t { d1, d2, d3, cube, buffer };
+enum class Texel : uint8_t { real, sint, uint };
+
+// The immediate of an image op.
+struct ImageAccess {
+  Dimension dimension : 3 = Dimension::d2;
+  bool arrayed : 1 = false;
+  bool multisampled : 1 = false;
+  Texel texel : 2 = Texel::real;
+  // A target's lowering has put the sources into its own form, so their counts may be any.
+  bool lowered : 1 = false;
+
+  Atomic atomic : 4 = Atomic::none;
+  // The components of the result that are used; the others may hold anything. Of a gather, the one
+  // component that it takes from four texels.
+  uint8_t components : 4 = 0xf;
+
+  // As in an Access.
+  bool coherent : 1 = false;
+  bool is_volatile : 1 = false;
+  bool read_only : 1 = false;
+  bool nontemporal : 1 = false;
+
+  // Which sources there are. ImageOperation::emit sets these.
+  bool has_compare : 1 = false;
+  bool has_lod : 1 = false;
+  bool has_bias : 1 = false;
+  bool has_min_lod : 1 = false;
+  bool has_sample : 1 = false;
+  uint8_t coordinate_count : 3 = 0;
+  uint8_t gradient_count : 2 = 0;
+  uint8_t offset_count : 2 = 0;
+};
+
+// The immediate of an input or output: four times its location, plus its component.
+enum IoSlot : uint32_t {};
+
+// The immediate of barycentrics.
+struct Weights {
+  enum class Place : uint8_t { center, centroid, sample };
+
+  Place place = Place::center;
+  bool linear = false;  // In screen space, without perspective.
+  uint16_t unused = 0;
+};
+
+static_assert(sizeof(ImageAccess) == sizeof(uint32_t) && sizeof(Weights) == sizeof(uint32_t));
 static_assert(sizeof(Reduction) == sizeof(uint32_t));
 static_assert(sizeof(Access) == sizeof(uint32_t) && sizeof(Barrier) == sizeof(uint32_t));
 

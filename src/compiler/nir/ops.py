@@ -15,7 +15,9 @@ A signature such as "N N -> 1" gives the size of each source and of the result:
 from dataclasses import dataclass
 from typing import Literal
 
-Immediate = Literal["none", "number", "access", "barrier", "reduction", "construct"]
+Immediate = Literal[
+    "none", "number", "access", "barrier", "reduction", "construct", "image", "slot", "weights"
+]
 Divergence = Literal["like_sources", "uniform", "divergent"]
 # How an op's expression sees a source or the result: unsigned, signed, float or plain boolean.
 Reading = Literal["u", "i", "f", "b"]
@@ -207,6 +209,11 @@ alu("unpack_low_half", "32 -> 32", "uf", "to_float(a & 0xffff, 16)")
 alu("join_words", "32 32 -> 64", "uuu", "a | b << 32", cost=0)
 alu("upper_word", "64 -> 32", "uu", "a >> 32", cost=0)
 
+# Of a direction: the number of the cube's face as a float, the coordinates s and t on that face
+# before their division, and twice the major axis with its sign.
+for index, part in enumerate(("face", "s", "t", "major")):
+    alu(f"cube_{part}", "32 32 32 -> 32", "ffff", f"cube_parts(a, b, c)[{index}]", "on_request")
+
 # Where an invocation is. An immediate is the dimension.
 declare("local_id", "-> 32", "number", "divergent", traits="speculatable", cost=0)
 declare("workgroup_id", "-> 32", "number", "uniform", traits="speculatable", cost=0)
@@ -230,7 +237,7 @@ among_lanes("read_first", "32 -> 32", "uniform")
 among_lanes("read_lane", "32 32 -> 32", "uniform")
 among_lanes("shuffle", "32 32 -> 32", "divergent", cost=4)
 # Lane i of each quad reads the lane of that quad which bits 2i and 2i+1 of the immediate name.
-among_lanes("quad_swizzle", "32 -> 32", "divergent", "number")
+declare("quad_swizzle", "32 -> 32", "number", "divergent", "lanes", traits="subgroup quads")
 # N is 32 or 64. A cluster may exceed the subgroup. An exclusive scan starts with the identity.
 among_lanes("reduce", "N -> N", "uniform", "reduction", cost=12)
 for scan in ("clustered_reduce", "inclusive_scan", "exclusive_scan"):
@@ -263,5 +270,64 @@ for space, address in (("buffer", "V 32"), ("global", "64 32"), ("shared", "32")
     for kind, data in (("atomic", "N"), ("compare_swap", "N N")):
         declare(f"{kind}_{space}", f"{address} {data} -> N", "access", "divergent", state, state)
 declare("barrier", "", "barrier", reads="lanes", writes="buffer shared")
+
+# Images and texel buffers. image.h names the sources and says what each op gives.
+IMAGE = "image custom"
+declare("image_load", "... -> V", "image", "divergent", "buffer", traits=IMAGE, cost=4)
+declare("image_store", "...", "image", writes="buffer", traits=IMAGE, cost=4)
+for kind in ("atomic", "compare_swap"):
+    declare(f"image_{kind}", "... -> 32", "image", "divergent", "buffer", "buffer", IMAGE, cost=4)
+for kind in ("fetch", "sample", "gather"):
+    declare(f"image_{kind}", "... -> V", "image", "divergent", traits=IMAGE, cost=4)
+for kind in ("sample_implicit", "query_lod"):
+    declare(f"image_{kind}", "... -> V", "image", "divergent", "lanes", "", IMAGE + " quads", 4)
+declare("image_size", "... -> V", "image", traits=IMAGE, cost=4)
+declare("image_levels", "... -> 32", "image", traits=IMAGE, cost=2)
+declare("image_samples", "... -> 32", "image", traits=IMAGE, cost=2)
+
+
+def stage_input(
+    name: str,
+    signature: str = "-> 32",
+    immediate: Immediate = "none",
+    divergence: Divergence = "divergent",
+    cost: int = 0,
+) -> None:
+    declare(name, signature, immediate, divergence, traits="speculatable", cost=cost)
+
+
+# The inputs and outputs of graphics stages are words; io.h numbers their slots.
+# Each output is stored at most once, after all other code and in the order of the slots.
+declare("store_output", "32", "slot", writes="output")
+stage_input("view_index", divergence="uniform")
+
+# Vertex shaders. The first two include their base, as in SPIR-V.
+stage_input("vertex_index")
+stage_input("instance_index")
+stage_input("base_vertex", divergence="uniform")  # The first vertex, in a draw without indices.
+stage_input("base_instance", divergence="uniform")
+stage_input("draw_index", divergence="uniform")
+stage_input("load_attribute", immediate="slot", cost=1)  # Converted from its format.
+
+# Fragment shaders. A number is the component. frag_coord is that of the sample in a shader that
+# runs for each, and otherwise of the pixel's centre. Its w is the reciprocal of clip space's.
+stage_input("frag_coord", immediate="number")
+stage_input("point_coord", immediate="number", cost=2)
+stage_input("front_facing", "-> 1")
+stage_input("sample_id")
+stage_input("sample_mask")  # The covered samples; those of other invocations may be among them.
+# Two floats that weigh the vertices, in the target's own order. load_varying is linear in them.
+stage_input("barycentrics", "-> V", "weights")
+stage_input("load_varying", "V -> 32", "slot", cost=2)
+stage_input("load_flat", immediate="slot", cost=1)  # From the provoking vertex.
+# Differences of floats in a quad. A coarse one may be that of any row or column.
+for name in ("ddx_fine", "ddy_fine", "ddx_coarse", "ddy_coarse"):
+    declare(name, "32 -> 32", "none", "divergent", "lanes", traits="quads", cost=2)
+# A helper lane runs for the sake of its quad: its stores, atomics and outputs have no effect.
+declare("is_helper", "-> 1", "none", "divergent", "lanes")
+# Where the source is true, the first makes the lane a helper. The second ends it at any depth: it
+# is never active again, and a loop ends when it has no lane left, even one without a break.
+for name in ("demote_if", "terminate_if"):
+    declare(name, "1", writes="lanes buffer", traits="discard")
 
 BY_NAME = {op.name: op for op in OPS}

@@ -42,19 +42,27 @@ void finish_pass(const Shader& shader, std::string_view name, const PassContext&
   }
 }
 
-Shader optimize(const Shader& input, Target& target, const PassContext& context) {
+Shader optimize_neutrally(const Shader& input, const PassContext& context) {
   Shader shader = simplify_while_it_pays(input, context);
   if (!shader.interface.private_arrays.empty()) {
     shader = lower_private_arrays(shader, context.gate);
     finish_pass(shader, "private_arrays", context);
     shader = simplify_while_it_pays(shader, context);
   }
-  shader = combine_accesses(shader, target, context.gate, &target.lowering(shader));
+  return shader;
+}
+
+Shader lower_for_target(const Shader& input, Target& target, const PassContext& context) {
+  Shader shader = combine_accesses(input, target, context.gate, &target.lowering(input));
   finish_pass(shader, "combine_and_lower", context);
   shader = remove_dead_code(shader);
   finish_pass(shader, "dead_code", context);
   dump(shader, DebugFlag::nir, "optimized", context);
   return shader;
+}
+
+Shader optimize(const Shader& input, Target& target, const PassContext& context) {
+  return lower_for_target(optimize_neutrally(input, context), target, context);
 }
 
 }  // namespace scoria::nir

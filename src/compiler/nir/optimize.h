@@ -31,6 +31,10 @@ struct PassContext {
 // Dumps and validates the result of a pass, as far as the debug flags ask.
 void finish_pass(const Shader& shader, std::string_view name, const PassContext& context);
 
+// The two halves of optimize(), between which stages are linked. The first knows no target.
+Shader optimize_neutrally(const Shader& input, const PassContext& context);
+Shader lower_for_target(const Shader& input, Target& target, const PassContext& context);
+
 // Runs every pass, and makes the `passes` and `nir` dumps. The result has no dead code, no op that
 // the lowering replaces, and at most one private array. With a closed gate it may still have
 // constant conditions and operations on constants.

@@ -28,12 +28,14 @@ Shader::Shader(Arena& arena, const Interface& interface, uint32_t expected_size)
 
 StateMask Shader::reads(Value value) const {
   const OpInfo& op_info = info(op(value));
+  if (op(value) == Op::image_load && instrs_[value].image().read_only) return 0;
   return op_info.is(kTraitLoad) && instrs_[value].access().read_only ? 0 : op_info.reads;
 }
 
 StateMask Shader::writes(Value value) const {
   const OpInfo& op_info = info(op(value));
   if (op_info.is(kTraitLoad) && instrs_[value].access().is_volatile) return op_info.reads;
+  if (op(value) == Op::image_load && instrs_[value].image().is_volatile) return op_info.reads;
   return op_info.writes;
 }
 

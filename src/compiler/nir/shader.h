@@ -66,6 +66,9 @@ struct Instr {
   Access access() const { return std::bit_cast<Access>(words[2]); }
   Barrier barrier() const { return std::bit_cast<Barrier>(words[2]); }
   Reduction reduction() const { return std::bit_cast<Reduction>(words[2]); }
+  ImageAccess image() const { return std::bit_cast<ImageAccess>(words[2]); }
+  IoSlot slot() const { return IoSlot{immediate()}; }
+  Weights weights() const { return std::bit_cast<Weights>(words[2]); }
   uint64_t bits() const { return words[0] | uint64_t{words[1]} << 32; }  // Zero-extended.
 };
 static_assert(sizeof(Instr) == 16);
@@ -79,6 +82,9 @@ struct Operation {
 
   Access access() const { return std::bit_cast<Access>(immediate); }
   Reduction reduction() const { return std::bit_cast<Reduction>(immediate); }
+  ImageAccess image() const { return std::bit_cast<ImageAccess>(immediate); }
+  IoSlot slot() const { return IoSlot{immediate}; }
+  Weights weights() const { return std::bit_cast<Weights>(immediate); }
 };
 
 // A hint, which never changes a result: Flatten or DontFlatten, Unroll or DontUnroll.
@@ -101,8 +107,17 @@ struct Construct {
   bool is_loop() const { return middle == kNoValue; }
 };
 
+// A combined image sampler is two of these, with one set and binding.
 struct Resource {
-  enum class Kind : uint8_t { uniform_buffer, storage_buffer };
+  enum class Kind : uint8_t {
+    uniform_buffer,
+    storage_buffer,
+    sampled_image,
+    storage_image,
+    sampler,
+    uniform_texel_buffer,
+    storage_texel_buffer
+  };
 
   uint32_t set;
   uint32_t binding;
@@ -114,6 +129,23 @@ struct Resource {
 struct PrivateArray {
   uint32_t bytes;
 };
+
+// What float ops do with denormal sources and results. All of them round to nearest even.
+enum class Denormals : uint8_t { any, flush, preserve };
+
+struct FloatMode {
+  std::array<Denormals, 3> by_size = {};  // For 16, 32 and 64 bits.
+
+  Denormals& denormals(unsigned bits) { return by_size[bits / 32]; }
+  Denormals denormals(unsigned bits) const { return by_size[bits / 32]; }
+  bool flushes_any() const {
+    return by_size[0] == Denormals::flush || by_size[1] == Denormals::flush ||
+           by_size[2] == Denormals::flush;
+  }
+};
+
+// What a fragment shader promises of the depth that it writes, compared with frag_coord's.
+enum class DepthChange : uint8_t { any, greater, less, unchanged };
 
 // What a shader has besides its code. Passes hand it on as it is.
 struct Interface {
@@ -127,6 +159,15 @@ struct Interface {
   Stage stage = Stage::compute;
   std::array<uint32_t, 3> workgroup_size = {1, 1, 1};
   uint32_t shared_bytes = 0;
+  FloatMode float_mode;
+  // The distances of a stage's interface: first those that clip, and right after them those that
+  // cull.
+  uint8_t clip_distances = 0;
+  uint8_t cull_distances = 0;
+  // Of a fragment shader.
+  bool early_tests = false;
+  bool per_sample = false;  // It runs once for each covered sample, of which a pixel has several.
+  DepthChange depth_change = DepthChange::any;
   Vec<Resource> resources;
   Vec<PrivateArray> private_arrays;
   Vec<uint32_t> constant_data;

@@ -6,6 +6,9 @@
 #include <algorithm>
 #include <vector>
 
+#include "compiler/nir/image.h"
+#include "compiler/nir/io.h"
+
 namespace scoria::nir {
 namespace {
 
@@ -21,6 +24,7 @@ class Validator {
       check_signature(value);
       if (violation_) return violation_;
       check_immediate(value);
+      check_stage(value);
     }
     for (const Value value : values(shader_)) {
       if (violation_) return violation_;
@@ -80,6 +84,7 @@ class Validator {
       const uint32_t limit = may_follow ? shader_.size() : value;
       if (!require(value, sources[i] < limit, "a source is defined too late")) return;
       const Type source = shader_.type(sources[i]);
+      if (op_info.is(kTraitImage)) continue;
       require(value, variadic ? source == type.scalar() : fits(op_info.sources[i], source, same),
               "a source has the wrong type");
       require(value, source != kBool || !op_info.is(kTraitStore), "a boolean goes to memory");
@@ -119,6 +124,14 @@ class Validator {
               "an atomic op must be given to an atomic, and to nothing else");
     } else if (op_info.immediate == Immediate::reduction) {
       check_reduction(value, instr.reduction());
+    } else if (op_info.immediate == Immediate::image) {
+      check_image(value);
+    } else if (op_info.immediate == Immediate::slot) {
+      require(value, number < kIoSlotCount, "there is no such slot");
+    } else if (instr.op == Op::barycentrics) {
+      require(value, instr.type == Type(32, 2), "the result has the wrong type");
+    } else if (instr.op == Op::frag_coord || instr.op == Op::point_coord) {
+      require(value, number < (instr.op == Op::frag_coord ? 4U : 2U), "there is no such component");
     } else if (instr.op == Op::descriptor) {
       require(value, number < shader_.interface.resources.size(), "its resource does not exist");
     } else if (instr.op == Op::extract) {
@@ -129,6 +142,73 @@ class Validator {
                instr.op == Op::workgroup_count) {
       require(value, number < 3, "there is no such dimension");
     }
+  }
+
+  void check_image(Value value) {
+    const Op op = shader_.op(value);
+    const ImageAccess access = shader_[value].image();
+    std::span<const Value> words = shader_.sources(value);
+    if (!require(value, words.size() == source_count(op, access),
+                 "the number of sources is wrong")) {
+      return;
+    }
+    require(value, (op == Op::image_atomic) == (access.atomic != Atomic::none),
+            "an atomic op must be given to an atomic, and to nothing else");
+    if (access.lowered) return;
+    words = words.subspan(takes_sampler(op) ? 2 : 1);
+    const Type texel = shader_.type(op == Op::image_store ? words.back() : value);
+    require(value, texel.bits() == 32 && texel.components() <= 4, "the texel has the wrong type");
+    for (const Value source : words.first(words.size() - (op == Op::image_store))) {
+      require(value, shader_.type(source) == kWord, "a source has the wrong type");
+    }
+    check_image_operands(value, op, access);
+  }
+
+  void check_image_operands(Value value, Op op, ImageAccess access) {
+    const unsigned axes = axis_count(access.dimension);
+    const bool samples = op == Op::image_sample || op == Op::image_sample_implicit;
+    const bool filters = samples || op == Op::image_gather;
+    const bool names_texel = access.coordinate_count != 0 && !takes_sampler(op);
+    const bool may_have_lod =
+        op == Op::image_sample || op == Op::image_fetch || op == Op::image_size;
+    const bool fits =
+        access.coordinate_count == coordinate_count(op, access) &&
+        (!access.gradient_count || (op == Op::image_sample && access.gradient_count == axes)) &&
+        (!access.offset_count || (filters && access.offset_count == axes)) &&
+        (!access.has_compare || filters) && (!access.has_min_lod || samples) &&
+        (!access.has_bias || op == Op::image_sample_implicit) &&
+        (!access.has_lod || may_have_lod) &&
+        access.has_sample == (names_texel && access.multisampled);
+    require(value, fits, "its operands do not suit the op or the image");
+    require(value, op != Op::image_sample || access.has_lod != (access.gradient_count != 0),
+            "it needs either a lod or gradients");
+    require(value, op != Op::image_gather || std::has_single_bit<unsigned>(access.components),
+            "it gathers one component");
+  }
+
+  void check_stage(Value value) {
+    const Op op = shader_.op(value);
+    const Stage stage = shader_.interface.stage;
+    const bool is_vertex = op >= Op::vertex_index && op <= Op::load_attribute;
+    const bool is_fragment = (op >= Op::frag_coord && op <= Op::terminate_if) ||
+                             op == Op::image_sample_implicit || op == Op::image_query_lod;
+    const bool is_graphics = op == Op::store_output || op == Op::view_index;
+    require(value,
+            (!is_vertex || stage == Stage::vertex) && (!is_fragment || stage == Stage::fragment) &&
+                (!is_graphics || stage != Stage::compute),
+            "this stage does not have it");
+  }
+
+  // A lowering may leave arithmetic between the stores.
+  void check_output_order(Value value) {
+    if (shader_.op(value) != Op::store_output) {
+      const bool only_computes = !shader_.writes(value);
+      require(value, next_output_ == 0 || only_computes, "it follows the store of an output");
+      return;
+    }
+    require(value, regions_.empty(), "it stands in an if or a loop");
+    require(value, shader_[value].slot() >= next_output_, "the slots are not in order");
+    next_output_ = shader_[value].slot() + 1;
   }
 
   void check_reduction(Value value, Reduction reduction) {
@@ -143,6 +223,7 @@ class Validator {
   }
 
   void walk(Value value) {
+    check_output_order(value);
     for (unsigned i = 0; i < shader_.sources(value).size(); ++i) check_visible(value, i);
     if (info(shader_.op(value)).is(kTraitMarker)) {
       walk_marker(value, shader_.construct_of(value));
@@ -220,6 +301,7 @@ class Validator {
   std::vector<bool> visible_;
   std::vector<Value> definitions_;
   std::vector<Region> regions_;
+  uint32_t next_output_ = 0;
   std::optional<Violation> violation_;
 };
 

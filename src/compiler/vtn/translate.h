@@ -39,7 +39,10 @@ constexpr Features kFeatureDescriptorIndexing = 1 << 10;
 // A choice among buffers becomes a row of ifs, and one in an array of them a loop around
 // read_first.
 constexpr Features kFeatureVariablePointers = 1 << 11;
-constexpr Features kAllFeatures = (kFeatureVariablePointers << 1) - 1;
+// No new op: the target must obey Denormals::flush, or Denormals::preserve, in the float mode.
+constexpr Features kFeatureDenormFlush = 1 << 12;
+constexpr Features kFeatureDenormPreserve = 1 << 13;
+constexpr Features kAllFeatures = (kFeatureDenormPreserve << 1) - 1;
 
 struct Options {
   uint32_t max_shared_bytes = 0;
@@ -50,6 +53,9 @@ struct Options {
   uint8_t uniform_unit_log2 = 0;
   bool keep_locations = false;
   Features features = 0;
+  // For a target without terminate_if: such lanes are demoted, and skip the rest of the shader.
+  bool terminates_by_demoting = false;
+  const GraphicsKey* graphics = nullptr;  // The other stages need it; link_stages() sets it.
 };
 
 // Specialises the entry point, inlines its calls and builds it in SSA form. Malformed or

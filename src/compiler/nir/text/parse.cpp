@@ -1,8 +1,10 @@
+#include <algorithm>
 #include <charconv>
 #include <map>
 #include <unordered_map>
 #include <vector>
 
+#include "compiler/nir/image.h"
 #include "compiler/nir/text/names.h"
 #include "compiler/nir/text/text.h"
 #include "compiler/nir/validate.h"
@@ -59,7 +61,7 @@ class Parser {
       in_.error("this is version {} of the text form, and only {} can be read", version,
                 kTextVersion);
     }
-    in_.expect(stage_name(Stage::compute));
+    shader_.interface.stage = one_of<Stage>(kStageNames);
   }
 
   bool parse_interface_line() {
@@ -77,6 +79,26 @@ class Parser {
       interface.private_arrays.push_back({number()});
     } else if (in_.accept("constant_data")) {
       while (!in_.at_end_of_line()) interface.constant_data.push_back(number());
+    } else {
+      return parse_mode_line(interface);
+    }
+    return true;
+  }
+
+  bool parse_mode_line(Interface& interface) {
+    if (in_.accept("denormals")) {
+      const uint32_t bits = number();
+      if (bits != 16 && bits != 32 && bits != 64) in_.error("no float has {} bits", bits);
+      interface.float_mode.denormals(bits) = one_of<Denormals>(kDenormalsNames);
+    } else if (in_.accept("distances")) {
+      interface.clip_distances = in_.integer_up_to(kMaxDistances);
+      interface.cull_distances = in_.integer_up_to(kMaxDistances - interface.clip_distances);
+    } else if (in_.accept("early_tests")) {
+      interface.early_tests = true;
+    } else if (in_.accept("per_sample")) {
+      interface.per_sample = true;
+    } else if (in_.accept("depth_change")) {
+      interface.depth_change = one_of<DepthChange>(kDepthChangeNames);
     } else {
       return false;
     }
@@ -222,6 +244,7 @@ class Parser {
   uint32_t immediate(Op op) {
     const Immediate kind = info(op).immediate;
     if (kind == Immediate::construct) return construct_of_phi(op);
+    if (kind == Immediate::image) return std::bit_cast<uint32_t>(image_access(op));
     uint32_t bits = kind == Immediate::access ? std::bit_cast<uint32_t>(Access()) : 0;
     if (kind == Immediate::none || !in_.accept("[")) return bits;
     while (!in_.accept("]")) {
@@ -231,6 +254,10 @@ class Parser {
         bits |= flag;
       } else if (kind == Immediate::access) {
         bits = std::bit_cast<uint32_t>(access_field(std::bit_cast<Access>(bits)));
+      } else if (kind == Immediate::slot) {
+        bits = slot();
+      } else if (kind == Immediate::weights) {
+        bits |= std::bit_cast<uint32_t>(Weights{one_of<Weights::Place>(kPlaceNames)});
       } else if (kind == Immediate::reduction) {
         bits = std::bit_cast<uint32_t>(reduction_field(std::bit_cast<Reduction>(bits)));
       } else {
@@ -260,6 +287,52 @@ class Parser {
       in_.error("an access has no '{}'", in_.word());
     }
     return access;
+  }
+
+  ImageAccess image_access(Op op) {
+    in_.expect("[");
+    ImageAccess access = {.dimension = one_of<Dimension>(kDimensionNames)};
+    std::optional<uint32_t> coordinates;
+    while (!in_.accept("]")) {
+      if (const uint32_t flag = flag_bit(Immediate::image)) {
+        access = std::bit_cast<ImageAccess>(std::bit_cast<uint32_t>(access) | flag);
+      } else if (in_.accept("texel=")) {
+        access.texel = one_of<Texel>(kTexelNames);
+      } else if (in_.accept("op=")) {
+        access.atomic = one_of<Atomic>(kAtomicNames);
+      } else if (in_.accept("components=")) {
+        access.components = 0;
+        for (const char letter : in_.word()) access.components |= 1 << component(letter);
+      } else if (in_.accept("coordinates=")) {
+        coordinates = in_.integer_up_to(4);
+      } else if (in_.accept("gradients=")) {
+        access.gradient_count = in_.integer_up_to(3);
+      } else if (in_.accept("offsets=")) {
+        access.offset_count = in_.integer_up_to(3);
+      } else {
+        in_.error("an image op has no '{}'", in_.word());
+      }
+    }
+    access.coordinate_count = coordinates.value_or(coordinate_count(op, access));
+    return access;
+  }
+
+  unsigned component(char letter) const {
+    const size_t index = kComponentLetters.find(letter);
+    if (index == std::string_view::npos) in_.error("'{}' is not a component", letter);
+    return static_cast<unsigned>(index);
+  }
+
+  IoSlot slot() {
+    const std::string_view word = in_.word();
+    const std::string_view name = word.substr(0, word.find('.'));
+    const auto* named = std::find(std::begin(kLocationNames), std::end(kLocationNames), name);
+    const uint64_t location =
+        parse_unsigned(name).value_or(kUserLocations + (named - std::begin(kLocationNames)));
+    if (location >= kLocationCount || word.size() != name.size() + 2) {
+      in_.error("'{}' is not a slot", word);
+    }
+    return io_slot(low_word(location), component(word.back()));
   }
 
   Reduction reduction_field(Reduction reduction) {

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <vector>
 
+#include "compiler/nir/image.h"
 #include "compiler/nir/text/names.h"
 #include "compiler/nir/text/text.h"
 #include "util/bits.h"
@@ -39,6 +40,29 @@ std::string constant_text(const Instr& constant, bool maybe_float) {
          type_suffix(constant.type);
 }
 
+std::string image_words(Op op, ImageAccess access) {
+  std::string words(name_in(kDimensionNames, access.dimension));
+  if (access.texel != Texel::real) append(words, " texel={}", name_in(kTexelNames, access.texel));
+  if (access.atomic != Atomic::none) append(words, " op={}", name_in(kAtomicNames, access.atomic));
+  if (access.components != ImageAccess().components) {
+    words += " components=";
+    for_each_bit(access.components, [&](unsigned index) { words += kComponentLetters[index]; });
+  }
+  if (access.coordinate_count != coordinate_count(op, access)) {
+    append(words, " coordinates={}", +access.coordinate_count);
+  }
+  if (access.gradient_count) append(words, " gradients={}", +access.gradient_count);
+  if (access.offset_count) append(words, " offsets={}", +access.offset_count);
+  return words;
+}
+
+std::string slot_word(IoSlot slot) {
+  const unsigned location = location_of(slot);
+  const char component = kComponentLetters[component_of(slot)];
+  if (location < kUserLocations) return fmt::format("{}.{}", location, component);
+  return fmt::format("{}.{}", name_in(kLocationNames, location - kUserLocations), component);
+}
+
 class Printer {
  public:
   explicit Printer(const Shader& shader) : shader_(shader), numbers_(shader.size()) {}
@@ -71,7 +95,10 @@ class Printer {
   void print_interface(const Interface& interface) {
     const auto& size = interface.workgroup_size;
     append(text_, "nir {} {}\n", kTextVersion, stage_name(interface.stage));
-    append(text_, "workgroup_size {} {} {}\n", size[0], size[1], size[2]);
+    if (interface.stage == Stage::compute) {
+      append(text_, "workgroup_size {} {} {}\n", size[0], size[1], size[2]);
+    }
+    print_modes(interface);
     if (interface.shared_bytes) append(text_, "shared_bytes {}\n", interface.shared_bytes);
     if (interface.has_locations) text_ += "locations\n";
     for (const Resource& resource : interface.resources) {
@@ -86,6 +113,22 @@ class Printer {
       append(text_, " {:#x}", interface.constant_data[i]);
       if ((i + 1) % kDataWordsPerLine == 0 || i + 1 == interface.constant_data.size())
         text_ += '\n';
+    }
+  }
+
+  void print_modes(const Interface& interface) {
+    for (const unsigned bits : {16, 32, 64}) {
+      if (const Denormals mode = interface.float_mode.denormals(bits); mode != Denormals::any) {
+        append(text_, "denormals {} {}\n", bits, name_in(kDenormalsNames, mode));
+      }
+    }
+    if (interface.clip_distances || interface.cull_distances) {
+      append(text_, "distances {} {}\n", interface.clip_distances, interface.cull_distances);
+    }
+    if (interface.early_tests) text_ += "early_tests\n";
+    if (interface.per_sample) text_ += "per_sample\n";
+    if (interface.depth_change != DepthChange::any) {
+      append(text_, "depth_change {}\n", name_in(kDepthChangeNames, interface.depth_change));
     }
   }
 
@@ -149,6 +192,9 @@ class Printer {
     const Immediate kind = info(instr.op).immediate;
     std::string words;
     if (kind == Immediate::number) append(words, "{}", instr.immediate());
+    if (kind == Immediate::image) words = image_words(instr.op, instr.image());
+    if (kind == Immediate::slot) words = slot_word(instr.slot());
+    if (kind == Immediate::weights) words = name_in(kPlaceNames, instr.weights().place);
     if (kind == Immediate::barrier) {
       append(words, "execution={} memory={}", name_in(kScopeNames, instr.barrier().execution),
              name_in(kScopeNames, instr.barrier().memory));
