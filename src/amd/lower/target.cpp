@@ -3,6 +3,7 @@
 #include "amd/lower/sizes.h"
 #include "compiler/compile.h"
 #include "compiler/nir/lower/alu.h"
+#include "compiler/nir/lower/subgroups.h"
 #include "util/bits.h"
 
 namespace scoria::amd {
@@ -15,8 +16,8 @@ using nir::Operation;
 using nir::Value;
 
 nir::OpSet lowered_ops() {
-  nir::OpSet ops = {Op::descriptor,      Op::buffer_size, Op::local_id,     Op::workgroup_id,
-                    Op::workgroup_count, Op::subgroup_id, Op::subgroup_size};
+  nir::OpSet ops = {Op::descriptor,      Op::buffer_size, Op::local_id,      Op::workgroup_id,
+                    Op::workgroup_count, Op::subgroup_id, Op::subgroup_size, Op::any_lane};
   for (unsigned number = 0; number < nir::kOpCount; ++number) {
     const auto op = static_cast<Op>(number);
     if (info(op).is(nir::kTraitAlu | nir::kTraitLoad | nir::kTraitStore)) ops.insert(op);
@@ -129,6 +130,8 @@ Value Target::lower(Builder& builder, const Operation& operation) {
       return builder.argument(kWord, abi_.workgroup_id[dimension]);
     case Op::workgroup_count:
       return builder.argument(kWord, abi_.workgroup_count + dimension);
+    case Op::any_lane:
+      return lower_any_lane(builder, operation);
     case Op::subgroup_id:
       return lower_subgroup_id(builder);
     case Op::subgroup_size:

@@ -151,7 +151,7 @@ class Interpreter {
     const Instr& instr = shader_[value];
     if (info(instr.op).is(kTraitAlu)) return alu(value, lane, component);
     if (info(instr.op).is(kTraitLoad)) return load(value, lane, component);
-    if (info(instr.op).reads == kStateLanes) return among_lanes(value, lane);
+    if (info(instr.op).reads == kStateLanes) return among_lanes(value, lane, component);
     switch (instr.op) {
       case Op::vec:
         return source(value, component, lane);
@@ -194,7 +194,7 @@ class Interpreter {
             std::lower_bound(active_.begin(), active_.end(), first + size)};
   }
 
-  uint64_t among_lanes(Value value, uint32_t lane) {
+  uint64_t among_lanes(Value value, uint32_t lane, unsigned component) {
     const Instr& instr = shader_[value];
     const std::span<const uint32_t> subgroup = active_near(lane, job_.subgroup_size);
     const uint32_t id = lane % job_.subgroup_size;
@@ -209,8 +209,12 @@ class Interpreter {
         return lane == subgroup[0];
       case Op::ballot:
         for (const uint32_t other : subgroup) {
-          mask |= source(value, 0, other) << other % job_.subgroup_size;
+          const uint32_t bit = other % job_.subgroup_size - component * instr.type.bits();
+          if (bit < instr.type.bits()) mask |= source(value, 0, other) << bit;
         }
+        return mask;
+      case Op::any_lane:
+        for (const uint32_t other : subgroup) mask |= source(value, 0, other);
         return mask;
       case Op::read_first:
         return source(value, 0, subgroup[0]);

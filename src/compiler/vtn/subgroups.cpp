@@ -1,5 +1,6 @@
 // The operations among the lanes of a subgroup, in terms of the few that nir has.
 #include "compiler/nir/evaluate.h"
+#include "compiler/vtn/lane_masks.h"
 #include "compiler/vtn/topics.h"
 #include "util/bits.h"
 
@@ -9,35 +10,8 @@ namespace {
 using nir::kWord;
 using nir::Op;
 
-constexpr nir::Type kMask(64);
 constexpr Numeric kBallot = kInteger32.with(4);
-constexpr uint32_t kMostLanes = 64;
 constexpr uint32_t kQuadSize = 4;
-
-Value existing_lanes(Builder& builder) {
-  const Value size = builder.subgroup_size();
-  const Value missing = builder.isub(builder.u32(kMostLanes), size);
-  return builder.ushr(builder.constant(kMask, UINT64_MAX), missing);
-}
-
-Value shifted_to_this_lane(Builder& builder, uint64_t bits) {
-  const Value lane = builder.lane_id();
-  return builder.ishl(builder.constant(kMask, bits), lane);
-}
-
-Value lower_lanes(Builder& builder, bool with_this_one) {
-  return builder.inot(shifted_to_this_lane(builder, UINT64_MAX << with_this_one));
-}
-
-Value higher_lanes(Builder& builder, bool with_this_one) {
-  const Value lanes = shifted_to_this_lane(builder, UINT64_MAX << !with_this_one);
-  return builder.iand(lanes, existing_lanes(builder));
-}
-
-Value ballot_component(Builder& builder, Value mask, uint32_t component) {
-  if (component == 0) return builder.u2u(kWord, mask);
-  return component == 1 ? builder.upper_word(mask) : builder.u32(0);
-}
 
 Value is_odd(Builder& builder, Value word) {
   const Value bit = builder.iand(word, builder.u32(1));
@@ -79,6 +53,7 @@ class SubgroupInstruction {
   SubgroupInstruction(Context& context, Instruction instruction)
       : context_(context),
         builder_(context.builder),
+        masks_(context.builder, context.options.wide_subgroups),
         instruction_(instruction),
         first_(is_khr_subgroup_opcode(instruction.opcode()) ? 3 : 4),
         type_(context.value_type(instruction[1])),
@@ -118,8 +93,8 @@ class SubgroupInstruction {
       case spv::OpGroupNonUniformInverseBallot:    return test_bit(builder_.lane_id());
       case spv::OpGroupNonUniformBallotBitExtract: return test_bit(index());
       case spv::OpGroupNonUniformBallotBitCount:   return count_bits();
-      case spv::OpGroupNonUniformBallotFindLSB:    return find_bit(Op::find_lsb);
-      case spv::OpGroupNonUniformBallotFindMSB:    return find_bit(Op::ufind_msb);
+      case spv::OpGroupNonUniformBallotFindLSB:    return give_integer(masks_.find_lowest(existing_in_mask()));
+      case spv::OpGroupNonUniformBallotFindMSB:    return give_integer(masks_.find_highest(existing_in_mask()));
       case spv::OpSubgroupFirstInvocationKHR:
       case spv::OpGroupNonUniformBroadcastFirst:   return move({Op::read_first});
       case spv::OpSubgroupReadInvocationKHR:
@@ -135,13 +110,18 @@ class SubgroupInstruction {
     // clang-format on
   }
 
-  // Combines a boolean over the active lanes, or over those of them that are in `range`.
-  Value vote(Op op, Value value, Value range = kNoValue) {
-    Value mask = builder_.ballot(op == Op::iand ? builder_.inot(value) : value);
-    if (range) mask = builder_.iand(mask, range);
-    if (op == Op::ixor) return is_odd(builder_, builder_.bit_count(mask));
-    return builder_.emit(op == Op::iand ? Op::ieq : Op::ine, nir::kBool,
-                         {mask, builder_.constant(kMask, 0)});
+  // Combines a boolean over the active lanes that count for this one.
+  Value vote(Op op, Value value, Op kind = Op::reduce) {
+    if (op == Op::iand) value = builder_.inot(value);
+    if (op == Op::ixor) return is_odd(builder_, masks_.count(voters(value, kind)));
+    const Value any =
+        kind == Op::reduce ? builder_.any_lane(value) : masks_.any(voters(value, kind));
+    return op == Op::iand ? builder_.inot(any) : any;
+  }
+
+  LaneMask voters(Value value, Op kind) {
+    const LaneMask mask = masks_.ballot(value);
+    return kind == Op::reduce ? mask : masks_.both(mask, range_of(kind));
   }
 
   Operand data() {
@@ -169,33 +149,28 @@ class SubgroupInstruction {
 
   void ballot() {
     require_type(type_, kBallot);
-    const Value mask = builder_.ballot(condition());
-    for (uint32_t i = 0; i < type_.scalars; ++i) result_[i] = ballot_component(builder_, mask, i);
+    const LaneMask mask = masks_.ballot(condition());
+    for (uint32_t i = 0; i < type_.scalars; ++i) result_[i] = masks_.word(mask, i);
   }
 
-  Value mask_at(unsigned index) {
-    const Operand words = context_.operand(word(index), kBallot);
-    return builder_.join_words(words[0], words[1]);
+  LaneMask mask_at(unsigned index) {
+    return masks_.from_words(context_.operand(word(index), kBallot).scalars());
   }
 
-  void test_bit(Value bit) {
-    give(kBoolean, is_odd(builder_, builder_.u2u(kWord, builder_.ushr(mask_at(0), bit))));
+  LaneMask existing_in_mask() {
+    const LaneMask mask = mask_at(0);
+    return masks_.both(mask, masks_.existing_lanes());
   }
+
+  void test_bit(Value bit) { give(kBoolean, is_odd(builder_, masks_.word_from(mask_at(0), bit))); }
 
   void give_integer(Value value) {
     *result_ = resize(builder_, Op::u2u, as_scalar(type_, Base::integer).scalar(), value);
   }
 
-  void find_bit(Op op) {
-    const Value mask = mask_at(0);
-    give_integer(builder_.emit(op, kWord, {builder_.iand(mask, existing_lanes(builder_))}));
-  }
-
   void count_bits() {
-    const Op kind = reduction_kind();
-    const Value mask = mask_at(1);
-    const Value range = kind == Op::reduce ? existing_lanes(builder_) : range_of(kind);
-    give_integer(builder_.bit_count(builder_.iand(mask, range)));
+    const LaneMask mask = mask_at(1);
+    give_integer(masks_.count(masks_.both(mask, range_of(reduction_kind()))));
   }
 
   // One of nir's ops that fetch a word from another lane.
@@ -269,26 +244,25 @@ class SubgroupInstruction {
       case spv::GroupOperationExclusiveScan:
         return Op::exclusive_scan;
       case spv::GroupOperationClusteredReduce:
-        return cluster_size() >= kMostLanes ? Op::reduce : Op::clustered_reduce;
+        return cluster_size() >= masks_.most_lanes() ? Op::reduce : Op::clustered_reduce;
       default:
         unsupported("the operation {} is not supported",
                     enumerant_name(Enum::GroupOperation, word(0)));
     }
   }
 
-  // The lanes that count for this one; kNoValue for all.
-  Value range_of(Op kind) {
-    if (kind == Op::reduce) return kNoValue;
-    if (kind != Op::clustered_reduce) return lower_lanes(builder_, kind == Op::inclusive_scan);
-    const Value first = first_lane_of_cluster(cluster_size());
-    return builder_.ishl(builder_.constant(kMask, low_mask(cluster_size())), first);
+  // The lanes that count for this one.
+  LaneMask range_of(Op kind) {
+    if (kind == Op::reduce) return masks_.existing_lanes();
+    if (kind == Op::clustered_reduce) return masks_.this_cluster(cluster_size());
+    return masks_.lower_lanes(kind == Op::inclusive_scan);
   }
 
   void combine(Combination how) {
     const Op kind = reduction_kind();
     const Operand operand = context_.operand(word(1), as_vector(type_, how.base));
     for (uint32_t i = 0; i < operand.size(); ++i) {
-      result_[i] = how.base == Base::boolean ? vote(how.op, operand[i], range_of(kind))
+      result_[i] = how.base == Base::boolean ? vote(how.op, operand[i], kind)
                                              : combine_numbers(kind, how, operand[i]);
     }
   }
@@ -312,20 +286,21 @@ class SubgroupInstruction {
 
   Context& context_;
   Builder& builder_;
+  LaneMasks masks_;
   Instruction instruction_;
   uint32_t first_;  // The word after the scope.
   const Type& type_;
   Value* result_;
 };
 
-Value subgroup_mask(Builder& builder, uint32_t built_in) {
+LaneMask subgroup_mask(LaneMasks& masks, uint32_t built_in) {
   // clang-format off
   switch (built_in) {
-    case spv::BuiltInSubgroupEqMask: return shifted_to_this_lane(builder, 1);
-    case spv::BuiltInSubgroupGeMask: return higher_lanes(builder, true);
-    case spv::BuiltInSubgroupGtMask: return higher_lanes(builder, false);
-    case spv::BuiltInSubgroupLeMask: return lower_lanes(builder, true);
-    default:                         return lower_lanes(builder, false);
+    case spv::BuiltInSubgroupEqMask: return masks.this_lane();
+    case spv::BuiltInSubgroupGeMask: return masks.higher_lanes(true);
+    case spv::BuiltInSubgroupGtMask: return masks.higher_lanes(false);
+    case spv::BuiltInSubgroupLeMask: return masks.lower_lanes(true);
+    default:                         return masks.lower_lanes(false);
   }
   // clang-format on
 }
@@ -344,7 +319,8 @@ void translate_subgroup(Context& context, Instruction instruction) {
 
 Value load_subgroup_mask(Context& context, uint32_t built_in, uint32_t component) {
   context.require(kFeatureSubgroups);
-  return ballot_component(context.builder, subgroup_mask(context.builder, built_in), component);
+  LaneMasks masks(context.builder, context.options.wide_subgroups);
+  return masks.word(subgroup_mask(masks, built_in), component);
 }
 
 }  // namespace scoria::vtn

@@ -19,7 +19,7 @@ constexpr Features kFeatureNarrowTypes = 1 << 0;
 constexpr Features kFeatureInt64 = 1 << 1;
 // The same for floats of 64 bits, without fexp2, flog2, fsin and fcos.
 constexpr Features kFeatureFloat64 = 1 << 2;
-// The ops among lanes in ops.py, and 64-bit integer arithmetic on masks. At most 64 lanes.
+// The ops among lanes in ops.py, and 64-bit integer arithmetic on masks.
 constexpr Features kFeatureSubgroups = 1 << 3;
 // No new op: accesses that are made available or visible are coherent, and barriers are as before.
 constexpr Features kFeatureMemoryModel = 1 << 4;
@@ -51,6 +51,7 @@ struct Options {
   // is a multiple of the unit goes through scale_index.
   uint8_t storage_unit_log2 = 0;
   uint8_t uniform_unit_log2 = 0;
+  bool wide_subgroups = false;  // They have 128 lanes, and otherwise at most 64.
   bool keep_locations = false;
   Features features = 0;
   // For a target without terminate_if: such lanes are demoted, and skip the rest of the shader.

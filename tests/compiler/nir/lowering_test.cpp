@@ -371,7 +371,7 @@ Memory among_lanes(const std::string& line, unsigned bits, bool lowers) {
   const Shader shader = parse(text, arena);
   const auto lower = [](Builder& builder, const Operation& operation) {
     const bool reduces = info(operation.op).immediate == Immediate::reduction;
-    return reduces ? lower_reduction(builder, operation) : kNoValue;
+    return reduces ? lower_reduction(builder, operation, 4) : kNoValue;
   };
   rows = run(lowers ? lowered(shader, lower) : shader, rows, 4);
   Memory results;
