@@ -4,24 +4,25 @@ A declaration starts at the margin and goes on over indented lines. `#` starts a
 
     enum NAME             ENUMERATOR=VALUE...
     struct NAME           FIELD...
-    register NAME ADDRESS FIELD...    NAME[N] is N registers in a row
+    register NAME ADDRESS FIELD...    NAME[N] is N registers in a row, and NAME[N/S] N that
+                                      have addresses S apart
     packet NAME OPCODE    FIELD...    NAME.FORM is another form of the packet NAME
 
 A FIELD is NAME:BIT or NAME:FIRST-LAST, followed by :TYPE if it holds an enum or an earlier layout
 of one dword. It may run on into the next dword. `@N` puts the following fields in dword N, and
 `...` says that the packet carries more dwords than it has fields for. A register without fields
-gets one, `value`.
+gets one, `value`. `=NAME` stands for the fields of an earlier layout.
 
 Each layout becomes a struct with pack() and unpack(), and a row of the tables in hw/layout.h.
 """
 
 import argparse
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 FIELD = re.compile(r"(\w+):(\d+)(?:-(\d+))?(?::(\w+))?")
-LAYOUT_NAME = re.compile(r"(\w+)(?:\.(\w+))?(?:\[(\d+)\])?")
+LAYOUT_NAME = re.compile(r"(\w+)(?:\.(\w+))?(?:\[(\d+)(?:/(\d+))?\])?")
 
 
 @dataclass
@@ -39,6 +40,7 @@ class Layout:
     struct: str
     number: int
     count: int
+    step: int
     dwords: int = 0
     has_tail: bool = False
     fields: list[Field] = field(default_factory=list)
@@ -54,12 +56,18 @@ def camel_case(name: str) -> str:
     return "".join(part.capitalize() for part in name.split("_"))
 
 
-def parse_fields(layout: Layout, tokens: list[str]) -> None:
+def parse_fields(layout: Layout, tokens: list[str], earlier: list[Layout]) -> None:
     dword = 0
     taken = 0
     for token in tokens:
         if token == "...":
             layout.has_tail = True
+        elif token.startswith("="):
+            model = next((other for other in earlier if other.name == token[1:]), None)
+            if model is None or layout.fields:
+                raise ValueError(f"{token} names no earlier layout, or does not come first")
+            layout.fields, layout.dwords = list(model.fields), model.dwords
+            taken = sum(((1 << copied.width) - 1) << copied.offset for copied in model.fields)
         elif token.startswith("@"):
             dword = int(token[1:])
             layout.dwords = max(layout.dwords, dword + 1)
@@ -76,14 +84,14 @@ def parse_fields(layout: Layout, tokens: list[str]) -> None:
             raise ValueError(f"{token} is not a field")
 
 
-def parse_layout(kind: str, name: str, tokens: list[str]) -> Layout:
+def parse_layout(kind: str, name: str, tokens: list[str], earlier: list[Layout]) -> Layout:
     match = LAYOUT_NAME.fullmatch(name)
     if kind not in ("struct", "register", "packet") or not match:
         raise ValueError("not a declaration")
     number = 0 if kind == "struct" else int(tokens.pop(0), 0)
     struct = name if kind == "struct" else camel_case(match[1]) + camel_case(match[2] or "")
-    layout = Layout(kind, match[1], struct, number, int(match[3] or 1))
-    parse_fields(layout, ["value:0-31"] if kind == "register" and not tokens else tokens)
+    layout = Layout(kind, match[1], struct, number, int(match[3] or 1), int(match[4] or 1))
+    parse_fields(layout, ["value:0-31"] if kind == "register" and not tokens else tokens, earlier)
     return layout
 
 
@@ -97,7 +105,7 @@ def parse(path: Path) -> Description:
                 pairs = (token.split("=") for token in tokens)
                 description.enums[name] = {key: int(value, 0) for key, value in pairs}
             else:
-                description.layouts.append(parse_layout(kind, name, tokens))
+                description.layouts.append(parse_layout(kind, name, tokens, description.layouts))
         except ValueError as error:
             raise SystemExit(f"{path}: {kind} {name}: {error}") from error
     return description
@@ -119,6 +127,7 @@ def struct_lines(layout: Layout, description: Description) -> list[str]:
     if layout.kind == "register":
         lines.append(f"  static constexpr uint32_t kAddress = {layout.number:#x};")
         lines.append(f"  static constexpr uint32_t kCount = {layout.count};")
+        lines.append(f"  static constexpr uint32_t kStep = {layout.step};")
     if layout.kind == "packet":
         lines.append(f"  static constexpr Opcode kOpcode = Opcode::{layout.name.lower()};")
     lines.append(f"  static constexpr uint32_t kDwords = {layout.dwords};")
@@ -177,6 +186,16 @@ def layout_row(layout: Layout) -> str:
     return f'    {{"{layout.name}", {layout.number:#x}, {shape}, {fields}}},'
 
 
+def table_entries(layout: Layout) -> list[Layout]:
+    """Registers that are not neighbours get a row each."""
+    if layout.step == 1:
+        return [layout]
+    return [
+        replace(layout, name=f"{layout.name}[{i}]", number=layout.number + i * layout.step, count=1)
+        for i in range(layout.count)
+    ]
+
+
 def tables(description: Description, namespace: str, header_name: str) -> list[str]:
     lines = [f'#include "{header_name}"', f"namespace {namespace} {{"]
     for name, values in description.enums.items():
@@ -186,7 +205,8 @@ def tables(description: Description, namespace: str, header_name: str) -> list[s
         if layout.fields:
             lines.append(f"[[maybe_unused]] constexpr hw::Field kFieldsOf{layout.struct}[] = {{")
             lines += [*(field_row(member, description) for member in layout.fields), "};"]
-    ordered = sorted(description.layouts, key=lambda layout: layout.number)
+    entries = [row for layout in description.layouts for row in table_entries(layout)]
+    ordered = sorted(entries, key=lambda layout: layout.number)
     for kind in ("packet", "register"):
         lines.append(f"std::span<const hw::Layout> {kind}_layouts() {{")
         lines.append("  static constexpr hw::Layout kLayouts[] = {")

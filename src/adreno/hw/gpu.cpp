@@ -21,6 +21,7 @@ constexpr Gpu kGpus[] = {
      .instruction_cache_lines = 127,
      .gmem_bytes = 1536 << 10,
      .ccu_count = 3,
+     .highest_bank_bit = 16,
      .tuning = {.pc_mode_cntl = 0x1f,
                 .rb_dbg_eco_cntl = 0x04100000,
                 .sp_chicken_bits = 0x1400,

@@ -40,6 +40,7 @@ struct Gpu {
   uint32_t instruction_cache_lines;  // As many as may be preloaded.
   uint32_t gmem_bytes;
   uint32_t ccu_count;
+  uint32_t highest_bank_bit;  // Of the memory that the chip comes with. It steers tiling.
   Tuning tuning;
 };
 

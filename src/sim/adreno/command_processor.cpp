@@ -143,6 +143,8 @@ void Stream::execute_command() {
       return execute(state_, as<pm4::CpExecCsIndirect>());
     case Opcode::cp_blit:
       return blit(state_);
+    default:
+      reject("it is not simulated");
   }
 }
 

@@ -21,7 +21,8 @@ class Registers {
 
   template <typename Register>
   Register get(uint32_t index = 0) const {
-    return Register::from_word(read(Register::kAddress + table_.stride * index));
+    const uint32_t step = Register::kStep == 1 ? table_.stride : Register::kStep;
+    return Register::from_word(read(Register::kAddress + step * index));
   }
 
  private:

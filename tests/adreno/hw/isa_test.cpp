@@ -18,6 +18,8 @@ using Words = std::vector<uint32_t>;
 using test::contains;
 
 Operand first_legal(uint8_t mask, bool half) {
+  if ((mask & holds::kNothing) != 0) return {};
+  if (mask == holds::kImmediate) return immediate(0);
   if ((mask & holds::kRegister) != 0) return reg(0, half);
   if ((mask & holds::kShared) != 0) return reg(kFirstShared);
   return mask != 0 ? reg(kFirstPredicate) : Operand{};
@@ -25,6 +27,7 @@ Operand first_legal(uint8_t mask, bool half) {
 
 uint64_t plainest(Opcode opcode) {
   Instruction instruction = {.opcode = opcode, .count = 2};
+  if (is_fine_derivative(opcode)) instruction.type = Type::f32;
   const bool half = info(opcode).width == Width::half;
   for (unsigned slot = 0; slot < kMaxSources; ++slot) {
     instruction.results[slot] = first_legal(info(opcode).results[slot], half);

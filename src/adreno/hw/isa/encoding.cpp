@@ -89,7 +89,7 @@ uint8_t class_of(const Operand& operand, Modifiers modifiers) {
   const auto number = static_cast<unsigned>(operand.value);
   switch (operand.kind) {
     case Kind::none:
-      return 0;
+      return holds::kNothing;
     case Kind::reg:
       if (number < kRegisterCount || number == kNoRegister) return holds::kRegister;
       if (is_shared(number)) return holds::kShared;
@@ -132,12 +132,14 @@ bool has_legal_modifiers(const Instruction& instruction, const OpcodeInfo& opcod
   }
   if (opcode.is_atomic() && instruction.type != Type::u32 && instruction.type != Type::s32)
     return false;
-  const bool has_nops = category == Category::alu || category == Category::ternary;
+  const bool has_nops = (category == Category::alu && opcode.format != Format::varying) ||
+                        category == Category::ternary;
   const bool has_sat =
       (has_nops && opcode.format != Format::shift_mask) || category == Category::special;
   const bool repeats = opcode.has(Property::repeats) || opcode.format == Format::move_mask;
   return (!instruction.ss || opcode.takes_ss()) && (instruction.nops == 0 || has_nops) &&
-         (!instruction.sat || has_sat) && (instruction.repeat == 0 || repeats);
+         (!instruction.sat || has_sat) && (instruction.repeat == 0 || repeats) &&
+         (!instruction.eq || instruction.opcode == Opcode::nop);
 }
 
 }  // namespace

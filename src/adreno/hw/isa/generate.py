@@ -11,6 +11,7 @@ HOLDS = {
     "x": "kRelative",
     "p": "kPredicate",
     "a": "kAddress",
+    "n": "kNothing",
 }
 # The enumerations of OpcodeInfo in its order, each with its default first.
 CHOICES = {

@@ -95,13 +95,19 @@ enum class Shuffle : uint8_t { butterfly = 1, up, down, rotate_up = 6, rotate_do
 constexpr bool is_half(Type type) { return static_cast<unsigned>(type) % 2 == 0; }
 constexpr bool is_float(Type type) { return type <= Type::f32; }
 
-// The source slots of categories 5 and 6.
+// The source slots of categories 5 and 6. Each is the first of some consecutive registers.
+//
+// A texture instruction has two coordinates, or three with `three_d`, which a cube needs too; then
+// the reference with `shadow`, the layer with `arrayed`, and the sample of isamm. From the fifth
+// register on, samgq and samgpN have the coordinates' gradients in X and then in Y. The layer is a
+// float except for isam*. getsize has the level here, and rgetpos the sample.
 constexpr unsigned kAddress = 0;
 // What is stored. For an atomic it is the value, and for cmpxchg the new value and then the one to
 // compare with. That of atomic.b has the result's register before these.
-// shfl and quad_shuffle.brcst have their fiber here.
+// shfl and quad_shuffle.brcst have their fiber here. A texture instruction has, with `offsets`, two
+// integer offsets or for a 3D texture three, and then the level of saml and isaml or samb's bias.
 constexpr unsigned kData = 1;
-// An index into a set of descriptors. A register of isam is followed by the sampler's index.
+// An index into a set of descriptors. In category 5 a register is followed by the sampler's index.
 constexpr unsigned kDescriptor = 2;
 constexpr unsigned kIndex = 3;  // Of ldg.a and stg.a, in dwords.
 
@@ -111,12 +117,18 @@ struct Resource {
   uint8_t base = 0;         // Which bindless base.
   bool nonuniform = false;  // The index is a register whose value differs between fibers.
   bool typed = false;       // Converts by the descriptor's format.
-  uint8_t dimensions = 1;   // How many coordinates. isam has one with `vector`, or else two.
+  uint8_t dimensions = 1;   // How many coordinates an instruction of category 6 has.
 
-  // isam only.
-  bool vector = false;   // isam.v: loads consecutive texels, one for each component.
-  bool uses_a1 = false;  // An immediate index is a1.x >> 3, and the operand is zero.
-  uint8_t sampler = 0;
+  // Category 5 only.
+  bool vector = false;  // isam.v: has one coordinate, and loads a texel for each component.
+  // The sampler's base is a1.x & 7. An immediate index is a1.x >> 3, and the operand is zero.
+  bool uses_a1 = false;
+  uint8_t sampler = 0;  // With an immediate index: 4 bits like it, or 8 with `uses_a1`.
+  bool three_d = false;
+  bool arrayed = false;
+  bool offsets = false;
+  bool shadow = false;
+  bool projected = false;  // .p. dsxpp.1 and dsypp.1 are issued without it and then with it.
 
   bool operator==(const Resource&) const = default;
 };
@@ -136,7 +148,9 @@ struct Instruction {
   bool jp = false;
   bool ul = false;  // The last use of a0.x.
   bool sat = false;
-  bool ei = false;     // Category 2. It makes add.u and add.s halve their sum.
+  // Category 2. It marks the last read of varyings, and makes add.u and add.s halve their sum.
+  bool ei = false;
+  bool eq = false;     // On a nop: ends the helper fibers.
   uint8_t repeat = 0;  // Up to 3, or 7 for nop. movmsk writes this many registers and one more.
   uint8_t nops = 0;    // Categories 2 and 3 without `repeat`: up to 3.
 
@@ -166,6 +180,16 @@ struct Instruction {
 
   bool operator==(const Instruction&) const = default;
 };
+
+constexpr bool is_fine_derivative(Opcode opcode) {
+  return opcode == Opcode::dsxpp_1 || opcode == Opcode::dsypp_1;
+}
+
+// Whether an instruction of category 5 has a source in kData.
+constexpr bool has_data(const Instruction& instruction, const OpcodeInfo& opcode) {
+  const uint8_t slot = opcode.sources[kData];
+  return (slot & holds::kNothing) != 0 ? instruction.resource.offsets : slot != 0;
+}
 
 // A value that does not fit its field is a CompileError.
 uint64_t encode(const Instruction& instruction);

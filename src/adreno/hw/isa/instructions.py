@@ -6,8 +6,9 @@ The enumerator is the mnemonic with underscores for dots.
 
 A signature reads "RESULTS <- SOURCES". Each slot lists what it may hold: r a register, s a shared
 register, c a constant, i an immediate, x a register or constant relative to a0.x, p a predicate and
-a an address register. "-" leaves a slot empty; instruction.h says what the slots of memory
-instructions mean. Besides a Property, a word may name a value of Modifiers, Width, Sync or Memory.
+a an address register; with n it may be left out. "-" leaves a slot empty; instruction.h says what
+the slots of memory instructions mean. Besides a Property, a word may name a value of Modifiers,
+Width, Sync or Memory.
 """
 
 from dataclasses import dataclass
@@ -78,6 +79,12 @@ def arithmetic() -> None:
     group("alu", tested, "getbit.b=3b", bits)
 
 
+def varyings() -> None:
+    """The first source is the varying's location, the second of bary.f its I and then its J."""
+    group("varying", "r <- i r", "bary.f=0", "repeats")
+    group("varying", "r <- i ri", "flat.b=1", "repeats")
+
+
 def ternary() -> None:
     signature = "rs <- rscx r rscx"
     mad = "repeats commutative late_third_source"
@@ -105,10 +112,22 @@ def special_functions() -> None:
 
 def textures() -> None:
     group("texture", "r <- r - ri", "isam=0", "sy buffer reads_memory")
+    reads, quad = "sy buffer reads_memory", "reads_fibers reads_quad"
+    plain, with_level = "r <- r rn ri", "r <- r r ri"
+    group("texture", with_level, "isaml=1 saml=5 conv=8 convm=9", reads)
+    group("texture", plain, "isamm=2 samgq=6 samgp0=14 samgp1=15 samgp2=16 samgp3=17", reads)
+    group("texture", plain, "gather4r=10 gather4g=11 gather4b=12 gather4a=13", reads)
+    group("texture", plain, "sam=3 getlod=7", f"{reads} {quad}")
+    group("texture", with_level, "samb=4", f"{reads} {quad}")
+    group("texture_query", "r <- r - ri", "getsize=a getpos=c", "sy")
+    group("texture_query", "r <- - - ri", "getbuf=b getinfo=d", "sy")
+    group("pixel", "r <- r", "dsx=e dsy=f dsxpp.1=18 dsypp.1=19", f"sy {quad}")
+    group("pixel", "r <- r", "rgetpos=1a", "sy")
+    group("pixel", "r <-", "rgetinfo=1b", "sy")
     group("broadcast", "r <- r", "brcst.active=3e", "sy reads_fibers reads_result")
-    group("quad", "r <- r r", "quad_shuffle.brcst=0", "sy reads_fibers")
+    group("quad", "r <- r r", "quad_shuffle.brcst=0", f"sy {quad}")
     quads = "quad_shuffle.horiz=1 quad_shuffle.vert=2 quad_shuffle.diag=3"
-    group("quad", "r <- r", quads, "sy reads_fibers")
+    group("quad", "r <- r", quads, f"sy {quad}")
 
 
 def atomics(prefix: str) -> str:
@@ -143,6 +162,7 @@ def memory() -> None:
 flow()
 moves()
 arithmetic()
+varyings()
 ternary()
 special_functions()
 textures()

@@ -27,6 +27,7 @@ constexpr Bits kRepeat = {40, 2};
 constexpr Bits kMemoryType = {49, 3};
 constexpr Bits kMemoryNumber = {54, 5};
 constexpr Bits kDescriptorIndex = {41, 8};
+constexpr unsigned kVaryingNumber = 0x39;
 
 constexpr unsigned digit(unsigned number, unsigned index) { return number >> 4 * index & 0xf; }
 
@@ -75,6 +76,7 @@ void flow(auto& codec, auto& instruction, const OpcodeInfo& opcode) {
   codec.fixed({37, 3}, digit(opcode.number, 2));
   if (opcode.format == Format::branch) codec.signed_value(instruction.offset, {0, 32});
   if (opcode.has(Property::repeats)) codec.value(instruction.repeat, {40, 3});
+  if (instruction.opcode == Opcode::nop) codec.value(instruction.eq, {48, 1});
   if (instruction.opcode == Opcode::getlast) cluster_size(codec, instruction.count, {52, 3});
   for (unsigned slot = 0; opcode.sources[slot] != 0; ++slot) {
     auto& source = instruction.sources[slot];
@@ -201,6 +203,19 @@ void alu(auto& codec, auto& instruction, const OpcodeInfo& opcode) {
   }
 }
 
+void varying(auto& codec, auto& instruction, const OpcodeInfo& opcode) {
+  codec.fixed({53, 6}, kVaryingNumber);
+  codec.fixed({50, 1}, opcode.number);
+  const bool half = !codec.flag(!instruction.sources[0].half, 52);
+  alu_result(codec, instruction.results[0], half);
+  for (unsigned slot = 0; slot < 2; ++slot) {
+    alu_source(codec, instruction.sources[slot], 16 * slot, half);
+    codec.value(instruction.sources[slot].advances, {slot == 0 ? 43U : 51U, 1});
+  }
+  codec.value(instruction.repeat, kRepeat);
+  codec.value(instruction.ei, {47, 1});
+}
+
 void ternary_source(auto& codec, auto& source, unsigned first, bool half, Format format) {
   const bool immediates = format == Format::shift_mask;
   if (has_kind(codec, source, immediates ? Kind::immediate : Kind::constant, {first + 12, 1}, 1)) {
@@ -268,7 +283,7 @@ void texture_mode(auto& codec, auto& resource, auto& descriptor) {
   if (mode.from_register) codec.infer(descriptor.kind, Kind::reg);
 }
 
-void texture_descriptor(auto& codec, auto& resource, auto& descriptor) {
+void texture_descriptor(auto& codec, auto& resource, auto& descriptor, bool has_sampler) {
   const bool has_mode = codec.flag(resource.bindless || descriptor.kind == Kind::reg, 51);
   codec.infer(descriptor.kind, Kind::immediate);
   if (has_mode) texture_mode(codec, resource, descriptor);
@@ -280,18 +295,43 @@ void texture_descriptor(auto& codec, auto& resource, auto& descriptor) {
   if (descriptor.kind == Kind::reg) {
     register_at(codec, descriptor, 21, !resource.bindless);
   } else if (resource.uses_a1) {
-    codec.value(resource.sampler, {21, 8});
+    codec.value(resource.sampler, {21, has_sampler ? 8U : 0U});
   } else {
-    codec.value(resource.sampler, {21, 4});
+    codec.value(resource.sampler, {21, has_sampler ? 4U : 0U});
     codec.value(descriptor.value, {25, has_mode ? 4U : 7U});
   }
 }
 
-void texture(auto& codec, auto& instruction, const OpcodeInfo& opcode) {
+// The formats of category 5 that have a descriptor.
+void texture_access(auto& codec, auto& instruction, const OpcodeInfo& opcode) {
+  auto& resource = instruction.resource;
+  const bool has_sampler = opcode.format == Format::texture;
+  codec.value(resource.three_d, {48, 1});
+  codec.value(resource.arrayed, {49, 1});
+  if (instruction.opcode == Opcode::isam) {
+    codec.value(resource.vector, {50, 1});
+    codec.fixed({18, 1}, resource.vector);
+    if (codec.flag(instruction.offset != 0, 53)) codec.value(instruction.offset, {9, 8});
+  } else {
+    codec.value(resource.shadow, {50, 1});
+    codec.value(resource.projected, {53, 1});
+  }
+  texture_descriptor(codec, resource, instruction.sources[kDescriptor], has_sampler);
+}
+
+void texture_sources(auto& codec, auto& instruction, const OpcodeInfo& opcode) {
   auto& sources = instruction.sources;
-  const bool half_sources = !codec.flag(!sources[kAddress].half, 0);
-  register_at(codec, sources[kAddress], 1, half_sources);
-  if (opcode.sources[kData] != 0) register_at(codec, sources[kData], 9, half_sources);
+  if (opcode.sources[kAddress] == 0) return;
+  const bool half = !codec.flag(!sources[kAddress].half, 0);
+  register_at(codec, sources[kAddress], 1, half);
+  if (opcode.sources[kData] == 0) return;
+  if (opcode.format == Format::texture) codec.value(instruction.resource.offsets, {52, 1});
+  if (has_data(instruction, opcode)) return register_at(codec, sources[kData], 9, half);
+  codec.require(sources[kData].kind == Kind::none);
+}
+
+void texture(auto& codec, auto& instruction, const OpcodeInfo& opcode) {
+  texture_sources(codec, instruction, opcode);
   codec.value(instruction.write_mask, {40, 4});
   codec.value(instruction.type, {44, 3});
   register_at(codec, instruction.results[0], kResult.first, is_half(instruction.type));
@@ -303,10 +343,10 @@ void texture(auto& codec, auto& instruction, const OpcodeInfo& opcode) {
     codec.fixed({19, 2}, opcode.number);
   } else {
     codec.fixed({54, 5}, opcode.number);
-    codec.value(instruction.resource.vector, {50, 1});
-    codec.fixed({18, 1}, instruction.resource.vector);
-    if (codec.flag(instruction.offset != 0, 53)) codec.value(instruction.offset, {9, 8});
-    texture_descriptor(codec, instruction.resource, sources[kDescriptor]);
+    if (opcode.format != Format::pixel) return texture_access(codec, instruction, opcode);
+    if (!is_fine_derivative(instruction.opcode)) return;
+    codec.value(instruction.resource.projected, {53, 1});
+    codec.require(is_float(instruction.type));
   }
 }
 
@@ -462,6 +502,7 @@ void fields(auto& codec, auto& instruction) {
       return moves(codec, instruction, opcode);
     case Category::alu:
     case Category::special:
+      if (opcode.format == Format::varying) return varying(codec, instruction, opcode);
       return alu(codec, instruction, opcode);
     case Category::ternary:
       return ternary(codec, instruction, opcode);

@@ -23,11 +23,14 @@ enum class Format : uint8_t {
   move_mask,
   alu,
   compare,
+  varying,
   ternary,
   shift_mask,
   dot,
   special,
   texture,
+  texture_query,  // Has no sampler.
+  pixel,          // Has no texture either.
   broadcast,
   quad,
   load_global,
@@ -72,6 +75,7 @@ constexpr uint8_t kImmediate = 1 << 3;
 constexpr uint8_t kRelative = 1 << 4;
 constexpr uint8_t kPredicate = 1 << 5;
 constexpr uint8_t kAddress = 1 << 6;
+constexpr uint8_t kNothing = 1 << 7;  // The operand may be of Kind::none.
 }  // namespace holds
 
 // What `neg` and `abs` do to a source. Category 3 has no `abs`; sad negates only its second source.
@@ -102,6 +106,7 @@ enum class Property : uint8_t {
   commutative,        // In its first two sources.
   repeats,            // Takes (rptN).
   late_third_source,  // Reads it two cycles after the others.
+  reads_quad,         // In a fragment shader it needs the helper fibers.
 };
 
 constexpr uint16_t bit(Property property) { return 1U << static_cast<unsigned>(property); }

@@ -33,6 +33,7 @@ class Syntax {
   void flags() {
     for (auto [set, word] : {std::pair{&instruction_.sy, "(sy)"},
                              {&instruction_.ss, "(ss)"},
+                             {&instruction_.eq, "(eq)"},
                              {&instruction_.jp, "(jp)"},
                              {&instruction_.sat, "(sat)"}}) {
       *set |= text_.maybe(*set, word);
@@ -287,34 +288,50 @@ class Syntax {
     if (resource_.bindless) number(resource_.base);
   }
 
+  bool indirect_suffix() { return has_kind(sources_[kDescriptor], Kind::reg, ".s2en"); }
+
   void texture_suffixes() {
-    flag(resource_.vector, ".v");
-    if (has_kind(sources_[kDescriptor], Kind::reg, ".s2en"))
-      either(resource_.nonuniform, ".nonuniform", ".uniform");
+    const bool is_isam = instruction_.opcode == Opcode::isam;
+    flag(resource_.three_d, ".3d");
+    flag(resource_.arrayed, ".a");
+    if (opcode_.sources[kData] != 0) flag(resource_.offsets, ".o");
+    if (!is_isam) flag(resource_.projected, ".p");
+    // The parser must not take the start of .s2en for .s.
+    bool indirect = !resource_.shadow && !is_isam && indirect_suffix();
+    if (!indirect) is_isam ? flag(resource_.vector, ".v") : flag(resource_.shadow, ".s");
+    indirect = indirect || indirect_suffix();
+    if (indirect) either(resource_.nonuniform, ".nonuniform", ".uniform");
     base();
-    if (!resource_.vector) text_.word(".1d");
+    if (is_isam && !resource_.vector) text_.word(".1d");
   }
 
   void texture_descriptor() {
     Operand& descriptor = sources_[kDescriptor];
-    text_.word(", ");
     if (descriptor.kind == Kind::reg) {
+      text_.word(", ");
       sized_register(descriptor);
     } else {
       descriptor.kind = Kind::immediate;
-      text_.word("s#");
-      number(resource_.sampler);
+      if (opcode_.format == Format::texture) {
+        text_.word(", s#");
+        number(resource_.sampler);
+      }
       if (text_.maybe(!resource_.uses_a1, ", t#")) number(descriptor.value);
     }
     flag(resource_.uses_a1, ", a1.x");
   }
 
   void texture() {
+    const bool has_descriptor = opcode_.sources[kDescriptor] != 0;
+    const bool shows_type = !is_fine_derivative(instruction_.opcode);
     if (opcode_.format == Format::broadcast) cluster_size();
-    if (opcode_.format == Format::texture) texture_suffixes();
+    if (has_descriptor) texture_suffixes();
+    if (!shows_type) flag(resource_.projected, ".p");
     text_.word(" (");
-    choice(instruction_.type, kTypes);
-    text_.word(")(");
+    if (shows_type) {
+      choice(instruction_.type, kTypes);
+      text_.word(")(");
+    }
     unsigned mask = 0;
     for (unsigned index = 0; index < 4; ++index)
       mask |= unsigned{text_.maybe(instruction_.write_mask >> index & 1, kComponents[index])}
@@ -322,14 +339,14 @@ class Syntax {
     instruction_.write_mask = static_cast<uint8_t>(mask);
     text_.word(")");
     sized_register(result_);
+    if (!shows_type) instruction_.type = result_.half ? Type::f16 : Type::f32;
     for (const unsigned slot : {kAddress, kData}) {
-      if (opcode_.sources[slot] == 0) continue;
+      if (slot == kData ? !has_data(instruction_, opcode_) : opcode_.sources[slot] == 0) continue;
       text_.word(", ");
       sized_register(sources_[slot]);
     }
-    if (opcode_.format != Format::texture) return;
-    offset();
-    texture_descriptor();
+    if (instruction_.opcode == Opcode::isam) offset();
+    if (has_descriptor) texture_descriptor();
   }
 
   void type_suffix() {

@@ -29,6 +29,13 @@ constexpr uint32_t kBindlessBaseCount = SpCsBindlessBase::kCount / BindlessBase:
 constexpr uint32_t kBindlessDescriptorBytes = 64;
 constexpr uint32_t kSurfaceAlignment = 64;  // Of what a blit or a storage descriptor points at.
 constexpr uint32_t kLongestBlit = 1 << 14;  // In texels, from the start of the surface.
+constexpr uint32_t kPageBytes = 4096;       // The unit of TextureDescriptor::array_pitch.
+constexpr uint32_t kLodFractionBits = 8;    // In descriptors, and in the results of getlod.
+constexpr uint32_t kNoLocation = 0xff;      // Of a vertex's outputs.
+
+// Values of RB_2D_UNKNOWN_8C01, for a surface of depth and stencil that is blitted as rgba8_unorm.
+constexpr uint32_t kBlitKeepsStencil = 0x08000041;
+constexpr uint32_t kBlitKeepsDepth = 0x00084001;
 
 constexpr uint32_t vec4s_in(ConstantRam ram) { return 128 + 64 * static_cast<uint32_t>(ram); }
 
@@ -65,6 +72,13 @@ class Packets {
   template <typename First, typename... Rest>
   Packets& set(const First& first, const Rest&... rest) {
     return set_words(First::kAddress, std::array{first.word(), rest.word()...});
+  }
+
+  // Likewise, where the first is one of an array.
+  template <typename First, typename... Rest>
+  Packets& set_at(uint32_t index, const First& first, const Rest&... rest) {
+    return set_words(First::kAddress + index * First::kStep,
+                     std::array{first.word(), rest.word()...});
   }
 
   template <typename RegisterPair>
