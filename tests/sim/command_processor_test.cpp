@@ -221,7 +221,7 @@ std::vector<Damage> damaged_packets() {
       {"packet", "takes an address", Stream().add(DispatchIndirect{0, kLaunch})},
       {"packet", "takes an offset", Stream().add(DispatchIndirectMec{kData, kLaunch}), kGraphics},
       {"packet", "no SET_BASE", Stream().add(DispatchIndirect{0, kLaunch}), kGraphics},
-      {"packet", "drawing is not simulated", Stream().add(DrawIndexAuto{}, {3, 2}), kGraphics},
+      {"packet", "drawing is not simulated", Stream().add(DrawIndexAuto{.count = 3}), kGraphics},
       {"packet", "sets no register", Stream().add(SetShReg{})},
       {"packet", "no data", Stream().add(WriteData{})},
       {"packet", "waiting for a register", Stream().add(WaitRegMem{})},

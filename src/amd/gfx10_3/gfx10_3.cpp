@@ -24,7 +24,7 @@ BufferDescriptorWords buffer_descriptor(vk::BufferRange range) {
                           .y = Swizzle::y,
                           .z = Swizzle::z,
                           .w = Swizzle::w,
-                          .format = BufferFormat::r32_float,
+                          .format = TexelFormat::r32_float,
                           .resource_level = true,
                           .out_of_bounds = OutOfBounds::raw}
       .pack();

@@ -95,6 +95,12 @@ TEST_CASE("every opcode runs, with the implicit operands that the table declares
     const isa::OpcodeInfo& opcode = isa::kOpcodeTable[index];
     const Behaviour& behaviour = behaviour_of(isa::Opcode{index});
     INFO(opcode.name);
+    const std::string_view name = opcode.name;
+    if (name.starts_with("image_") || name.starts_with("v_interp_") || name == "exp" ||
+        name == "s_sendmsg" || name.find("_format_") != std::string_view::npos) {
+      CHECK((behaviour.run == nullptr));  // They stop at the opcode check.
+      continue;
+    }
     CHECK((behaviour.run != nullptr));
     CHECK(behaviour.reads_m0 == opcode.has(isa::Property::reads_m0));
     CHECK(behaviour.reads_vcc == opcode.has(isa::Property::reads_vcc));

@@ -25,18 +25,22 @@ class InstructionParser {
   Instruction parse() {
     const bool returns = Scanner(scanner_).rest_of_line().find("glc") != std::string_view::npos;
     const std::vector<syntax::Item> items = syntax::items(opcode_, returns);
+    if (opcode_.format == Format::exp) export_target();
     for (const syntax::Item& item : items) {
       if (&item != items.data()) scanner_.expect(",");
       if (item.kind == syntax::Item::result) result(item.slot);
       if (item.kind == syntax::Item::operand) operand(item.slot);
       if (item.kind == syntax::Item::immediate) instruction_.immediate = immediate();
+      if (item.kind == syntax::Item::attribute) attribute();
+      if (item.kind == syntax::Item::parameter) parameter();
     }
     while (!scanner_.at_end_of_line()) {
-      if (!(is_valu(opcode_.format) ? alu_modifier() : memory_modifier())) {
+      if (!modifier()) {
         scanner_.error("'{}' is no modifier of {}", scanner_.rest_of_line(), opcode_.name);
       }
     }
     check_sizes();
+    if (instruction_.exported.compressed) pair_exported_operands();
     return instruction_;
   }
 
@@ -76,6 +80,51 @@ class InstructionParser {
     const Registers parsed = registers();
     instruction_.results[slot] = parsed.code;
     result_sizes_[slot] = parsed.dwords;
+  }
+
+  void export_target() {
+    constexpr unsigned kTargets = 64;
+    const std::string_view name = scanner_.word();
+    uint8_t& target = instruction_.exported.target;
+    while (target < kTargets && syntax::export_target(target) != name) ++target;
+    if (target == kTargets) scanner_.error("'{}' is no target of an export", name);
+  }
+
+  void pair_exported_operands() {
+    auto& operands = instruction_.operands;
+    if (operands[0] != operands[1] || operands[2] != operands[3]) {
+      scanner_.error("a compressed export names each register twice");
+    }
+    operands = {operands[0], operands[2], kOff, kOff};
+  }
+
+  void attribute() {
+    constexpr std::string_view kPrefix = "attr";
+    const std::string_view name = scanner_.word();
+    const size_t dot = name.size() - 2;
+    const bool has_form = name.starts_with(kPrefix) && name[dot] == '.';
+    const std::optional<uint64_t> number =
+        has_form ? parse_unsigned(name.substr(0, dot).substr(kPrefix.size())) : std::nullopt;
+    const size_t channel = syntax::kChannels.find(name.back());
+    if (!number || *number > UINT8_MAX || channel == std::string_view::npos) {
+      scanner_.error("'{}' is not an attribute such as attr0.x", name);
+    }
+    instruction_.interpolation.attribute = static_cast<uint8_t>(*number);
+    instruction_.interpolation.channel = static_cast<uint8_t>(channel);
+  }
+
+  void parameter() {
+    if (!one_of(syntax::kParameters, instruction_.interpolation.parameter)) {
+      scanner_.error("expected p10, p20 or p0");
+    }
+  }
+
+  void scattered_addresses() {
+    instruction_.operands[kAddress] = registers().code;
+    for (Code& code : instruction_.image.more_addresses) {
+      if (scanner_.accept(",")) code = registers().code;
+    }
+    scanner_.expect("]");
   }
 
   bool number_follows() const {
@@ -128,7 +177,9 @@ class InstructionParser {
   }
 
   void value(unsigned slot) {
-    if (!number_follows()) {
+    if (opcode_.format == Format::mimg && slot == kAddress && scanner_.accept("[")) {
+      scattered_addresses();
+    } else if (!number_follows()) {
       const Registers parsed = registers();
       instruction_.operands[slot] = parsed.code;
       operand_sizes_[slot] = parsed.dwords;
@@ -304,14 +355,39 @@ class InstructionParser {
       return field("offset0:", memory.offset, UINT8_MAX) ||
              field("offset1:", memory.offset1, UINT8_MAX);
     }
-    if (scanner_.accept("offset:")) {
+    if (format != Format::mimg && scanner_.accept("offset:")) {
       memory.offset = offset();
       return true;
     }
-    return (format == Format::mubuf &&
-            (flag("offen", memory.offen) || flag("idxen", memory.idxen))) ||
+    if (format == Format::mtbuf && field("format:", memory.format, INT8_MAX)) return true;
+    return (is_buffer(format) && (flag("offen", memory.offen) || flag("idxen", memory.idxen))) ||
            (format != Format::ds && (flag("glc", memory.glc) || flag("dlc", memory.dlc))) ||
            (is_vmem(format) && flag("slc", memory.slc));
+  }
+
+  bool image_modifier() {
+    ImageFields& image = instruction_.image;
+    return field("dmask:", image.dmask, 0xf) || flag("unorm", image.unnormalized) ||
+           (scanner_.accept("dim:") && one_of(syntax::kDimensions, image.dimension)) ||
+           flag("a16", image.a16) || flag("d16", image.d16);
+  }
+
+  bool modifier() {
+    ExportFields& exported = instruction_.exported;
+    switch (opcode_.format) {
+      case Format::vintrp:
+        return false;
+      case Format::vintrp_long:
+        return flag("high", instruction_.interpolation.high) ||
+               flag(syntax::kHighResult, instruction_.interpolation.high_result);
+      case Format::exp:
+        return flag("done", exported.done) || flag("compr", exported.compressed) ||
+               flag("vm", exported.valid_mask);
+      case Format::mimg:
+        return image_modifier() || memory_modifier();
+      default:
+        return is_valu(opcode_.format) ? alu_modifier() : memory_modifier();
+    }
   }
 
   void check_size(Code code, unsigned found, unsigned wanted) const {

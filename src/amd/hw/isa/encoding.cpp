@@ -4,6 +4,7 @@
 #include "amd/hw/gpu.h"
 #include "amd/hw/isa/instruction.h"
 #include "amd/hw/isa/layout.h"
+#include "hw/layout.h"
 #include "util/bits.h"
 #include "util/error.h"
 
@@ -156,7 +157,31 @@ unsigned negatable_operands(const OpcodeInfo& opcode) {
   return mask != 0 ? mask : 0b11;  // v_cndmask_b32 has no float operand.
 }
 
+bool has_legal_image_fields(const ImageFields& fields, const OpcodeInfo& opcode) {
+  const bool multisampled = fields.dimension >= Dimension::d2_msaa;
+  const bool reads_level =
+      opcode.has(Property::takes_level) && !opcode.has(Property::no_coordinates);
+  if (multisampled && (opcode.operands[kSampler].used() || reads_level)) return false;
+  if (opcode.has(Property::gathers)) return std::has_single_bit(fields.dmask);
+  const bool loads_or_stores =
+      opcode.has(Property::reads_memory) != opcode.has(Property::writes_memory);
+  if (fields.d16 && !loads_or_stores) return false;
+  if (!opcode.is_atomic()) return fields.dmask != 0;
+  const bool compares = opcode.operands[kData].type == Type::b64;
+  return fields.dmask == 0b11 || fields.dmask == (compares ? 0b1111 : 1);
+}
+
+bool is_export_target(unsigned target) {
+  return target <= kExportNull || (target >= kExportPosition && target < kExportPosition + 4) ||
+         target == kExportPrimitive || target >= kExportParameter;
+}
+
 bool has_legal_modifiers(const Instruction& instruction, const OpcodeInfo& opcode) {
+  if (opcode.format == Format::exp) return is_export_target(instruction.exported.target);
+  if (opcode.format == Format::vintrp) return instruction.interpolation.parameter <= Parameter::p0;
+  if (opcode.format == Format::mimg && !has_legal_image_fields(instruction.image, opcode)) {
+    return false;
+  }
   const Modifiers& modifiers = instruction.modifiers;
   const Encoding encoding = instruction.encoding;
   if (encoding == Encoding::dpp16 && !is_dpp16_control(instruction.dpp.control)) return false;
@@ -189,7 +214,8 @@ Opcode opcode_by_number(Format format, unsigned number) {
     for (uint16_t index = kFirstOpcode; index < kOpcodeCount; ++index) {
       const OpcodeInfo& opcode = kOpcodeTable[index];
       const unsigned own = opcode.numbers[kGeneration];
-      opcodes[static_cast<unsigned>(opcode.format)][own] = Opcode{index};
+      const Format format = opcode.format == Format::vintrp_long ? Format::vop3 : opcode.format;
+      opcodes[static_cast<unsigned>(format)][own] = Opcode{index};
       if (!opcode.has(Property::vop3)) continue;
       const unsigned promoted = own + layout::vop3_offset(opcode.format);
       opcodes[static_cast<unsigned>(Format::vop3)][promoted] = Opcode{index};
@@ -228,6 +254,47 @@ Encoding encoding_of(Code first_source) {
   fail(ErrorKind::internal, "cannot encode {}: {}", opcode.name ? opcode.name : "an opcode", cause);
 }
 
+// Each scattered address after the first takes a byte.
+constexpr unsigned kAddressesPerDword = 4;
+
+// Returns how many dwords it added.
+unsigned encode_scattered(const ImageFields& fields, const OpcodeInfo& opcode, uint32_t* words) {
+  const unsigned count = image_address_dwords(opcode, fields) - 1;
+  const unsigned dwords = div_round_up(count, kAddressesPerDword);
+  words[0] |= dwords << layout::kScatteredDwords.first;
+  std::fill_n(words + 2, dwords, 0);
+  for (unsigned index = 0; index < fields.more_addresses.size(); ++index) {
+    const Code code = fields.more_addresses[index];
+    if (is_vgpr(code) != (index < count)) cannot_encode(opcode, "it has the wrong addresses");
+    if (index < count) hw::deposit(words + 2, 8 * index, 8, code - kFirstVgpr);
+  }
+  return dwords;
+}
+
+bool decode_scattered(std::span<const uint32_t> words, const OpcodeInfo& opcode,
+                      ImageFields& fields) {
+  const unsigned count = image_address_dwords(opcode, fields) - 1;
+  if (div_round_up(count, kAddressesPerDword) != words.size()) return false;
+  for (unsigned index = 0; index < count; ++index) {
+    fields.more_addresses[index] = vgpr(hw::extract(words.data(), 8 * index, 8));
+  }
+  return true;
+}
+
+void write_number(Writer& writer, const layout::Header& header, unsigned number) {
+  if (header.number_top != layout::Header::kNowhere) {
+    writer.value(number >> header.number_width, header.number_top, 1);
+    number &= low_mask(header.number_width);
+  }
+  writer.value(number, header.number_first, header.number_width);
+}
+
+unsigned read_number(std::span<const uint32_t> code, const layout::Header& header) {
+  const unsigned number = code[0] >> header.number_first & low_mask(header.number_width);
+  if (header.number_top == layout::Header::kNowhere || code.size() < header.dwords) return number;
+  return number | hw::extract(code.data(), header.number_top, 1) << header.number_width;
+}
+
 }  // namespace
 
 unsigned encode(const Instruction& instruction, uint32_t* words) {
@@ -240,7 +307,7 @@ unsigned encode(const Instruction& instruction, uint32_t* words) {
   const layout::Header& header = layout::header(promoted ? Format::vop3 : opcode.format);
   const unsigned offset = promoted ? layout::vop3_offset(opcode.format) : 0;
   Writer writer;
-  writer.value(opcode.numbers[kGeneration] + offset, header.number_first, header.number_width);
+  write_number(writer, header, opcode.numbers[kGeneration] + offset);
   layout::fields(writer, instruction, opcode);
   if (!writer.fits()) cannot_encode(opcode, "an operand or offset does not fit its field");
 
@@ -248,6 +315,7 @@ unsigned encode(const Instruction& instruction, uint32_t* words) {
   words[0] = low_word(writer.bits()) | header.bits;
   if (count == 2) words[1] = high_word(writer.bits());
   if (has_literal(instruction, opcode)) words[count++] = instruction.literal;
+  if (instruction.image.is_scattered()) count += encode_scattered(instruction.image, opcode, words);
   return count;
 }
 
@@ -255,10 +323,10 @@ unsigned decode(std::span<const uint32_t> code, Instruction& instruction) {
   if (code.empty()) return 0;
   const Format format = format_of(code[0]);
   const layout::Header& header = layout::header(format);
-  const unsigned number = code[0] >> header.number_first & low_mask(header.number_width);
+  const unsigned number = read_number(code, header);
   instruction = {.opcode = opcode_by_number(format, number)};
   const OpcodeInfo& opcode = info(instruction.opcode);
-  if (format != opcode.format) instruction.encoding = Encoding::vop3;
+  if (format != opcode.format && opcode.has(Property::vop3)) instruction.encoding = Encoding::vop3;
   if (is_short_vector(format)) {
     const auto first_source = static_cast<Code>(code[0] & low_mask(9));
     instruction.encoding = encoding_of(first_source);
@@ -269,6 +337,9 @@ unsigned decode(std::span<const uint32_t> code, Instruction& instruction) {
 
   Reader reader((code[0] & ~header.mask) | (count == 2 ? uint64_t{code[1]} << 32 : 0));
   reader.filler(header.number_first, header.number_width, number);
+  if (header.number_top != layout::Header::kNowhere) reader.filler(header.number_top, 1, 0);
+  Code scattered_dwords = 0;
+  if (format == Format::mimg) reader.code(scattered_dwords, layout::kScatteredDwords);
   layout::fields(reader, instruction, opcode);
   if (reader.has_unknown_bits() || !has_legal_slots(instruction, opcode) ||
       !has_legal_modifiers(instruction, opcode)) {
@@ -278,7 +349,11 @@ unsigned decode(std::span<const uint32_t> code, Instruction& instruction) {
     if (code.size() == count) return 0;
     instruction.literal = code[count++];
   }
-  return count;
+  if (scattered_dwords == 0) return count;
+  const bool whole =
+      code.size() >= count + scattered_dwords &&
+      decode_scattered(code.subspan(count, scattered_dwords), opcode, instruction.image);
+  return whole ? count + scattered_dwords : 0;
 }
 
 }  // namespace scoria::amd::isa

@@ -47,17 +47,43 @@ std::optional<uint64_t> inline_constant_bits(Code code, Type type) {
   return float_bits(kFloatConstants[code - kFirstFloatConstant], type);
 }
 
+unsigned image_address_dwords(const OpcodeInfo& opcode, const ImageFields& fields) {
+  constexpr uint8_t kCoordinates[] = {1, 2, 3, 3, 2, 3, 3, 4};  // By Dimension.
+  constexpr uint8_t kGradients[] = {1, 2, 3, 2, 1, 2, 2, 2};    // Along each axis of the screen.
+  const auto dimension = static_cast<unsigned>(fields.dimension);
+  const auto packed = [](unsigned count, bool halves) { return halves ? (count + 1) / 2 : count; };
+  const unsigned coordinates = opcode.has(Property::no_coordinates) ? 0 : kCoordinates[dimension];
+  const unsigned gradients = opcode.has(Property::takes_gradients) ? kGradients[dimension] : 0;
+  return opcode.has(Property::takes_offset) + opcode.has(Property::takes_bias) +
+         opcode.has(Property::takes_reference) +
+         2 * packed(gradients, opcode.has(Property::half_gradients)) +
+         packed(coordinates + opcode.has(Property::takes_level), fields.a16);
+}
+
+unsigned image_data_dwords(const OpcodeInfo& opcode, const ImageFields& fields) {
+  const unsigned components = opcode.has(Property::gathers) ? 4 : std::popcount(fields.dmask);
+  return fields.d16 ? (components + 1) / 2 : components;
+}
+
 unsigned result_dwords(const Instruction& instruction, unsigned slot, unsigned wave_size) {
   const OpcodeInfo& opcode = info(instruction.opcode);
   if (is_vmem(opcode.format) && opcode.is_atomic() && !instruction.memory.glc) return 0;
+  if (opcode.format == Format::mimg && opcode.results[slot].used()) {
+    const bool compares = opcode.operands[kData].type == Type::b64;
+    return image_data_dwords(opcode, instruction.image) / (compares ? 2 : 1);
+  }
   return dwords(opcode.results[slot].type, wave_size);
 }
 
 unsigned operand_dwords(const Instruction& instruction, unsigned slot, unsigned wave_size) {
   const OpcodeInfo& opcode = info(instruction.opcode);
   if (instruction.operands[slot] == kOff || !opcode.operands[slot].used()) return 0;
+  if (opcode.format == Format::mimg && slot <= kData) {
+    if (slot == kData) return image_data_dwords(opcode, instruction.image);
+    return instruction.image.is_scattered() ? 1 : image_address_dwords(opcode, instruction.image);
+  }
   if (slot == kAddress) {
-    if (opcode.format == Format::mubuf) return instruction.memory.offen + instruction.memory.idxen;
+    if (is_buffer(opcode.format)) return instruction.memory.offen + instruction.memory.idxen;
     if (opcode.format == Format::global && instruction.operands[kScalarBase] != kOff) return 1;
   }
   return dwords(opcode.operands[slot].type, wave_size);

@@ -92,7 +92,8 @@ struct MemoryFields {
   // In bytes. SMEM has 21 signed bits, DS 16, MUBUF 12, FLAT 11, GLOBAL and SCRATCH 12 signed.
   int32_t offset = 0;
   uint8_t offset1 = 0;  // With two_offsets, both have 8 bits and count elements.
-  bool glc = false;     // Makes a buffer, flat or global atomic return the old value.
+  uint8_t format = 0;   // MTBUF: a pm4::TexelFormat, which replaces the descriptor's.
+  bool glc = false;     // Makes a buffer, image, flat or global atomic return the old value.
   bool slc = false;
   bool dlc = false;
   bool offen = false;
@@ -101,14 +102,69 @@ struct MemoryFields {
   bool operator==(const MemoryFields&) const = default;
 };
 
+enum class Dimension : uint8_t { d1, d2, d3, cube, d1_array, d2_array, d2_msaa, d2_msaa_array };
+
+constexpr unsigned kMaxImageAddresses = 12;
+
+// MIMG. Its cache flags are in MemoryFields.
+struct ImageFields {
+  // The components that the data registers hold, without gaps. A gather picks one. An atomic has a
+  // bit for each data register.
+  uint8_t dmask = 0;
+  Dimension dimension = Dimension::d1;
+  bool unnormalized = false;
+  bool a16 = false;  // Coordinates, level and bias have 16 bits. All but the bias lie in pairs.
+  bool d16 = false;  // The data has 16 bits, in pairs.
+  // NSA: the second and later address registers. All 0 if they follow the first.
+  std::array<Code, kMaxImageAddresses - 1> more_addresses = {};
+
+  bool is_scattered() const { return more_addresses[0] != 0; }
+  bool operator==(const ImageFields&) const = default;
+};
+
+// The targets of an export. Each that has a count is the first of so many.
+constexpr uint8_t kExportColor = 0;  // 8
+constexpr uint8_t kExportDepth = 8;
+constexpr uint8_t kExportNull = 9;
+constexpr uint8_t kExportPosition = 12;  // 4
+constexpr uint8_t kExportPrimitive = 20;
+constexpr uint8_t kExportParameter = 32;  // 32
+
+// EXP. An operand that is kOff is not exported.
+struct ExportFields {
+  uint8_t target = 0;
+  bool compressed = false;  // The first two operands hold two 16-bit components each.
+  bool done = false;        // The last export of its kind.
+  bool valid_mask = false;  // exec tells which pixels are alive.
+
+  bool operator==(const ExportFields&) const = default;
+};
+
+// An attribute at the first vertex, and its differences at the second and third.
+enum class Parameter : uint8_t { p10, p20, p0 };
+
+struct InterpolationFields {
+  uint8_t attribute = 0;
+  uint8_t channel = 0;
+  Parameter parameter = Parameter::p10;  // What v_interp_mov_f32 reads.
+  bool high = false;                     // 16 bits: of the channel's upper half.
+  bool high_result = false;              // v_interp_p2_f16 writes the upper half.
+
+  bool operator==(const InterpolationFields&) const = default;
+};
+
+// For s_sendmsg in an NGG shader. m0 holds the primitives from bit 12 and the vertices below.
+constexpr uint16_t kMessageAllocate = 9;
+
 // The operand slots of memory instructions. One that is absent is kOff.
 constexpr unsigned kSmemBase = 0;
 constexpr unsigned kSmemOffset = 1;    // May also be kNull.
-constexpr unsigned kAddress = 0;       // DS, MUBUF, FLAT, GLOBAL, SCRATCH.
-constexpr unsigned kData = 1;          // A MUBUF atomic returns its result in these registers.
+constexpr unsigned kAddress = 0;       // All but SMEM.
+constexpr unsigned kData = 1;          // A MUBUF or MIMG atomic returns its result there.
 constexpr unsigned kSecondData = 2;    // DS.
-constexpr unsigned kScalarBase = 2;    // MUBUF's descriptor; saddr of GLOBAL and SCRATCH.
-constexpr unsigned kScalarOffset = 3;  // MUBUF.
+constexpr unsigned kScalarBase = 2;    // A descriptor; saddr of GLOBAL and SCRATCH.
+constexpr unsigned kScalarOffset = 3;  // MUBUF, MTBUF.
+constexpr unsigned kSampler = 3;       // MIMG.
 
 // Results and operands of ALU instructions are in the order of the assembly text. Where a short
 // encoding implies vcc, the slot holds kVcc. A result that is also read has no operand slot.
@@ -123,16 +179,24 @@ struct Instruction {
   Sdwa sdwa;
   Dpp dpp;
   MemoryFields memory;
+  ImageFields image;
+  ExportFields exported;
+  InterpolationFields interpolation;
 
   bool operator==(const Instruction&) const = default;
 };
 
 // How many registers a slot of this instruction spans: 0 if it is absent. They differ from the
-// opcode's types for addresses and for atomics that return nothing.
+// opcode's types for addresses, for images and for atomics that return nothing. Of a scattered
+// address, the slot spans only the first register.
 unsigned result_dwords(const Instruction& instruction, unsigned slot, unsigned wave_size);
 unsigned operand_dwords(const Instruction& instruction, unsigned slot, unsigned wave_size);
 
-constexpr unsigned kMaxInstructionDwords = 3;
+// How many registers the address and the data of an image instruction have in all.
+unsigned image_address_dwords(const OpcodeInfo& opcode, const ImageFields& fields);
+unsigned image_data_dwords(const OpcodeInfo& opcode, const ImageFields& fields);
+
+constexpr unsigned kMaxInstructionDwords = 5;
 
 // Writes up to kMaxInstructionDwords and returns how many. Slots that the opcode lacks are ignored.
 // A value that does not fit its field is a CompileError.

@@ -131,11 +131,13 @@ def scalar_control() -> None:
     group("sopk", "<- s.b32", "s_waitcnt_vscnt=17", "bits")
     group("sop1", "s.b64 <-", "s_getpc_b64=1f")
     group("sop1", "<- s.b64", "s_setpc_b64=20")
+    group("sop1", "s.b64 <- s.b64", "s_swappc_b64=21")
     group("sopp", "<-", "s_endpgm=1 s_barrier=a s_icache_inv=13 s_code_end=1f")
     group("sopp", "<-", "s_nop=0 s_sleep=e s_setprio=f s_denorm_mode=25", "number")
     group("sopp", "<-", "s_inst_prefetch=20 s_clause=21 s_waitcnt_depctr=23", "bits")
     group("sopp", "<-", "s_round_mode=24", "bits")
     group("sopp", "<-", "s_waitcnt=c", "wait_counts")
+    group("sopp", "<-", "s_sendmsg=10", "bits reads_m0")
     group("sopp", "<-", "s_branch=2", "branch")
     group("sopp", "<-", "s_cbranch_scc0=4 s_cbranch_scc1=5", "branch reads_scc")
     group("sopp", "<-", "s_cbranch_vccz=6 s_cbranch_vccnz=7", "branch reads_vcc")
@@ -171,11 +173,13 @@ def vector_floats() -> None:
     group("vop3", "v.f32 s.lane_mask <- f32 f32 f32", "v_div_scale_f32=16d")
     group("vop3", ternary, "v_div_fmas_f32=16f", "reads_vcc")
     group("vop3", ternary, "v_div_fixup_f32=15f")
+    group("vop3", ternary, series("v_cube{}_f32", "id sc tc ma", 0x144))
 
 
 def vector_conversions() -> None:
     bytes_to_float = series("v_cvt_f32_ubyte{}", "0 1 2 3", 0x11)
     group("vop1", "v.f32 <- b32", f"v_cvt_f32_i32=5 v_cvt_f32_u32=6 {bytes_to_float}")
+    group("vop1", "v.f32 <- b32", "v_cvt_off_f32_i4=e")
     group("vop1", "v.b32 <- f32", "v_cvt_u32_f32=7 v_cvt_i32_f32=8")
     group("vop1", "v.b32 <- f32", "v_cvt_rpi_i32_f32=c v_cvt_flr_i32_f32=d")
     group("vop1", "v.f16 <- f32", "v_cvt_f16_f32=a")
@@ -272,6 +276,8 @@ def vector_packed() -> None:
     members = series("v_dot{}", "2_i32_i16 2_u32_u16 4_i32_i8 4_u32_u8", 0x14)
     group("vop3p", ternary, members, "commutative clamp")
     group("vop2", binary, "v_dot4c_i32_i8=d", "commutative reads_result no_vop3")
+    group("vop3p", "v.f32 <- f16x2 f16x2 f32", "v_dot2_f32_f16=13", "commutative")
+    group("vop2", "v.f32 <- f16x2 f16x2", "v_dot2c_f32_f16=2", "commutative reads_result no_vop3")
 
 
 def vector_doubles() -> None:
@@ -286,6 +292,9 @@ def vector_doubles() -> None:
     group("vop3", "v.f64 <- f64 f64", series("v_{}_f64", "add mul min max", 0x164), "commutative")
     group("vop3", "v.f64 <- f64 f64 f64", "v_fma_f64=14c", "commutative")
     group("vop3", "v.f64 <- f64 b32", "v_ldexp_f64=168")
+    group("vop3", "v.f64 s.lane_mask <- f64 f64 f64", "v_div_scale_f64=16e")
+    group("vop3", "v.f64 <- f64 f64 f64", "v_div_fmas_f64=170", "reads_vcc")
+    group("vop3", "v.f64 <- f64 f64 f64", "v_div_fixup_f64=160")
 
 
 def vector_moves() -> None:
@@ -394,6 +403,70 @@ def vector_memory(format: str, prefix: str, address: str, scalars: str) -> None:
             access(word, f"v.b{2 * bits}", f"atomic_cmpswap{suffix}={first + 1:x}", atomic)
 
 
+def formatted_buffers(format: str, prefix: str, first_d16: int) -> None:
+    """With d16, two 16-bit components share a register."""
+    for infix, first, bits in (("", 0, 32), ("d16_", first_d16, 16)):
+        for index, components in enumerate(["x", "xy", "xyz", "xyzw"]):
+            data = f"v.b{(bits * (index + 1) + 31) // 32 * 32}"
+            name = f"{prefix}_{{}}_format_{infix}{components}"
+            partial = "reads_result" if bits * (index + 1) % 32 else ""
+            load, store = series(name, "load", first + index), series(
+                name, "store", first + index + 4
+            )
+            group(format, f"{data} <- v.b32 - s.b128 c.b32", load, f"reads_memory {partial}")
+            group(format, f"<- v.b32 {data} s.b128 c.b32", store, "writes_memory")
+
+
+def image_accesses() -> None:
+    """The sizes of addresses and data follow from each instruction's ImageFields."""
+    load, store = "v.b128 <- v.b32 - s.b256", "<- v.b32 v.b128 s.b256"
+    group("mimg", load, "image_load=0", "reads_memory")
+    group("mimg", load, "image_load_mip=1", "reads_memory takes_level")
+    group("mimg", store, "image_store=8", "writes_memory")
+    group("mimg", store, "image_store_mip=9", "writes_memory takes_level")
+    group("mimg", load, "image_get_resinfo=e", "takes_level no_coordinates")
+    atomic = "reads_memory writes_memory"
+    names = "swap - add sub - smin umin smax umax and or xor inc dec - fmin fmax"
+    group("mimg", "v.b32 <- v.b32 v.b32 s.b256", series("image_atomic_{}", names, 0xF), atomic)
+    group("mimg", "v.b32 <- v.b32 v.b64 s.b256", "image_atomic_cmpswap=10", atomic)
+
+
+def image_sampling() -> None:
+    signature = "v.b128 <- v.b32 - s.b256 s.b128"
+    group("mimg", signature, "image_get_lod=60", "needs_quads")
+    # In the order of their numbers. A minimum level of detail, cl, takes the place of the level.
+    levels = {
+        "": "needs_quads",
+        "_cl": "needs_quads takes_level",
+        "_d": "takes_gradients",
+        "_d_cl": "takes_gradients takes_level",
+        "_l": "takes_level",
+        "_b": "needs_quads takes_bias",
+        "_b_cl": "needs_quads takes_bias takes_level",
+        "_lz": "",
+    }
+    for compare, compares, eight in (("", "", 0), ("_c", "takes_reference", 8)):
+        for offset, offsets, sixteen in (("", "", 0), ("_o", "takes_offset", 16)):
+            for index, (level, given) in enumerate(levels.items()):
+                suffix, number = f"{compare}{level}{offset}", index + eight + sixteen
+                properties = f"reads_memory {compares} {offsets} {given}"
+                group("mimg", signature, f"image_sample{suffix}={0x20 + number:x}", properties)
+                if "takes_gradients" in given:
+                    member, extra = f"image_sample{suffix}_g16={0xA0 + number:x}", "half_gradients"
+                else:
+                    member, extra = f"image_gather4{suffix}={0x40 + number:x}", "gathers"
+                group("mimg", signature, member, f"{properties} {extra}")
+
+
+def graphics() -> None:
+    group("exp", "<- v.b32 v.b32 v.b32 v.b32", "exp=0")
+    group("vintrp", "v.f32 <- v.f32", "v_interp_p1_f32=0", "reads_m0")
+    group("vintrp", "v.f32 <- v.f32", "v_interp_p2_f32=1", "reads_m0 reads_result")
+    group("vintrp", "v.f32 <-", "v_interp_mov_f32=2", "reads_m0")
+    group("vintrp_long", "v.f32 <- v.f32", "v_interp_p1ll_f16=342", "reads_m0")
+    group("vintrp_long", "v.f16 <- v.f32 v.f32", "v_interp_p2_f16=35a", "reads_m0")
+
+
 scalar_arithmetic()
 scalar_unary()
 scalar_comparisons()
@@ -415,3 +488,8 @@ vector_memory("flat", "flat", "v.b64", "")
 vector_memory("global", "global", "v.b64", "s.b64")
 vector_memory("scratch", "scratch", "v.b32", "s.b32")
 group("mubuf", "<-", "buffer_gl0_inv=71 buffer_gl1_inv=72")
+formatted_buffers("mubuf", "buffer", 0x80)
+formatted_buffers("mtbuf", "tbuffer", 8)
+image_accesses()
+image_sampling()
+graphics()

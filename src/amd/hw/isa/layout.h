@@ -14,27 +14,35 @@ struct Header {
   uint8_t number_first;
   uint8_t number_width;
   uint8_t dwords;
+  uint8_t number_top = kNowhere;  // Where one more bit of the number lies.
+
+  static constexpr uint8_t kNowhere = 64;
 };
 
 // By Format.
 constexpr Header kHeaders[] = {
     {},
-    {0xff800000, 0xbe800000, 8, 8, 1},    // sop1
-    {0xc0000000, 0x80000000, 23, 7, 1},   // sop2
-    {0xff800000, 0xbf000000, 16, 7, 1},   // sopc
-    {0xf0000000, 0xb0000000, 23, 5, 1},   // sopk
-    {0xff800000, 0xbf800000, 16, 7, 1},   // sopp
-    {0xfc000000, 0xf4000000, 18, 8, 2},   // smem
-    {0xfe000000, 0x7e000000, 9, 8, 1},    // vop1
-    {0x80000000, 0x00000000, 25, 6, 1},   // vop2
-    {0xfe000000, 0x7c000000, 17, 8, 1},   // vopc
-    {0xfc000000, 0xd4000000, 16, 10, 2},  // vop3
-    {0xff800000, 0xcc000000, 16, 7, 2},   // vop3p
-    {0xfc000000, 0xd8000000, 18, 8, 2},   // ds
-    {0xfc000000, 0xe0000000, 18, 8, 2},   // mubuf
-    {0xfc00c000, 0xdc000000, 18, 7, 2},   // flat
-    {0xfc00c000, 0xdc008000, 18, 7, 2},   // global
-    {0xfc00c000, 0xdc004000, 18, 7, 2},   // scratch
+    {0xff800000, 0xbe800000, 8, 8, 1},       // sop1
+    {0xc0000000, 0x80000000, 23, 7, 1},      // sop2
+    {0xff800000, 0xbf000000, 16, 7, 1},      // sopc
+    {0xf0000000, 0xb0000000, 23, 5, 1},      // sopk
+    {0xff800000, 0xbf800000, 16, 7, 1},      // sopp
+    {0xfc000000, 0xf4000000, 18, 8, 2},      // smem
+    {0xfe000000, 0x7e000000, 9, 8, 1},       // vop1
+    {0x80000000, 0x00000000, 25, 6, 1},      // vop2
+    {0xfe000000, 0x7c000000, 17, 8, 1},      // vopc
+    {0xfc000000, 0xd4000000, 16, 10, 2},     // vop3
+    {0xff800000, 0xcc000000, 16, 7, 2},      // vop3p
+    {0xfc000000, 0xc8000000, 16, 2, 1},      // vintrp
+    {0xfc000000, 0xd4000000, 16, 10, 2},     // vintrp_long
+    {0xfc000000, 0xf8000000, 0, 0, 2},       // exp
+    {0xfc000000, 0xd8000000, 18, 8, 2},      // ds
+    {0xfc000000, 0xe0000000, 18, 8, 2},      // mubuf
+    {0xfc000000, 0xe8000000, 16, 3, 2, 53},  // mtbuf
+    {0xfc000000, 0xf0000000, 18, 7, 2, 0},   // mimg
+    {0xfc00c000, 0xdc000000, 18, 7, 2},      // flat
+    {0xfc00c000, 0xdc008000, 18, 7, 2},      // global
+    {0xfc00c000, 0xdc004000, 18, 7, 2},      // scratch
 };
 
 constexpr const Header& header(Format format) { return kHeaders[static_cast<unsigned>(format)]; }
@@ -204,6 +212,75 @@ void local_data_share(auto& codec, auto& instruction, const OpcodeInfo& opcode) 
   codec.code(instruction.results[0], vgpr_at(56), opcode.results[0].used());
 }
 
+void interpolation(auto& codec, auto& instruction, const OpcodeInfo& opcode) {
+  auto& fields = instruction.interpolation;
+  if (opcode.operands[0].used()) {
+    codec.code(instruction.operands[0], vgpr_at(0));
+  } else {
+    codec.value(fields.parameter, 0, 2);
+  }
+  codec.value(fields.channel, 8, 2);
+  codec.value(fields.attribute, 10, 6);
+  codec.code(instruction.results[0], vgpr_at(18));
+}
+
+void long_interpolation(auto& codec, auto& instruction, const OpcodeInfo& opcode) {
+  auto& fields = instruction.interpolation;
+  codec.code(instruction.results[0], vgpr_at(0));
+  if (opcode.results[0].type == Type::f16) codec.value(fields.high_result, 14, 1);
+  codec.value(fields.attribute, 32, 6);
+  codec.value(fields.channel, 38, 2);
+  codec.value(fields.high, 40, 1);
+  codec.code(instruction.operands[0], {41, 9});
+  codec.code(instruction.operands[1], {50, 9}, opcode.operands[1].used());
+}
+
+void export_data(auto& codec, auto& instruction) {
+  auto& fields = instruction.exported;
+  codec.value(fields.target, 4, 6);
+  codec.value(fields.compressed, 10, 1);
+  codec.value(fields.done, 11, 1);
+  codec.value(fields.valid_mask, 12, 1);
+  // The mask has a bit for each component.
+  const unsigned width = fields.compressed ? 2 : 1;
+  for (unsigned slot = 0; slot < kMaxOperands; ++slot) {
+    auto& operand = instruction.operands[slot];
+    const bool enabled = slot * width < 4 && codec.holds(operand != kOff, {slot * width, width},
+                                                         fields.compressed ? 0b11 : 1);
+    codec.code(operand, vgpr_at(32 + 8 * slot), enabled);
+  }
+}
+
+// The registers that MUBUF, MTBUF and MIMG read and write.
+void data_and_descriptor(auto& codec, auto& instruction, const OpcodeInfo& opcode) {
+  const bool has_data = opcode.operands[kData].used();
+  codec.code(has_data ? instruction.operands[kData] : instruction.results[0], vgpr_at(40));
+  if (opcode.is_atomic() && instruction.memory.glc) {
+    codec.implied(instruction.results[0], instruction.operands[kData]);
+  }
+  codec.code(instruction.operands[kScalarBase], {.first = 48, .width = 5, .shift = 2});
+}
+
+// How many dwords of address registers follow the first two.
+constexpr Place kScatteredDwords = {1, 2};
+
+void image(auto& codec, auto& instruction, const OpcodeInfo& opcode) {
+  auto& fields = instruction.image;
+  codec.value(fields.dimension, 3, 3);
+  codec.value(instruction.memory.dlc, 7, 1);
+  codec.value(fields.dmask, 8, 4);
+  codec.value(fields.unnormalized, 12, 1);
+  codec.value(instruction.memory.glc, 13, 1);
+  codec.value(instruction.memory.slc, 25, 1);
+  codec.code(instruction.operands[kAddress], vgpr_at(32));
+  data_and_descriptor(codec, instruction, opcode);
+  codec.code(instruction.operands[kSampler], {.first = 53, .width = 5, .shift = 2},
+             opcode.operands[kSampler].used());
+  codec.value(fields.a16, 62, 1);
+  codec.value(fields.d16, 63, 1);
+}
+
+// MUBUF and MTBUF.
 void buffer(auto& codec, auto& instruction, const OpcodeInfo& opcode) {
   auto& memory = instruction.memory;
   if (!opcode.operands[kScalarBase].used()) return codec.filler(32, 32, 0);
@@ -213,13 +290,9 @@ void buffer(auto& codec, auto& instruction, const OpcodeInfo& opcode) {
   codec.value(memory.glc, 14, 1);
   codec.value(memory.dlc, 15, 1);
   codec.value(memory.slc, 54, 1);
+  if (opcode.format == Format::mtbuf) codec.value(memory.format, 19, 7);
   codec.code(instruction.operands[kAddress], vgpr_at(32), memory.offen || memory.idxen);
-  const bool has_data = opcode.operands[kData].used();
-  codec.code(has_data ? instruction.operands[kData] : instruction.results[0], vgpr_at(40));
-  if (opcode.is_atomic() && memory.glc) {
-    codec.implied(instruction.results[0], instruction.operands[kData]);
-  }
-  codec.code(instruction.operands[kScalarBase], {.first = 48, .width = 5, .shift = 2});
+  data_and_descriptor(codec, instruction, opcode);
   codec.code(instruction.operands[kScalarOffset], {56, 8});
 }
 
@@ -250,7 +323,7 @@ void flat(auto& codec, auto& instruction, const OpcodeInfo& opcode) {
              opcode.results[0].used() && (memory.glc || !opcode.is_atomic()));
 }
 
-// Everything but the header and the literal.
+// Everything but the header, the literal and scattered addresses.
 void fields(auto& codec, auto& instruction, const OpcodeInfo& opcode) {
   switch (opcode.format) {
     case Format::smem:
@@ -266,8 +339,17 @@ void fields(auto& codec, auto& instruction, const OpcodeInfo& opcode) {
       return long_vector_alu(codec, instruction, opcode);
     case Format::ds:
       return local_data_share(codec, instruction, opcode);
+    case Format::vintrp:
+      return interpolation(codec, instruction, opcode);
+    case Format::vintrp_long:
+      return long_interpolation(codec, instruction, opcode);
+    case Format::exp:
+      return export_data(codec, instruction);
     case Format::mubuf:
+    case Format::mtbuf:
       return buffer(codec, instruction, opcode);
+    case Format::mimg:
+      return image(codec, instruction, opcode);
     case Format::flat:
     case Format::global:
     case Format::scratch:

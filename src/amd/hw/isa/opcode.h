@@ -28,8 +28,13 @@ enum class Format : uint8_t {
   vopc,
   vop3,
   vop3p,
+  vintrp,
+  vintrp_long,  // Interpolation of 16-bit attributes, which borrows the header of VOP3.
+  exp,
   ds,
   mubuf,
+  mtbuf,
+  mimg,
   flat,
   global,
   scratch,
@@ -38,6 +43,12 @@ enum class Format : uint8_t {
 constexpr bool is_salu(Format format) { return format >= Format::sop1 && format <= Format::sopp; }
 constexpr bool is_valu(Format format) { return format >= Format::vop1 && format <= Format::vop3p; }
 constexpr bool is_vmem(Format format) { return format >= Format::mubuf; }
+constexpr bool is_buffer(Format format) {
+  return format == Format::mubuf || format == Format::mtbuf;
+}
+constexpr bool is_interpolation(Format format) {
+  return format == Format::vintrp || format == Format::vintrp_long;
+}
 
 enum class Type : uint8_t {
   none,
@@ -114,6 +125,17 @@ enum class Property : uint8_t {
   cross_lane,
   transcendental,
   two_offsets,
+
+  // The address of an image instruction, in its order. The coordinates come before the level.
+  takes_offset,
+  takes_bias,
+  takes_reference,
+  takes_gradients,
+  takes_level,  // A mip level, a level of detail, or the least level of detail.
+  half_gradients,
+  no_coordinates,
+  gathers,
+  needs_quads,  // Takes derivatives between the lanes of a quad.
 };
 
 constexpr uint32_t bit(Property property) { return 1U << static_cast<unsigned>(property); }

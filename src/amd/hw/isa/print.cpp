@@ -23,14 +23,22 @@ class Printer {
     text_ = opcode_.name;
     if (opcode_.has(Property::vop3))
       text_ += name_of(syntax::kEncodingSuffixes, instruction_.encoding);
+    if (opcode_.format == Format::exp) {
+      append(text_, " {}", syntax::export_target(instruction_.exported.target));
+    }
     const char* separator = " ";
     for (const syntax::Item item : syntax::items(opcode_, instruction_.memory.glc)) {
       text_ += std::exchange(separator, ", ");
       if (item.kind == syntax::Item::result) result(item.slot);
       if (item.kind == syntax::Item::operand) operand(item.slot);
       if (item.kind == syntax::Item::immediate) immediate();
+      if (item.kind == syntax::Item::attribute) attribute(instruction_.interpolation);
+      if (item.kind == syntax::Item::parameter) {
+        text_ += name_of(syntax::kParameters, instruction_.interpolation.parameter);
+      }
     }
     is_valu(opcode_.format) ? alu_modifiers() : memory_modifiers();
+    graphics_modifiers();
     return std::move(text_);
   }
 
@@ -40,7 +48,21 @@ class Printer {
         register_name(instruction_.results[slot], result_dwords(instruction_, slot, wave_size_));
   }
 
+  void attribute(const InterpolationFields& fields) {
+    append(text_, "attr{}.{}", fields.attribute, syntax::kChannels[fields.channel]);
+  }
+
+  std::string scattered_addresses() const {
+    std::string text = '[' + register_name(instruction_.operands[kAddress], 1);
+    for (const Code code : instruction_.image.more_addresses) {
+      if (code != 0) append(text, ", {}", register_name(code, 1));
+    }
+    return text + ']';
+  }
+
   std::string value(unsigned slot) const {
+    if (slot == kAddress && instruction_.image.is_scattered()) return scattered_addresses();
+    if (instruction_.exported.compressed) slot /= 2;  // The text names each register twice.
     const Code code = instruction_.operands[slot];
     const unsigned size = operand_dwords(instruction_, slot, wave_size_);
     if (opcode_.format == Format::smem && (code == kOff || code == kNull) && slot == kSmemOffset) {
@@ -168,6 +190,13 @@ class Printer {
 
   void memory_modifiers() {
     const MemoryFields& memory = instruction_.memory;
+    const ImageFields& image = instruction_.image;
+    if (opcode_.format == Format::mtbuf) append(text_, " format:{}", memory.format);
+    if (opcode_.format == Format::mimg) {
+      append(text_, " dmask:{:#x} dim:{}", image.dmask,
+             name_of(syntax::kDimensions, image.dimension));
+    }
+    flag(image.unnormalized, "unorm");
     flag(memory.idxen, "idxen");
     flag(memory.offen, "offen");
     const Code scalar_offset = instruction_.operands[kSmemOffset];
@@ -180,6 +209,16 @@ class Printer {
     flag(memory.glc, "glc");
     flag(memory.slc, "slc");
     flag(memory.dlc, "dlc");
+    flag(image.a16, "a16");
+    flag(image.d16, "d16");
+  }
+
+  void graphics_modifiers() {
+    flag(instruction_.exported.done, "done");
+    flag(instruction_.exported.compressed, "compr");
+    flag(instruction_.exported.valid_mask, "vm");
+    flag(instruction_.interpolation.high, "high");
+    flag(instruction_.interpolation.high_result, syntax::kHighResult);
   }
 
   const Instruction& instruction_;

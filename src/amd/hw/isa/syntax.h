@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -56,21 +57,46 @@ constexpr std::array<std::string_view, 7> kSdwaSelects = {"BYTE_0", "BYTE_1", "B
 constexpr std::array<std::string_view, 3> kSdwaUnused = {"UNUSED_PAD", "UNUSED_SEXT",
                                                          "UNUSED_PRESERVE"};
 
+constexpr std::array<std::string_view, 8> kDimensions = {
+    "SQ_RSRC_IMG_1D",      "SQ_RSRC_IMG_2D",           "SQ_RSRC_IMG_3D",
+    "SQ_RSRC_IMG_CUBE",    "SQ_RSRC_IMG_1D_ARRAY",     "SQ_RSRC_IMG_2D_ARRAY",
+    "SQ_RSRC_IMG_2D_MSAA", "SQ_RSRC_IMG_2D_MSAA_ARRAY"};
+constexpr std::array<std::string_view, 3> kParameters = {"p10", "p20", "p0"};
+constexpr std::string_view kChannels = "xyzw";
+constexpr std::string_view kHighResult = "op_sel:[0,0,0,1]";
+
+inline std::string export_target(unsigned target) {
+  if (target >= kExportParameter) return "param" + std::to_string(target - kExportParameter);
+  if (target == kExportPrimitive) return "prim";
+  if (target >= kExportPosition) return "pos" + std::to_string(target - kExportPosition);
+  if (target >= kExportDepth) return target == kExportDepth ? "mrtz" : "null";
+  return "mrt" + std::to_string(target);
+}
+
 // One of the items that follow the mnemonic, separated by commas.
 struct Item {
-  enum Kind { result, operand, immediate } kind;
+  enum Kind { result, operand, immediate, attribute, parameter } kind;
   unsigned slot = 0;
 };
 
 // `returns` tells whether a flat or global atomic has a result.
 inline std::vector<Item> items(const OpcodeInfo& opcode, bool returns) {
-  if (opcode.format == Format::mubuf && opcode.operands[kScalarBase].used()) {
-    return {opcode.operands[kData].used() ? Item{Item::operand, kData} : Item{Item::result},
-            {Item::operand, kAddress},
-            {Item::operand, kScalarBase},
-            {Item::operand, kScalarOffset}};
-  }
   std::vector<Item> list;
+  const bool has_descriptor = is_buffer(opcode.format) || opcode.format == Format::mimg;
+  if (has_descriptor && opcode.operands[kScalarBase].used()) {
+    list.push_back(opcode.operands[kData].used() ? Item{Item::operand, kData} : Item{Item::result});
+    for (const unsigned slot : {kAddress, kScalarBase, kScalarOffset}) {
+      if (opcode.operands[slot].used()) list.push_back({Item::operand, slot});
+    }
+    return list;
+  }
+  if (is_interpolation(opcode.format)) {
+    list.push_back({Item::result});
+    list.push_back({opcode.operands[0].used() ? Item::operand : Item::parameter});
+    list.push_back({Item::attribute});
+    if (opcode.operands[1].used()) list.push_back({Item::operand, 1});
+    return list;
+  }
   const bool silent = is_vmem(opcode.format) && opcode.is_atomic() && !returns;
   for (unsigned slot = 0; slot < kMaxResults && !silent; ++slot) {
     if (opcode.results[slot].used()) list.push_back({Item::result, slot});

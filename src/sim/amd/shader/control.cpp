@@ -101,6 +101,10 @@ void define_control(Behaviours& table) {
   table[s_getpc_b64] = {
       [](Wave& wave, const Step& step) { wave.set_scalar(step.results[0].range(), step.end()); }};
   table[s_setpc_b64] = {set_program_counter};
+  table[s_swappc_b64] = {[](Wave& wave, const Step& step) {
+    set_program_counter(wave, step);
+    wave.set_scalar(step.results[0].range(), step.end());
+  }};
   table[s_barrier] = {barrier};
   table[s_endpgm] = {end_program};
   table[s_code_end] = {[](Wave& wave, const Step&) {

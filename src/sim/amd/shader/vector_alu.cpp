@@ -142,6 +142,27 @@ class Evaluation {
     wave_.set_vector(step_.results[0].code, out_.low, active_);
   }
 
+  // The first two operands are pairs of halves, with the modifiers of packed ones.
+  void run_dot_product() {
+    const bool is_short = isa::info(step_.instruction.opcode).format == isa::Format::vop2;
+    if (is_short) return run_plain();
+    for (unsigned slot = 0; slot < kSlots; ++slot) fetch(slot, step_.operands[slot]);
+    for (unsigned slot = 0; slot < 2; ++slot) {
+      const unsigned low = has_bit(modifiers_.op_sel, slot) ? 16 : 0;
+      const unsigned high = has_bit(modifiers_.op_sel_hi, slot) ? 16 : 0;
+      const uint32_t signs = (has_bit(modifiers_.neg, slot) ? kSign16 : 0) |
+                             (has_bit(modifiers_.abs, slot) ? kSign32 : 0);
+      const uint32_t* source = std::exchange(in_.operands[slot].low, copies_[slot].low.data());
+      for (unsigned lane = 0; lane < kMaxLanes; ++lane) {
+        copies_[slot].low[lane] =
+            ((source[lane] >> low & 0xffff) | source[lane] >> high << 16) ^ signs;
+      }
+    }
+    modify(2, {.neg = has_bit(modifiers_.neg, 2)});
+    compute(Type::f32);
+    write_results();
+  }
+
  private:
   static constexpr unsigned kSlots = 3;  // The one after them is for an implicit vcc.
 
@@ -294,5 +315,8 @@ class Evaluation {
 void run_vector_alu(Wave& wave, const Step& step) { Evaluation(wave, step).run_plain(); }
 void run_packed_alu(Wave& wave, const Step& step) { Evaluation(wave, step).run_packed(); }
 void run_mixed_fma(Wave& wave, const Step& step) { Evaluation(wave, step).run_mixed(); }
+void run_half_dot_product(Wave& wave, const Step& step) {
+  Evaluation(wave, step).run_dot_product();
+}
 
 }  // namespace scoria::sim::amd

@@ -32,6 +32,7 @@ void define_single_values(Behaviours& table) {
   table[v_cvt_f32_ubyte1] = alu([](uint32_t a) { return static_cast<float>(a >> 8 & 0xff); });
   table[v_cvt_f32_ubyte2] = alu([](uint32_t a) { return static_cast<float>(a >> 16 & 0xff); });
   table[v_cvt_f32_ubyte3] = alu([](uint32_t a) { return static_cast<float>(a >> 24); });
+  table[v_cvt_off_f32_i4] = alu([](int32_t a) { return static_cast<float>(a << 28 >> 28) / 16; });
   table[v_cvt_i32_f32] = alu([](float a) { return saturate<int32_t>(a); });
   table[v_cvt_u32_f32] = alu([](float a) { return saturate<uint32_t>(a); });
   table[v_cvt_flr_i32_f32] = alu([](float a) { return saturate<int32_t>(std::floor(a)); });

@@ -57,44 +57,77 @@ double sine_of_turns(double turns) {
 
 double cosine_of_turns(double turns) { return sine_of_turns(turns - std::round(turns) + 0.25); }
 
-constexpr int kExponentBias = 127;
-constexpr int kDivisionScale = 64;
+// The steps of a correctly rounded division, on floats or doubles.
+template <typename T>
+struct Division {
+  using Limits = std::numeric_limits<T>;
+  using Wider = std::conditional_t<sizeof(T) == 4, double, long double>;
+  static constexpr int kBias = Limits::max_exponent - 1;
+  static constexpr int kScale = sizeof(T) == 4 ? 64 : 128;
+  static constexpr int kLargeQuotient = Limits::max_exponent / 4 * 3;  // As an exponent.
+  static constexpr int kSmallNumerator = sizeof(T) == 4 ? 23 : 53;
 
-int biased_exponent(float value) {
-  return static_cast<int>((std::bit_cast<uint32_t>(value) & kExponent32) >> 23);
-}
+  static int biased_exponent(T value) {
+    return std::isfinite(value) ? std::max(std::ilogb(value), -kBias) + kBias : 2 * kBias + 1;
+  }
 
-// Scales `value`, which is one of the other two, so that no step of a division meets a denormal.
-// The flag says that only one of them is scaled, which v_div_fmas must undo.
-Flagged<float> scale_for_division(float value, float denominator, float numerator) {
-  if (numerator == 0 || denominator == 0) return {NAN, false};
-  const float larger = std::ldexp(value, kDivisionScale);
-  const float smaller = std::ldexp(value, -kDivisionScale);
-  const bool tiny_reciprocal = std::fabs(1.0 / denominator) < FLT_MIN;
-  const bool tiny_quotient = std::fabs(double{numerator} / denominator) < FLT_MIN;
-  if (biased_exponent(numerator) - biased_exponent(denominator) >= 96)
-    return {value == denominator ? larger : value, true};
-  if (biased_exponent(denominator) == 0) return {larger, false};
-  if (tiny_reciprocal)
-    return {!tiny_quotient || value == denominator ? smaller : value, tiny_quotient};
-  if (tiny_quotient) return {value == numerator ? larger : value, true};
-  return {biased_exponent(numerator) <= 23 ? larger : value, false};
-}
+  // Scales `value`, which is one of the other two, so that no step meets a denormal. The flag says
+  // that only one of them is scaled, which v_div_fmas must undo.
+  static Flagged<T> scale(T value, T denominator, T numerator) {
+    if (numerator == 0 || denominator == 0) return {NAN, false};
+    const T larger = std::ldexp(value, kScale);
+    const T smaller = std::ldexp(value, -kScale);
+    const bool tiny_reciprocal = std::fabs(Wider{1} / denominator) < Limits::min();
+    const bool tiny_quotient = std::fabs(Wider{numerator} / denominator) < Limits::min();
+    if (biased_exponent(numerator) - biased_exponent(denominator) >= kLargeQuotient)
+      return {value == denominator ? larger : value, true};
+    if (biased_exponent(denominator) == 0) return {larger, false};
+    if (tiny_reciprocal)
+      return {!tiny_quotient || value == denominator ? smaller : value, tiny_quotient};
+    if (tiny_quotient) return {value == numerator ? larger : value, true};
+    return {biased_exponent(numerator) <= kSmallNumerator ? larger : value, false};
+  }
 
-float finish_division(float a, float b, float c, bool scaled) {
-  if (!scaled) return std::fma(a, b, c);
-  const int scale = biased_exponent(c) > kExponentBias ? kDivisionScale : -kDivisionScale;
-  return static_cast<float>(std::ldexp(std::fma(double{a}, double{b}, double{c}), scale));
-}
+  static T finish(T a, T b, T c, bool scaled) {
+    if (!scaled) return std::fma(a, b, c);
+    const int scale = biased_exponent(c) > kBias ? kScale : -kScale;
+    return static_cast<T>(std::ldexp(std::fma(Wider{a}, Wider{b}, Wider{c}), scale));
+  }
 
-float fix_division(float quotient, float denominator, float numerator) {
-  const bool ordinary =
-      std::isfinite(numerator) && std::isfinite(denominator) && numerator != 0 && denominator != 0;
-  if (!ordinary) return numerator / denominator;
-  float magnitude = std::isnan(quotient) ? INFINITY : quotient;
-  if (biased_exponent(numerator) - biased_exponent(denominator) < -150) magnitude = 0;
-  return std::copysign(magnitude,
-                       std::signbit(numerator) != std::signbit(denominator) ? -1.0F : 1.0F);
+  static T fix_up(T quotient, T denominator, T numerator) {
+    const bool ordinary = std::isfinite(numerator) && std::isfinite(denominator) &&
+                          numerator != 0 && denominator != 0;
+    if (!ordinary) return numerator / denominator;
+    T magnitude = std::isnan(quotient) ? INFINITY : quotient;
+    if (biased_exponent(numerator) - biased_exponent(denominator) < 1 - kBias - Limits::digits)
+      magnitude = 0;
+    return std::copysign(magnitude,
+                         std::signbit(numerator) != std::signbit(denominator) ? T{-1} : 1);
+  }
+
+  static void define(Behaviours& table, std::string_view type) {
+    table.define({"v_div_scale_", type}, alu([](T a, T b, T c) { return scale(a, b, c); }));
+    Behaviour last_step = alu([](T a, T b, T c, bool vcc) { return finish(a, b, c, vcc); });
+    last_step.reads_vcc = true;
+    table.define({"v_div_fmas_", type}, last_step);
+    table.define({"v_div_fixup_", type}, alu([](T a, T b, T c) { return fix_up(a, b, c); }));
+  }
+};
+
+// The face of a cube that a direction meets, and where.
+struct CubeFace {
+  float id;
+  float s;
+  float t;
+  float major;
+};
+
+CubeFace cube_face(float x, float y, float z) {
+  if (std::fabs(z) >= std::fabs(x) && std::fabs(z) >= std::fabs(y)) {
+    return z < 0 ? CubeFace{5, -x, -y, z} : CubeFace{4, x, -y, z};
+  }
+  if (std::fabs(y) >= std::fabs(x)) return y < 0 ? CubeFace{3, x, -z, y} : CubeFace{2, x, z, y};
+  return x < 0 ? CubeFace{1, z, -y, x} : CubeFace{0, -z, -y, x};
 }
 
 // What a T is computed in.
@@ -171,12 +204,18 @@ void define_special_arithmetic(Behaviours& table) {
       alu([](float a, float b, float c) { return a == 0 || b == 0 ? 0 + c : std::fma(a, b, c); });
   table[v_fmac_legacy_f32] = table[v_fma_legacy_f32];
   table[v_fmac_legacy_f32].result_is_last_operand = true;
-  table[v_div_scale_f32] =
-      alu([](float a, float b, float c) { return scale_for_division(a, b, c); });
-  table[v_div_fmas_f32] =
-      alu([](float a, float b, float c, bool vcc) { return finish_division(a, b, c, vcc); });
-  table[v_div_fmas_f32].reads_vcc = true;
-  table[v_div_fixup_f32] = alu([](float a, float b, float c) { return fix_division(a, b, c); });
+  table[v_cubeid_f32] = alu([](float x, float y, float z) { return cube_face(x, y, z).id; });
+  table[v_cubesc_f32] = alu([](float x, float y, float z) { return cube_face(x, y, z).s; });
+  table[v_cubetc_f32] = alu([](float x, float y, float z) { return cube_face(x, y, z).t; });
+  table[v_cubema_f32] = alu([](float x, float y, float z) { return 2 * cube_face(x, y, z).major; });
+  table[v_dot2_f32_f16] = {
+      .run = run_half_dot_product,
+      .kernel = kernel([](uint32_t a, uint32_t b, float c) {
+        return static_cast<float>(double{half_to_float(a)} * half_to_float(b) +
+                                  double{half_to_float(a >> 16)} * half_to_float(b >> 16) + c);
+      })};
+  table[v_dot2c_f32_f16] = table[v_dot2_f32_f16];
+  table[v_dot2c_f32_f16].result_is_last_operand = true;
   table[v_fma_mix_f32] = {.run = run_mixed_fma, .kernel = table[v_fma_f32].kernel};
   table[v_fma_mixlo_f16] = table[v_fma_mixhi_f16] = {
       .run = run_mixed_fma,
@@ -192,6 +231,8 @@ void define_vector_floats(Behaviours& table) {
   define_parts<Half, int16_t, 11>(table, "f16");
   define_parts<float, int32_t, FLT_MANT_DIG>(table, "f32");
   define_parts<double, int32_t, DBL_MANT_DIG>(table, "f64");
+  Division<float>::define(table, "f32");
+  Division<double>::define(table, "f64");
   define_transcendentals(table);
   define_special_arithmetic(table);
 }

@@ -28,6 +28,9 @@ class Generator {
   }
 
   Instruction make() {
+    if (opcode_.format == Format::mimg) return image_access();
+    if (opcode_.format == Format::exp) return export_data();
+    if (is_interpolation(opcode_.format)) return interpolation();
     if (opcode_.format == Format::smem || opcode_.format >= Format::ds) return memory_access();
     for (unsigned slot = 0; slot < kMaxResults; ++slot) {
       if (opcode_.results[slot].used()) made_.results[slot] = pick(opcode_.results[slot], false);
@@ -156,12 +159,61 @@ class Generator {
       made_.operands[kScalarBase] = kOff;
     if (format == Format::scratch && (made_.operands[kScalarBase] != kOff || coin()))
       made_.operands[kAddress] = kOff;
-    if (format == Format::mubuf) {
+    if (format == Format::mtbuf) memory.format = random_.below(128);
+    if (is_buffer(format)) {
       memory.offen = coin();
       memory.idxen = coin();
       made_.operands[kAddress] = memory.offen || memory.idxen ? vgpr(random_.below(255)) : kOff;
       if (coin()) made_.operands[kScalarOffset] = kZero + random_.below(65);
       if (opcode_.is_atomic() && memory.glc) made_.results[0] = made_.operands[kData];
+    }
+    return made_;
+  }
+
+  Instruction image_access() {
+    ImageFields& image = made_.image;
+    const bool samples = opcode_.operands[kSampler].used();
+    const bool compares = opcode_.operands[kData].type == Type::b64;
+    image.dimension =
+        Dimension(random_.below(samples || opcode_.has(Property::takes_level) ? 6 : 8));
+    image.dmask = opcode_.has(Property::gathers) ? 1 << random_.below(4) : 1 + random_.below(15);
+    if (opcode_.is_atomic()) image.dmask = coin() ? 3 : compares ? 15 : 1;
+    image.unnormalized = coin();
+    image.a16 = coin();
+    image.d16 =
+        opcode_.has(Property::reads_memory) != opcode_.has(Property::writes_memory) && coin();
+    made_.memory = {.glc = coin(), .slc = coin(), .dlc = coin() && !opcode_.is_atomic()};
+    const Code data = vgpr(random_.below(252));
+    if (result_dwords(made_, 0, wave_size_) != 0) made_.results[0] = data;
+    made_.operands = {vgpr(random_.below(240)), opcode_.operands[kData].used() ? data : kOff,
+                      sgpr(4 * random_.below(24)), samples ? sgpr(4 * random_.below(24)) : kOff};
+    const unsigned scattered = coin() ? image_address_dwords(opcode_, image) - 1 : 0;
+    for (unsigned index = 0; index < scattered; ++index) {
+      image.more_addresses[index] = vgpr(random_.below(kVgprCount));
+    }
+    return made_;
+  }
+
+  Instruction export_data() {
+    const unsigned targets[] = {random_.below(10), kExportPosition + random_.below(4),
+                                kExportPrimitive, kExportParameter + random_.below(32)};
+    made_.exported = {static_cast<uint8_t>(targets[random_.below(4)]), coin(), coin(), coin()};
+    for (unsigned slot = 0; slot < (made_.exported.compressed ? 2 : kMaxOperands); ++slot) {
+      if (coin()) made_.operands[slot] = pick(opcode_.operands[slot], true);
+    }
+    return made_;
+  }
+
+  Instruction interpolation() {
+    InterpolationFields& fields = made_.interpolation;
+    fields.attribute = random_.below(32);
+    fields.channel = random_.below(4);
+    fields.high = opcode_.format == Format::vintrp_long && coin();
+    fields.high_result = opcode_.results[0].type == Type::f16 && coin();
+    if (!opcode_.operands[0].used()) fields.parameter = Parameter(random_.below(3));
+    made_.results[0] = pick(opcode_.results[0], false);
+    for (unsigned slot = 0; slot < syntax::operand_count(opcode_); ++slot) {
+      made_.operands[slot] = pick(opcode_.operands[slot], true);
     }
     return made_;
   }
@@ -202,6 +254,7 @@ Words encoded(const Instruction& instruction) {
 // The hardware has these forms and RADV emits them, but llvm-mc 19 has no text for them on gfx10.
 bool is_unknown_to_llvm(const Instruction& instruction) {
   using enum Opcode;
+  if (instruction.interpolation.high_result) return true;
   for (unsigned slot = 0; slot < kMaxOperands; ++slot) {
     const bool modified = (instruction.modifiers.neg | instruction.modifiers.abs) >> slot & 1;
     if (modified && instruction.operands[slot] == kLiteral &&
@@ -339,6 +392,10 @@ TEST_CASE("the assembler names what is wrong") {
       {"v_add_f32_e32 v0, -v0, v1", "a modifier is not allowed"},
       {"v_add_f32_e32 v0, v0, s1", "does not fit"},
       {"ds_read_b32 v0, v1 offset:65536", "does not fit"},
+      {"exp mrt8 v0, off, off, off", "'mrt8' is no target of an export"},
+      {"v_interp_p1_f32 v0, v1, attr0", "'attr0' is not an attribute"},
+      {"image_load v0, [v1, v2, v3], s[0:7] dmask:1 dim:SQ_RSRC_IMG_2D", "the wrong addresses"},
+      {"image_load v0, v1, s[0:7] dmask:3 dim:SQ_RSRC_IMG_1D", "needs 2 registers where it has v0"},
       {"ds_read_b32 v0, v1 glc", "'glc' is no modifier of ds_read_b32"},
   }));
   CHECK_THROWS_WITH(assemble(text, 32), contains(message));
