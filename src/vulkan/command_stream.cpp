@@ -43,10 +43,12 @@ void CommandStream::append(const CommandStream& other) {
   }
 }
 
-uint64_t CommandStream::upload(std::span<const std::byte> data) {
+uint64_t CommandStream::upload(std::span<const std::byte> data, size_t alignment) {
   const size_t size = align_up(data.size(), kUploadAlignment);
-  if (status_ != VK_SUCCESS || (!has_room(uploads_, size) && !add_chunk(uploads_, size))) return 0;
+  const size_t room = size + alignment - 1;
+  if (status_ != VK_SUCCESS || (!has_room(uploads_, room) && !add_chunk(uploads_, room))) return 0;
   Chunk& chunk = uploads_.back();
+  chunk.used = align_up(chunk.memory.address + chunk.used, alignment) - chunk.memory.address;
   std::memcpy(chunk.memory.host + chunk.used, data.data(), data.size());
   return chunk.memory.address + std::exchange(chunk.used, chunk.used + size);
 }

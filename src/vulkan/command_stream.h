@@ -29,8 +29,8 @@ class CommandStream {
   void emit(std::span<const uint32_t> words);
   // Copies the packets of a finished stream. Its uploads stay where they are.
   void append(const CommandStream& other);
-  // Returns the address of a copy, aligned to 64 bytes, or 0 after a failure.
-  uint64_t upload(std::span<const std::byte> data);
+  // Returns the address of a copy, aligned to at least 64 bytes, or 0 after a failure.
+  uint64_t upload(std::span<const std::byte> data, size_t alignment = 1);
   // Adds a comment to the `cmds` dump, if that is on.
   void annotate(std::string_view prefix, std::string_view text);
 

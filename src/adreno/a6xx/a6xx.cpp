@@ -67,7 +67,7 @@ void set_unknowns(Packets& packets) {
       .set(SpTpModeCntl{.isam_mode = IsamMode::gl, .unknown = 0x28});
 }
 
-Packets preamble(const Gpu& gpu) {
+Packets preamble(const Gpu& gpu, uint64_t border_colors) {
   Packets packets;
   packets.add(CpEventWrite{Event::cache_invalidate})
       .set(HlsqInvalidateCmd{.cs_state = true,
@@ -81,6 +81,8 @@ Packets preamble(const Gpu& gpu) {
       .set(HlsqSharedConsts{})
       .set(SpModeControl{.constant_demotion = true, .isam_mode = IsamMode::gl})
       .set(RbCcuCntl{.color_offset = gpu.ccu_count * kDepthCacheBytes / kCcuOffsetGranuleBytes})
+      .set_address<SpTpBorderColorBaseAddr>(border_colors)
+      .set_address<SpPsTpBorderColorBaseAddr>(border_colors)
       .add(CpSetDrawState{.disable_all_groups = true});
   // Those of another process would point at its memory.
   for (const Amble kind : {Amble::bin_preamble, Amble::preamble, Amble::postamble}) {

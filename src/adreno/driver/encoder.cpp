@@ -49,6 +49,16 @@ void Encoder::signal_word(uint64_t address, uint32_t value) {
   emit(ops_.signal_word(address, value));
 }
 
+// An event could write only 32 bits of the clock.
+void Encoder::write_timestamp(uint64_t address) {
+  flush({.wait_for_idle = true});
+  emit(Packets().add(pm4::CpRegToMem{.first = pm4::CpAlwaysOnCounter::kAddress,
+                                     .count = pm4::CpAlwaysOnCounter::kCount,
+                                     .wide_address = true,
+                                     .destination = address}));
+  flush({.wait_for_memory_writes = true});
+}
+
 void Encoder::wait_for_word(uint64_t address, uint32_t value) {
   emit(Packets().add(pm4::CpWaitRegMem{.compare = pm4::Compare::equal,
                                        .poll = pm4::Poll::memory,

@@ -26,6 +26,7 @@ class Encoder final : public vk::Encoder {
   void copy(uint64_t destination, uint64_t source, uint64_t size) override;
   void signal_word(uint64_t address, uint32_t value) override;
   void wait_for_word(uint64_t address, uint32_t value) override;
+  void write_timestamp(uint64_t address) override;
 
  private:
   void emit(const Packets& packets) { stream_.emit(packets.words()); }

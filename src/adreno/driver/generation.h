@@ -36,7 +36,7 @@ struct Transfer {
 struct GenerationOps {
   DescriptorWords (*buffer_descriptor)(VkDescriptorType type, vk::BufferRange range);
   // Forgets what the caches hold, and sets the registers that no command buffer sets.
-  Packets (*preamble)(const Gpu& gpu);
+  Packets (*preamble)(const Gpu& gpu, uint64_t border_colors);
   // An event that cleans a cache must write a word, and does so to `discard_address`.
   Packets (*flush)(const CacheActions& actions, uint64_t discard_address);
   Packets (*signal_word)(uint64_t address, uint32_t value);

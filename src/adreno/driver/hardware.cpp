@@ -4,6 +4,8 @@
 #include <cstring>
 
 #include "adreno/driver/encoder.h"
+#include "adreno/driver/formats.h"
+#include "adreno/driver/images.h"
 #include "adreno/driver/vendor.h"
 #include "adreno/hw/pm4/decode.h"
 #include "adreno/winsys/msm_winsys.h"
@@ -14,6 +16,7 @@ namespace scoria::adreno {
 namespace {
 
 constexpr uint32_t kUniformBufferAlignment = 64;
+constexpr float kClockHertz = 19.2e6;
 
 static_assert(kDynamicBufferBase < pm4::kBindlessBaseCount);
 static_assert(kDescriptorBytes == pm4::kBindlessDescriptorBytes);
@@ -43,11 +46,49 @@ void describe_properties(const DeviceInfo& info, vk::Properties& properties) {
   properties.maxComputeSharedMemorySize = info.gpu->local_memory_bytes;
   properties.maxComputeWorkGroupInvocations = kMaxWorkgroupInvocations;
   properties.maxComputeWorkGroupSize.fill(kMaxWorkgroupInvocations);
+  properties.timestampPeriod = 1e9F / kClockHertz;
   properties.subgroupSize = kSubgroupSize;
   properties.minSubgroupSize = kSubgroupSize;
   properties.maxSubgroupSize = 2 * kSubgroupSize;
   properties.maxComputeWorkgroupSubgroups =
       properties.maxComputeWorkGroupInvocations / kSubgroupSize;
+}
+
+void describe_images(vk::Description& description) {
+  constexpr VkSampleCountFlags kSampleCounts =
+      VK_SAMPLE_COUNT_1_BIT | VK_SAMPLE_COUNT_2_BIT | VK_SAMPLE_COUNT_4_BIT;
+  description.extensions.add({vk::Extension::ext_4444_formats,
+                              vk::Extension::ext_image_2d_view_of_3d,
+                              vk::Extension::ext_sampler_filter_minmax});
+  vk::Features& features = description.features;
+  for (VkBool32* feature :
+       {&features.samplerAnisotropy, &features.textureCompressionETC2,
+        &features.textureCompressionBC, &features.formatA4R4G4B4, &features.formatA4B4G4R4,
+        &features.image2DViewOf3D, &features.sampler2DViewOf3D, &features.samplerFilterMinmax}) {
+    *feature = VK_TRUE;
+  }
+  vk::Properties& properties = description.properties;
+  properties.filterMinmaxSingleComponentFormats = VK_TRUE;
+  properties.filterMinmaxImageComponentMapping = VK_TRUE;
+  properties.minTexelBufferOffsetAlignment = pm4::kSurfaceAlignment;
+  properties.maxSamplerAnisotropy = 16;
+  for (VkSampleCountFlags* counts :
+       {&properties.sampledImageColorSampleCounts, &properties.sampledImageIntegerSampleCounts,
+        &properties.sampledImageDepthSampleCounts, &properties.sampledImageStencilSampleCounts,
+        &properties.framebufferColorSampleCounts, &properties.framebufferIntegerColorSampleCounts,
+        &properties.framebufferDepthSampleCounts, &properties.framebufferStencilSampleCounts,
+        &properties.framebufferNoAttachmentsSampleCounts}) {
+    *counts = kSampleCounts;
+  }
+}
+
+// What the descriptor leaves of its slot is zero.
+template <typename Descriptor>
+void write_slot(const Descriptor& descriptor, std::byte* out) {
+  const auto words = descriptor.pack();
+  DescriptorWords slot = {};
+  std::copy(words.begin(), words.end(), slot.begin());
+  std::memcpy(out, slot.data(), kDescriptorBytes);
 }
 
 class Hardware final : public vk::Hardware {
@@ -58,6 +99,7 @@ class Hardware final : public vk::Hardware {
     description.gpu_name = info_.gpu->name;
     description.chip = info_.gpu->chip;
     describe_properties(info_, description.properties);
+    describe_images(description);
     description.memory = describe_memory(info_);
     description.buffer_alignment = kUniformBufferAlignment;
     description.code_alignment = pm4::kInstructionLineBytes;
@@ -69,6 +111,27 @@ class Hardware final : public vk::Hardware {
                                std::byte* out) const override {
     std::memcpy(out, ops_.buffer_descriptor(type, range).data(), kDescriptorBytes);
   }
+
+  void write_image_descriptor(const vk::ImageViewDescription& view, vk::ImageAccess access,
+                              std::byte* out) const override {
+    write_slot(image_descriptor(view, access), out);
+  }
+
+  void write_texel_buffer_descriptor(const vk::TexelBufferDescription& view,
+                                     vk::ImageAccess /*access*/, std::byte* out) const override {
+    write_slot(texel_buffer_descriptor(view), out);
+  }
+
+  void write_sampler_descriptor(const vk::SamplerDescription& sampler,
+                                std::byte* out) const override {
+    write_slot(sampler_descriptor(sampler), out);
+  }
+
+  vk::FormatFeatures format_features(const vk::FormatInfo& format) const override {
+    return features_of(format);
+  }
+
+  void lay_out_image(vk::ImageLayout& layout) const override { lay_out_planes(layout); }
 
   std::optional<CompileFailure> compile(const CompileRequest& request, Arena& arena,
                                         vk::ShaderBinary& binary) const override {
@@ -99,7 +162,9 @@ class Hardware final : public vk::Hardware {
   }
 
   void write_preamble(vk::CommandStream& stream) const override {
-    stream.emit(ops_.preamble(*info_.gpu).words());
+    const BorderColorTable colors = border_color_table();
+    const uint64_t address = stream.upload(std::as_bytes(std::span(colors)), sizeof(colors[0]));
+    stream.emit(ops_.preamble(*info_.gpu, address).words());
   }
 
   void print_commands(std::span<const uint32_t> words, std::string& text) const override {

@@ -75,12 +75,21 @@ void set_memory_fields(isa::Instruction& machine, const Instr& instr) {
       .typed = fields.typed,
       .dimensions = fields.dimensions,
       .vector = fields.vector,
-      .uses_a1 = fields.uses_a1};
+      .uses_a1 = fields.uses_a1,
+      .three_d = fields.three_d,
+      .arrayed = fields.arrayed,
+      .offsets = fields.offsets,
+      .shadow = fields.shadow};
   if (opcode.format == Format::copy_uniform || opcode.format == Format::broadcast) {
     machine.count = fields.offset;
     return;
   }
-  machine.offset = fields.offset;
+  if (opcode.format == Format::texture && !fields.vector) {
+    machine.resource.sampler = fields.offset;
+    if (!has_data(machine, opcode)) machine.sources[isa::kData] = {};
+  } else {
+    machine.offset = fields.offset;
+  }
   if (opcode.is_atomic()) return;
   const Operand data = instr.definition_count != 0 ? instr.definition() : instr.operand(isa::kData);
   machine.count = component_count(data.reg_class());

@@ -131,7 +131,9 @@ constexpr uint8_t kNotBindless = 7;
 
 // Categories 5 and 6, likewise.
 struct MemoryFields {
-  int16_t offset = 0;  // For ldc.k, how many vec4s it copies. For brcst.active, the cluster size.
+  // For ldc.k, how many vec4s it copies. For brcst.active, the cluster size. For a texture
+  // instruction other than isam.v, the sampler's index if the descriptor is an immediate.
+  int16_t offset = 0;
   isa::Type type : 3 = isa::Type::u32;
   isa::Shuffle shuffle : 3 = isa::Shuffle::butterfly;
   uint8_t index_shift : 2 = 0;
@@ -140,7 +142,11 @@ struct MemoryFields {
   bool nonuniform : 1 = false;
   bool typed : 1 = false;
   bool vector : 1 = false;
-  bool uses_a1 : 1 = false;  // isam and stc. ldc.k always reads a1.x.
+  bool uses_a1 : 1 = false;  // Textures and stc. ldc.k always reads a1.x.
+  bool three_d : 1 = false;
+  bool arrayed : 1 = false;
+  bool offsets : 1 = false;  // Without them, an optional data slot holds Operand().
+  bool shadow : 1 = false;
 
   bool image : 1 = false;        // The descriptor is an image's, not a buffer's.
   bool read_only : 1 = false;    // Nothing writes there, so the load may pass stores and barriers.

@@ -55,6 +55,10 @@ void fields(auto& io, MemoryFields& memory) {
   memory.typed = io.flag("typed", memory.typed);
   memory.vector = io.flag("vector", memory.vector);
   memory.uses_a1 = io.flag("uses_a1", memory.uses_a1);
+  memory.three_d = io.flag("three_d", memory.three_d);
+  memory.arrayed = io.flag("arrayed", memory.arrayed);
+  memory.offsets = io.flag("offsets", memory.offsets);
+  memory.shadow = io.flag("shadow", memory.shadow);
   memory.image = io.flag("image", memory.image);
   memory.read_only = io.flag("read_only", memory.read_only);
   memory.is_volatile = io.flag("volatile", memory.is_volatile);

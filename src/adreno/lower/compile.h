@@ -18,7 +18,8 @@ namespace scoria::adreno {
 // Every descriptor is bindless and takes one slot. Set N is behind bindless base N. The last base
 // points at the descriptors of all dynamic buffers, offsets applied, in the order of the layout.
 // A uniform buffer has the two words that ldc reads at the start of its slot. A storage buffer has
-// a buffer texture of 16-bit unsigned texels, which serves 32-bit accesses too.
+// a buffer texture of 16-bit unsigned texels, which serves 32-bit accesses too. A sampler follows
+// the image that it is combined with, and an inline uniform block follows its descriptor.
 constexpr uint32_t kDescriptorBytes = 64;
 constexpr uint32_t kMaxBoundSets = 4;
 constexpr uint32_t kDynamicBufferBase = kMaxBoundSets;

@@ -4,6 +4,7 @@
 
 #include "adreno/ir3/ir.h"
 #include "adreno/lower/abi.h"
+#include "adreno/lower/images.h"
 #include "compiler/compile.h"
 #include "compiler/nir/lower/alu.h"
 #include "compiler/nir/lower/bits.h"
@@ -23,6 +24,9 @@ constexpr nir::OpSet kLoweredOps = {
     Op::descriptor, Op::buffer_size, Op::load_push_constant, Op::load_uniform,
     Op::load_constant_data, Op::load_buffer, Op::store_buffer, Op::atomic_buffer,
     Op::compare_swap_buffer,
+    Op::image_load, Op::image_store, Op::image_atomic, Op::image_compare_swap, Op::image_fetch,
+    Op::image_sample, Op::image_sample_implicit, Op::image_gather, Op::image_query_lod,
+    Op::image_size,
     Op::workgroup_id, Op::workgroup_count, Op::subgroup_id, Op::subgroup_size, Op::lane_id,
     Op::udiv, Op::umod, Op::idiv, Op::irem, Op::imod, Op::umul_high, Op::imul_high,
     Op::ubfe, Op::ibfe, Op::bit_select,
@@ -81,6 +85,7 @@ Value Target::emit_lowered(Builder& builder, const Operation& operation) {
 Value Target::lower(Builder& builder, const Operation& operation) {
   if (is_lowered_) return nir::kNoValue;
   if (info(operation.op).is(nir::kTraitAlu)) return lower_alu(builder, operation);
+  if (info(operation.op).is(nir::kTraitImage)) return lower_image(builder, operation);
   switch (operation.op) {
     case Op::descriptor:
       return lower_descriptor(builder, operation);
@@ -174,8 +179,13 @@ Value Target::lower_descriptor(Builder& builder, const Operation& operation) con
 
   const bool dynamic = is_dynamic(binding.kind);
   const uint32_t unit = dynamic ? 1 : kDescriptorBytes;
-  const uint32_t first =
+  uint32_t first =
       binding.offset / unit + (dynamic ? key_.sets[resource.set].first_dynamic_buffer : 0);
+  if (binding.kind == DescriptorKind::inline_uniform_block) --first;
+  if (binding.kind == DescriptorKind::combined_image_sampler &&
+      resource.kind == nir::Resource::Kind::sampler) {
+    ++first;
+  }
   const uint32_t stride = binding.stride / unit;
   const uint32_t base = dynamic ? kDynamicBufferBase : resource.set;
   if (builder.shader().is_constant(index)) {

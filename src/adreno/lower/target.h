@@ -17,6 +17,7 @@ constexpr uint8_t kUniformUnitLog2 = 4;
 //  - Offsets into buffers count those units, and offsets into the push constants count words.
 //  - A load_uniform reads one whole vec4. Constant data is a uniform buffer too.
 //  - buffer_size counts the descriptor's 16-bit texels.
+//  - Image ops are as images.h says.
 //  - The angle of fsin and fcos is between -pi and pi.
 //  - workgroup_id counts from 0, whatever the base.
 class Target final : public nir::Target, nir::Lowering, nir::RowLoader {

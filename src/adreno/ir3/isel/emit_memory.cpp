@@ -47,6 +47,8 @@ Opcode store_opcode(const MemoryAccess& memory) {
 
 }  // namespace
 
+Opcode buffer_atomic(nir::Atomic atomic) { return opcodes_of(atomic).buffer; }
+
 // `descriptor` is a vec of the bindless base and the slot.
 Operand Emitter::descriptor_of(Value descriptor, Source slot, MemoryFields& fields) {
   fields.base = shader_[shader_.source(descriptor, 0)].bits();

@@ -33,6 +33,8 @@ void Emitter::emit_step(const Step& step) {
     emit_alu(step);
   } else if (info(shader_.op(value)).immediate == nir::Immediate::access) {
     emit_memory(step);
+  } else if (info(shader_.op(value)).is(nir::kTraitImage)) {
+    emit_image(step);
   } else if (info(shader_.op(value)).is(nir::kTraitMarker)) {
     emit_marker(step);
   } else {

@@ -7,6 +7,7 @@
 #include "adreno/ir3/isel/output.h"
 #include "adreno/ir3/isel/step.h"
 #include "compiler/isel/constructs.h"
+#include "compiler/nir/image.h"
 
 namespace scoria::ir3::isel {
 
@@ -64,6 +65,15 @@ class Emitter final : scoria::isel::PhiOperands {
   void emit_buffer_size(const Step& step);
   void emit_constant_store(const Step& step);
   void emit_barrier(nir::Barrier barrier);
+
+  // images.cpp
+  void emit_image(const Step& step);
+  void emit_storage_image(const nir::ImageOperation& image, const Step& step);
+  void emit_texture(const nir::ImageOperation& image, const Step& step);
+  Operand texture_descriptor(const nir::ImageOperation& image, const Step& step,
+                             MemoryFields& fields);
+  Operand in_row(std::span<const Value> values);
+  Temp texel_temp(Value value);
 
   // emit_control.cpp
   void emit_marker(const Step& step);

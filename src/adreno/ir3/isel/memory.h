@@ -14,4 +14,6 @@ inline bool is_sampled(const MemoryAccess& memory, Source slot) {
          !access.is_volatile && slot.is_constant() && slot.bits <= kLargestSlot;
 }
 
+Opcode buffer_atomic(nir::Atomic atomic);
+
 }  // namespace scoria::ir3::isel

@@ -35,6 +35,8 @@ void Planner::plan(Value value) {
     plan_marker(value);
   } else if (op_info.immediate == nir::Immediate::access) {
     plan_memory(value);
+  } else if (op_info.is(nir::kTraitImage)) {
+    plan_image(value);
   } else if (!op_info.is(nir::kTraitAlu)) {
     plan_other(value);
   } else if (shader_.type(value) == nir::kBool) {

@@ -89,6 +89,9 @@ class Planner {
   void plan_memory(Value value);
   Step match_address(Value offset, uint32_t field_limit);
 
+  // images.cpp
+  void plan_image(Value value);
+
   const nir::Shader& shader_;
   Facts& facts_;
   nir::RewriteGate& gate_;
