@@ -332,4 +332,10 @@ declare("is_helper", "-> 1", "none", "divergent", "lanes")
 for name in ("demote_if", "terminate_if"):
     declare(name, "1", writes="lanes buffer", traits="discard")
 
+# For a target that fetches and exports by itself. The immediates are in its own form.
+# From a descriptor and the index of an element, converted from the format that the immediate names.
+declare("load_formatted", "V 32 -> V", "number", "divergent", traits="on_request", cost=4)
+declare("export_vector", "32 32 32 32", "number", writes="output", traits="on_request")
+declare("pack_halves_toward_zero", "32 32 -> 32", traits="speculatable floating on_request")
+
 BY_NAME = {op.name: op for op in OPS}
