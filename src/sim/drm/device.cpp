@@ -2,6 +2,10 @@
 
 #include <cinttypes>
 #include <cstdio>
+#include <mutex>
+#include <set>
+
+#include "sim/core/immortal.h"
 
 namespace scoria::sim {
 namespace {
@@ -34,15 +38,46 @@ int log_refusal(const char* request, const Refusal& refusal) {
   return refusal.error;
 }
 
-}  // namespace
-
-Device::~Device() {
-  if (!environment_.options.stats || statistics().submissions == 0) return;
+void print(const Statistics& statistics) {
+  if (statistics.submissions == 0) return;
   std::fprintf(stderr,
                "scoria-sim: %" PRIu64 " submissions, %" PRIu64 " dispatches, %" PRIu64
                " instructions and packets\n",
-               statistics().submissions.load(), statistics().dispatches.load(),
-               statistics().steps.load());
+               statistics.submissions.load(), statistics.dispatches.load(),
+               statistics.steps.load());
+}
+
+// The devices whose statistics are still to be printed.
+struct Unreported {
+  std::mutex mutex;
+  std::set<const Device*> devices;
+};
+
+Unreported& unreported() {
+  static Immortal<Unreported> immortal;
+  return immortal.value;
+}
+
+// Many programs exit with their device open.
+[[gnu::destructor]] void report_open_devices() {
+  const std::lock_guard lock(unreported().mutex);
+  for (const Device* device : unreported().devices) print(device->statistics());
+  unreported().devices.clear();
+}
+
+}  // namespace
+
+Device::Device(const DriverVersion& version, const Options& options)
+    : environment_{options}, version_(version) {
+  if (!options.stats) return;
+  const std::lock_guard lock(unreported().mutex);
+  unreported().devices.insert(this);
+}
+
+Device::~Device() {
+  if (!environment_.options.stats) return;
+  const std::lock_guard lock(unreported().mutex);
+  if (unreported().devices.erase(this) > 0) print(statistics());
 }
 
 int Device::ioctl(unsigned long request, void* argument) noexcept {

@@ -28,8 +28,7 @@ class Device : public drm::Kernel {
   const Statistics& statistics() const { return environment_.statistics; }
 
  protected:
-  Device(const DriverVersion& version, const Options& options)
-      : environment_{options}, version_(version) {}
+  Device(const DriverVersion& version, const Options& options);
 
   // Serves a request from DRM_COMMAND_BASE on. False if it is unknown.
   virtual bool serve_driver(Request& request) = 0;
