@@ -16,8 +16,8 @@ from pathlib import Path
 
 from .command import CORES, ROOT, build, build_folder, cache_folder, output_of
 
-# The compile commands are GCC's.
-TIDY = ["clang-tidy", "--quiet", "--extra-arg=-Wno-unknown-warning-option"]
+# Older versions also run each check over the system headers. The compile commands are GCC's.
+TIDY = ["clang-tidy-22", "--quiet", "--extra-arg=-Wno-unknown-warning-option"]
 
 
 @dataclass(frozen=True)
