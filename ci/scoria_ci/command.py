@@ -3,6 +3,7 @@
 import argparse
 import functools
 import os
+import shutil
 import subprocess
 import sys
 from collections.abc import Callable
@@ -67,6 +68,13 @@ def run_script(name: str, *arguments: Argument) -> None:
     """Runs another script of ci/, whose output goes to standard error."""
     if subprocess.run([ROOT / "ci" / name, *arguments], stdout=sys.stderr).returncode != 0:
         raise Error(f"ci/{name} failed")
+
+
+def conda_create(prefix: Path, *arguments: str) -> None:
+    """Installs packages of conda-forge into a new folder."""
+    if not shutil.which("micromamba"):
+        raise Error("this needs micromamba: https://mamba.readthedocs.io")
+    output_of("micromamba", "create", "-qy", "-c", "conda-forge", "-p", prefix, *arguments)
 
 
 @functools.cache

@@ -5,14 +5,13 @@ A pipeline is NAME.comp.spv, or NAME.frag.spv with NAME.vert.spv.
 
 import collections
 import hashlib
-import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 from . import spirv
-from .command import Error, cache_folder, folder_from, output_of, run_script
+from .command import cache_folder, conda_create, folder_from, output_of, run_script
 
 CONDA_PACKAGES = ["llama.cpp=9222", "gtk4=4.22.4"]
 DEBIAN_PACKAGES = ["gamescope", "vkbasalt", "glmark2-x11", "glmark2-data"]
@@ -37,11 +36,8 @@ def short_hash(code: bytes) -> str:
 
 
 def unpack_packages(scratch: Path) -> None:
-    if not shutil.which("micromamba"):
-        raise Error("making the corpus needs micromamba: https://mamba.readthedocs.io")
+    conda_create(scratch / "conda", "--no-deps", *CONDA_PACKAGES)
     run_script("install-packages", "corpus")
-    create = ["micromamba", "create", "-qy", "--no-deps", "-c", "conda-forge"]
-    output_of(*create, "-p", scratch / "conda", *CONDA_PACKAGES)
     output_of("apt-get", "download", *DEBIAN_PACKAGES, cwd=scratch)
     for package in scratch.glob("*.deb"):
         output_of("dpkg-deb", "-x", package, scratch)

@@ -1,29 +1,43 @@
-"""Runs the Vulkan tests on the stock drivers, over the simulator."""
+"""Checks the simulator with the stock drivers, and Scoria with llama.cpp."""
 
 import argparse
 import os
 import subprocess
 
-from . import gpus
+from . import gpus, llama
 from .command import build
 
+PARTS = ("stock", "llama")
 
-def main() -> bool:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--gpu", type=gpus.folded, choices=gpus.GPUS, action="append", help="(all)")
-    parser.add_argument("tests", nargs="*", help="arguments for vulkan_test, such as '[kernel]'")
-    options = parser.parse_args()
 
+def stock_verdicts(chosen: list[gpus.Gpu], arguments: list[str]) -> dict[str, bool]:
+    """Runs the Vulkan tests on the stock drivers, over the simulator."""
     tests = build("tests/vulkan/vulkan_test")[0]
     verdicts = {}
-    for gpu in (gpus.GPUS[name] for name in options.gpu or gpus.GPUS):
+    for gpu in chosen:
         driver = gpus.stock(gpu)
         for family in gpu.stock_queue_families:
             title = f"{driver.name} on {gpu.name}, queue family {family}"
             print(f"== {title}", flush=True)
             env = os.environ | driver.env | {"SCORIA_TEST_QUEUE_FAMILY": str(family)}
-            done = subprocess.run([*driver.launcher, tests, *options.tests], env=env)
+            done = subprocess.run([*driver.launcher, tests, *arguments], env=env)
             verdicts[title] = done.returncode == 0
+    return verdicts
+
+
+def main() -> bool:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("--gpu", type=gpus.folded, choices=gpus.GPUS, action="append", help="(all)")
+    add("--part", type=gpus.folded, choices=PARTS, action="append", help="(all; stock with tests)")
+    add("tests", nargs="*", help="arguments for vulkan_test, such as '[kernel]'")
+    options = parser.parse_args()
+
+    chosen = [gpus.GPUS[name] for name in options.gpu or gpus.GPUS]
+    parts = options.part or (["stock"] if options.tests else PARTS)
+    verdicts = stock_verdicts(chosen, options.tests) if "stock" in parts else {}
+    if "llama" in parts:
+        verdicts |= llama.verdicts(chosen)
     for title, passed in verdicts.items():
         print(f"{title}: {'passed' if passed else 'FAILED'}")
     return all(verdicts.values())
