@@ -104,7 +104,8 @@ Value Builder::fold(const Operation& operation) {
     bits[i] = shader_[operation.sources[i]].bits();
   }
   const unsigned size = type_of(operation.sources[sizing_source(operation.op)]).bits();
-  return constant(operation.type, evaluate(operation.op, operation.type.bits(), size, bits.data()));
+  return constant(operation.type, evaluate(operation.op, operation.type.bits(), size, bits.data(),
+                                           shader_.interface.float_mode));
 }
 
 Value Builder::rewrite(const Operation& operation) {

@@ -127,6 +127,11 @@ uint64_t float_to_signed(double value, unsigned bits) {
   return std::isnan(value) ? 0 : as_unsigned(static_cast<int64_t>(value));
 }
 
+uint64_t in_mode(uint64_t value, unsigned bits, FloatMode mode) {
+  if (mode.denormals(bits) != Denormals::flush) return value;
+  return value & from_float(INFINITY, bits) ? value : value & sign_bit(bits);
+}
+
 }  // namespace
 
 double to_float(uint64_t value, unsigned bits) {
@@ -155,12 +160,8 @@ uint64_t identity_of(Op op, unsigned bits) {
   // clang-format on
 }
 
-uint64_t flush_denormal(uint64_t value, unsigned bits) {
-  const uint64_t exponent = from_float(INFINITY, bits);
-  return value & exponent ? value : value & sign_bit(bits);
-}
-
-uint64_t evaluate(Op op, unsigned result_bits, unsigned bits, const uint64_t* sources) {
+uint64_t evaluate(Op op, unsigned result_bits, unsigned bits, const uint64_t* sources,
+                  FloatMode mode) {
   switch (op) {
 #include "compiler/nir/evaluator_cases.inc"
     default:

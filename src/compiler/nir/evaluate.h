@@ -4,16 +4,14 @@
 
 #include <cstdint>
 
-#include "compiler/nir/op.h"
+#include "compiler/nir/shader.h"
 
 namespace scoria::nir {
 
 // For one component. Sources and the result are zero-extended. `bits` is the size N of the op's
-// signature, or any size if it has none.
-uint64_t evaluate(Op op, unsigned result_bits, unsigned bits, const uint64_t* sources);
-
-// A float with a denormal replaced by the zero of its sign.
-uint64_t flush_denormal(uint64_t value, unsigned bits);
+// signature, or any size if it has none. Denormals are kept unless the mode flushes them.
+uint64_t evaluate(Op op, unsigned result_bits, unsigned bits, const uint64_t* sources,
+                  FloatMode mode = {});
 
 // Which source of an ALU op has the size to pass as `bits`.
 inline unsigned sizing_source(Op op) { return info(op).sources[0] == Size::bit ? 1 : 0; }

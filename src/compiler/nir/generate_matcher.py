@@ -108,7 +108,7 @@ def block(rule: Rule, pattern: Node) -> list[str]:
     exact = " || ".join(["b_.exact()", *(f"exact({value})" for value in match.floats)])
     tests = [*match.tests, "(" + " || ".join(f"size == {size}" for size in rule.sizes) + ")"]
     if not rule.exact:
-        tests.append(f"!({exact})")
+        tests.append(f"!({exact} || flushes_denormals())")
     condition = f"{compute(parse(rule.condition), 'kBool')} && " if rule.condition else ""
     return [
         f"  if ({' && '.join(tests)}) {{  // {rule.pattern}",

@@ -16,7 +16,12 @@ IMMEDIATE_TYPES = {
     "slot": "IoSlot",
     "weights": "Weights",
 }
-READERS = {"u": "{}", "i": "sign_extend({}, {})", "f": "to_float({}, {})", "b": "{} != 0"}
+READERS = {
+    "u": "{}",
+    "i": "sign_extend({}, {})",
+    "f": "to_float(in_mode({0}, {1}, mode), {1})",
+    "b": "{} != 0",
+}
 SOURCE_NAMES = "abcd"
 
 
@@ -74,7 +79,7 @@ def evaluator_case(op: Op) -> str:
     for index, size in enumerate(op.sources):
         value = READERS[op.readings[index]].format(f"sources[{index}]", size.replace("N", "bits"))
         lines.append(f"  const auto {SOURCE_NAMES[index]} = {value};")
-    result = f"from_float({op.expression}, result_bits)"
+    result = f"in_mode(from_float({op.expression}, result_bits), result_bits, mode)"
     if op.readings[-1] != "f":
         result = f"static_cast<uint64_t>({op.expression}) & low_mask(result_bits)"
     return "\n".join([*lines, f"  return {result};", "}"])

@@ -7,8 +7,6 @@
 namespace scoria::nir {
 namespace {
 
-constexpr unsigned kMaxSources = 24;
-
 // Visits the members that `image.op` and `image.access` call for, in the order of the sources.
 template <typename Visit>
 void for_each_source(ImageOperation& image, const Visit& visit) {
@@ -68,7 +66,7 @@ Value ImageOperation::emit(Builder& builder) const {
   counted.access.coordinate_count = filled(coordinates);
   counted.access.gradient_count = filled(ddx);
   counted.access.offset_count = filled(offset);
-  std::array<Value, kMaxSources> sources = {};
+  std::array<Value, kMaxImageSources> sources = {};
   size_t count = 0;
   for_each_source(counted, [&](Value source) { sources[count++] = source; });
   return builder.emit({op, type, {sources.data(), count}, std::bit_cast<uint32_t>(counted.access)});

@@ -24,6 +24,8 @@ namespace scoria::nir {
 
 class Builder;
 
+constexpr unsigned kMaxImageSources = 24;
+
 constexpr bool takes_sampler(Op op) { return op >= Op::image_sample && op <= Op::image_query_lod; }
 constexpr bool writes_image(Op op) { return op >= Op::image_store && op <= Op::image_compare_swap; }
 

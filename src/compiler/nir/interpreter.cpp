@@ -252,7 +252,8 @@ class Interpreter {
     }
     const Op op = shader_.op(value);
     const unsigned size = shader_.type(sources[sizing_source(op)]).bits();
-    return evaluate(op, shader_.type(value).bits(), size, bits.data());
+    return evaluate(op, shader_.type(value).bits(), size, bits.data(),
+                    shader_.interface.float_mode);
   }
 
   // A descriptor is the index of its buffer in the job.

@@ -232,6 +232,7 @@ void componentwise(Context& context, Instruction instruction, const Componentwis
                            : builder.emit({row.op, shape.scalar(), {sources, source_count}});
   }
   if (row.op == Op::f2f) apply_rounding_mode(context, instruction, a, result);
+  if (row.op == Op::fneg) flush_moved_floats(context, {result, shape.components});
 }
 
 void select(Context& context, Instruction instruction, const Type& type, Value* result) {
@@ -242,6 +243,12 @@ void select(Context& context, Instruction instruction, const Type& type, Value* 
   }
   const Operand a = context.operand(instruction[4], type);
   const Operand b = context.operand(instruction[5], type);
+  for (const Value test : condition.scalars()) {
+    // A select cannot be exact, but no rule joins it with a comparison that is.
+    if (context.builder.exact() && info(context.shader.op(test)).is(nir::kTraitFloating)) {
+      context.shader.make_exact(test);
+    }
+  }
   for (uint32_t i = 0; i < type.scalars; ++i) {
     result[i] = context.builder.select(condition[for_all ? 0 : i], a[i], b[i]);
   }
@@ -261,7 +268,8 @@ void reduce(Context& context, Instruction instruction, const Type& type, Value* 
 // Of the pointers, only a physical one has bits that the shader may see.
 bool has_bits(const Type& type) {
   if (type.kind == Type::Kind::pointer) return type.numeric.bits == 64;
-  return type.is_vector_or_scalar() && type.numeric.base != Base::boolean;
+  return type.is_vector_or_scalar() &&
+         (type.numeric.base == Base::integer || type.numeric.base == Base::real);
 }
 
 void bitcast(Context& context, Instruction instruction, const Type& type, Value* result) {
@@ -400,6 +408,17 @@ void compute(Context& context, Instruction instruction, const Type& type, Value*
 }
 
 }  // namespace
+
+void flush_moved_floats(Context& context, std::span<Value> values) {
+  Builder& builder = context.builder;
+  for (Value& value : values) {
+    const nir::Type type = builder.type_of(value);
+    const Op op = context.shader.op(value);
+    const bool was_computed = info(op).is(nir::kTraitFloating) && op != Op::fneg && op != Op::fabs;
+    if (was_computed || !context.flushes_denormals(type.bits())) continue;
+    value = builder.fmul(value, builder.float_constant(type, 1));
+  }
+}
 
 void translate_arithmetic(Context& context, Instruction instruction) {
   const Type& type = context.value_type(instruction[1]);

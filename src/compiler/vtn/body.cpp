@@ -3,6 +3,7 @@
 
 #include "compiler/vtn/branches.h"
 #include "compiler/vtn/glsl.h"
+#include "compiler/vtn/images.h"
 #include "compiler/vtn/memory_access.h"
 #include "compiler/vtn/topics.h"
 
@@ -110,14 +111,25 @@ class Walker {
     push_frame(callee, instruction);
   }
 
+  // NoContraction holds for all that the instruction expands into, and for nothing else.
   void translate(Instruction instruction) {
+    const uint32_t result_word = instruction.shape().result_word;
+    context_.builder.set_exact(context_.all_exact ||
+                               (result_word && context_.id(instruction[result_word]).exact));
+    translate_by_topic(instruction);
+    context_.builder.set_exact(false);
+  }
+
+  void translate_by_topic(Instruction instruction) {
     switch (instruction.shape().topic) {
       case Topic::memory:
         return memory_.translate(instruction);
       case Topic::composite:
         return translate_composite(context_, instruction);
       case Topic::arithmetic:
-        return calculate(instruction);
+        return translate_arithmetic(context_, instruction);
+      case Topic::image:
+        return translate_image(context_, instruction);
       case Topic::atomic:
         return translate_atomic(context_, memory_, instruction);
       case Topic::barrier:
@@ -139,18 +151,7 @@ class Walker {
     if (context_.id(instruction[3]).kind != Id::Kind::glsl_set) {
       unsupported("the instruction set %{} is not supported", instruction[3]);
     }
-    calculate(instruction);
-  }
-
-  // NoContraction holds for all that the instruction expands into, and for nothing else.
-  void calculate(Instruction instruction) {
-    context_.builder.set_exact(context_.all_exact || context_.id(instruction[2]).exact);
-    if (instruction.opcode() == spv::OpExtInst) {
-      translate_glsl(context_, memory_, instruction);
-    } else {
-      translate_arithmetic(context_, instruction);
-    }
-    context_.builder.set_exact(false);
+    translate_glsl(context_, memory_, instruction);
   }
 
   Context& context_;

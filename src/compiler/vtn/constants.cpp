@@ -74,6 +74,10 @@ void define_operation(Context& context, Instruction instruction) {
 
 void translate_constant(Context& context, Instruction instruction,
                         std::span<const Specialization> specializations) {
+  if (instruction.opcode() == spv::OpSpecConstant ||
+      instruction.opcode() == spv::OpSpecConstantOp) {
+    context.id(instruction[2]).specialized = true;
+  }
   switch (instruction.opcode()) {
     case spv::OpConstant:
     case spv::OpConstantTrue:

@@ -89,7 +89,6 @@ void Context::refuse_value_type(const Type& type) {
   if (type.kind == Type::Kind::pointer) {
     malformed("a pointer of this storage class is no value, with the declared capabilities");
   }
-  if (type.kind == Type::Kind::opaque) unsupported("images and samplers are not supported");
   malformed("there are no values of this type, which is {}", describe(type));
 }
 

@@ -39,6 +39,7 @@ struct Id {
   Kind kind = Kind::unused;
   bool exact = false;  // NoContraction.
   bool non_uniform = false;
+  bool specialized = false;  // It is a specialization constant.
   bool has_64_bits = false;  // Of a result in a function, even before it has run.
   uint32_t usage = 0;        // Of a pointer; see usage.h.
   const Type* type = nullptr;
@@ -182,8 +183,16 @@ class Context {
     if (!(features & feature)) malformed("it needs a capability that the module does not declare");
   }
 
+  void require_stage(Stage stage) const {
+    if (shader.interface.stage != stage) malformed("it is not allowed in this stage");
+  }
+
   void require_shape(const Type& found, const Type& expected) {
     if (!same_shape(found, expected, budget)) wrong_shape(found, expected);
+  }
+
+  bool flushes_denormals(unsigned bits) const {
+    return shader.interface.float_mode.denormals(bits) == nir::Denormals::flush;
   }
 
   void check_size() const { kNirInstructions.check(shader.size()); }

@@ -17,7 +17,6 @@ constexpr uint32_t kCapabilities[] = {
     spv::CapabilityUniformDecoration,
     spv::CapabilityUniformBufferArrayDynamicIndexing,
     spv::CapabilityStorageBufferArrayDynamicIndexing,
-    // Every device accepts these declarations. A use of what they allow is refused where it stands.
     spv::CapabilitySampledImageArrayDynamicIndexing,
     spv::CapabilityStorageImageArrayDynamicIndexing,
     spv::CapabilityInputAttachment,
@@ -27,6 +26,14 @@ constexpr uint32_t kCapabilities[] = {
     spv::CapabilityImageBuffer,
     spv::CapabilityImageQuery,
     spv::CapabilityStorageImageExtendedFormats,
+    spv::CapabilityStorageImageReadWithoutFormat,
+    spv::CapabilityStorageImageWriteWithoutFormat,
+    spv::CapabilityStorageImageMultisample,
+    spv::CapabilityImageMSArray,
+    spv::CapabilityImageCubeArray,
+    spv::CapabilitySampledCubeArray,
+    spv::CapabilityImageGatherExtended,
+    spv::CapabilityMinLod,
     spv::CapabilityDerivativeControl,
     spv::CapabilityMultiView,
 };
@@ -80,7 +87,19 @@ Features feature_of(uint32_t capability) {
     case spv::CapabilitySignedZeroInfNanPreserve:
     case spv::CapabilityRoundingModeRTE:
       return kFeatureFloatControls;
+    case spv::CapabilityDenormFlushToZero:
+      return kFeatureFloatControls | kFeatureDenormFlush;
+    case spv::CapabilityDenormPreserve:
+      return kFeatureFloatControls | kFeatureDenormPreserve;
     case spv::CapabilityShaderNonUniform:
+    case spv::CapabilitySampledImageArrayNonUniformIndexing:
+    case spv::CapabilityStorageImageArrayNonUniformIndexing:
+    case spv::CapabilityInputAttachmentArrayDynamicIndexing:
+    case spv::CapabilityInputAttachmentArrayNonUniformIndexing:
+    case spv::CapabilityUniformTexelBufferArrayDynamicIndexing:
+    case spv::CapabilityUniformTexelBufferArrayNonUniformIndexing:
+    case spv::CapabilityStorageTexelBufferArrayDynamicIndexing:
+    case spv::CapabilityStorageTexelBufferArrayNonUniformIndexing:
     case spv::CapabilityRuntimeDescriptorArray:
     case spv::CapabilityUniformBufferArrayNonUniformIndexing:
     case spv::CapabilityStorageBufferArrayNonUniformIndexing:
@@ -223,10 +242,21 @@ class Reader {
         [[fallthrough]];
       case spv::ExecutionModeRoundingModeRTE:
         return context_.require(kFeatureFloatControls);
+      case spv::ExecutionModeDenormFlushToZero:
+        context_.require(kFeatureDenormFlush);
+        return set_denormals(instruction.at(3), nir::Denormals::flush);
+      case spv::ExecutionModeDenormPreserve:
+        context_.require(kFeatureDenormPreserve);
+        return set_denormals(instruction.at(3), nir::Denormals::preserve);
       default:
         unsupported("the execution mode {} is not supported",
                     enumerant_name(Enum::ExecutionMode, instruction[2]));
     }
+  }
+
+  void set_denormals(uint32_t bits, nir::Denormals mode) {
+    if (bits != 16 && bits != 32 && bits != 64) malformed("no float has {} bits", bits);
+    context_.shader.interface.float_mode.denormals(bits) = mode;
   }
 
   // A constant that is decorated as the size overrides the execution mode.

@@ -41,6 +41,13 @@ Value FloatMath::sign(Value x) {
   return builder_.select(is_zero, x, copy_sign(number(1), x));
 }
 
+// The difference would be a NaN for an infinity, and lose the sign of a zero.
+Value FloatMath::fraction(Value x, Value whole) {
+  const Value is_whole = builder_.feq(x, whole);
+  const Value zero = builder_.iand(x, number(-0.0));
+  return builder_.select(is_whole, zero, subtract(x, whole));
+}
+
 Value FloatMath::step(Value edge, Value x) {
   const Value zero = number(0);
   const Value one = number(1);

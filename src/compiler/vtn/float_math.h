@@ -20,6 +20,8 @@ class FloatMath {
   Value is_negative(Value x) { return builder_.flt(x, number(0)); }
 
   Value sign(Value x);
+  // What Modf leaves of x, given its whole part.
+  Value fraction(Value x, Value whole);
   Value step(Value edge, Value x);
   Value mix(Value x, Value y, Value weight);
   Value smooth_step(Value low, Value high, Value x);

@@ -6,7 +6,9 @@
 
 #include "compiler/vtn/float_math.h"
 #include "compiler/vtn/linear_algebra.h"
+#include "compiler/vtn/topics.h"
 #include "util/bits.h"
+#include "util/half.h"
 
 namespace scoria::vtn {
 namespace {
@@ -105,6 +107,7 @@ class GlslInstruction {
 
   void translate() {
     compute();
+    if (type_.numeric.base == Base::real) flush_moved_floats(context_, {result_, type_.scalars});
     context_.define(instruction_[2], type_, result_);
   }
 
@@ -236,7 +239,7 @@ class GlslInstruction {
       second[i] = is_modf ? builder_.ftrunc(x[i])
                           : resize(builder_, Op::i2i, second_type.numeric.scalar(),
                                    builder_.frexp_exponent(x[i]));
-      result_[i] = is_modf ? math(shape).subtract(x[i], second[i]) : builder_.frexp_mantissa(x[i]);
+      result_[i] = is_modf ? math(shape).fraction(x[i], second[i]) : builder_.frexp_mantissa(x[i]);
     }
   }
 
@@ -311,8 +314,17 @@ class GlslInstruction {
   void unpack_halves() {
     require_type(type_, kReal32.with(2));
     const Value word = operand(0, kInteger32)[0];
-    result_[0] = builder_.unpack_low_half(word);
-    result_[1] = builder_.unpack_low_half(builder_.ushr(word, builder_.u32(16)));
+    result_[0] = unpack_half(word);
+    result_[1] = unpack_half(builder_.ushr(word, builder_.u32(16)));
+  }
+
+  Value unpack_half(Value word) {
+    if (context_.flushes_denormals(16)) {
+      const Value exponent = builder_.iand(word, builder_.u32(kExponent16));
+      const Value is_denormal = builder_.ieq(exponent, builder_.u32(0));
+      word = builder_.select(is_denormal, builder_.iand(word, builder_.u32(kSign16)), word);
+    }
+    return builder_.unpack_low_half(word);
   }
 
   void pack_double() {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "compiler/vtn/handles.h"
+#include "compiler/vtn/images.h"
 #include "compiler/vtn/topics.h"
 #include "util/bits.h"
 
@@ -17,7 +19,7 @@ constexpr uint32_t kStepsForAPart = 4;
 // Whether one nir op moves the whole pointee.
 bool is_one_access(const Pointer& pointer) {
   const Type::Kind kind = pointer.pointee->kind;
-  if (kind != Type::Kind::vector) return kind == Type::Kind::scalar || kind == Type::Kind::pointer;
+  if (kind != Type::Kind::vector) return pointer.pointee->is_vector_or_scalar();
   return !pointer.row_major && pointer.space() != Space::private_array;
 }
 
@@ -85,6 +87,8 @@ void Memory::translate(Instruction instruction) {
     case spv::OpPtrNotEqual:
     case spv::OpPtrDiff:
       return translate_pointer_comparison(context_, instruction);
+    case spv::OpImageTexelPointer:
+      return translate_texel_pointer(context_, instruction);
     case spv::OpArrayLength:
       return translate_array_length(instruction);
     default:
@@ -165,7 +169,8 @@ void Memory::translate_array_length(Instruction instruction) {
   Pointer pointer = context_.pointer(instruction[3]);
   descend(context_, pointer, instruction[4]);
   const Type& array = *pointer.pointee;
-  if (!has_descriptor(pointer.space()) || array.length != 0 || array.array_stride == 0) {
+  const bool is_buffer = has_descriptor(pointer.space()) && pointer.space() != Space::handle;
+  if (!is_buffer || array.length != 0 || array.array_stride == 0) {
     malformed("the member is not a buffer's runtime array with an ArrayStride");
   }
   Builder& builder = context_.builder;
@@ -237,6 +242,11 @@ Value Memory::emit(Op op, nir::Type type, const Address& address,
 
 void Memory::load(const Pointer& pointer, Value* values) {
   if (counts_scalars(pointer.space())) return load_scalars(pointer, values);
+  if (pointer.space() == Space::handle) return load_parts(pointer, values);
+  if (pointer.space() == Space::texel) {
+    *values = access_texel(context_, pointer, nir::ImageOperation{Op::image_load, nir::kWord});
+    return;
+  }
   if (pointer.base && pointer.space() == Space::storage_buffer) {
     Value* next = values;
     for_each_scalar(*pointer.pointee, context_.budget,
@@ -263,6 +273,10 @@ void Memory::store(const Pointer& pointer, const Value* values) {
     case Space::registers:
       return store_registers(pointer, values);
     case Space::constant_data:  // It holds what every store to it stores.
+      return;
+    case Space::texel:
+      access_texel(context_, pointer,
+                   nir::ImageOperation{.op = Op::image_store, .data = context_.visible(*values)});
       return;
     case Space::private_array:
     case Space::shared:
@@ -328,6 +342,7 @@ void Memory::store_registers(const Pointer& pointer, const Value* values) {
 }
 
 void Memory::load_vector(const Pointer& pointer, Value* values) {
+  if (pointer.space() == Space::handle) return load_handle(context_, pointer, values);
   Builder& builder = context_.builder;
   const Numeric shape = pointer.pointee->numeric;
   const bool is_boolean = shape.base == Base::boolean;

@@ -1,6 +1,7 @@
 // Loads and stores through pointers, in every space.
 #pragma once
 
+#include "compiler/vtn/non_uniform.h"
 #include "compiler/vtn/placement.h"
 
 namespace scoria::vtn {
@@ -87,7 +88,6 @@ void Memory::for_each_buffer(const Pointer& pointer, std::span<Value> results,
   }
 }
 
-// Each trip of the loop serves the lanes that name the same element as the first one left.
 template <typename Access>
 void Memory::for_each_element(const Pointer& pointer, std::span<Value> results,
                               const Access& access) {
@@ -95,20 +95,10 @@ void Memory::for_each_element(const Pointer& pointer, std::span<Value> results,
       context_.constant(pointer.descriptor_element)) {
     return access(pointer);
   }
-  Builder& builder = context_.builder;
-  const Value element = context_.visible(pointer.descriptor_element);
-  builder.begin_loop();
   Pointer served = pointer;
   served.non_uniform = false;
-  served.descriptor_element = builder.read_first(element);
-  const Value is_served = builder.ieq(element, served.descriptor_element);
-  builder.begin_if(is_served);
-  access(served);
-  builder.end_if();
-  for (Value& result : results) result = context_.visible(result);
-  builder.break_if(is_served);
-  builder.end_loop();
-  for (Value& result : results) result = context_.visible(result);
+  Value* const element = &served.descriptor_element;
+  serve_in_turns(context_, {&element, 1}, results, [&] { access(served); });
 }
 
 void translate_atomic(Context& context, Memory& memory, Instruction instruction);

@@ -59,6 +59,9 @@ Space Placement::space_of(const Storage& storage) {
     case spv::StorageClassInput:
       return find_decoration(context_, storage.id, spv::DecorationBuiltIn) ? Space::built_in
                                                                            : Space::unsupported;
+    case spv::StorageClassUniformConstant:
+      return storage.type->without_arrays().numeric.base == Base::handle ? Space::handle
+                                                                         : Space::unsupported;
     case spv::StorageClassPushConstant:
       return Space::push_constant;
     case spv::StorageClassUniform:
@@ -99,8 +102,9 @@ uint32_t Placement::allocate(const Storage& storage) {
     case Space::push_constant:
       return 0;
     case Space::uniform_buffer:
+      return resource_of(storage, nir::Resource::Kind::uniform_buffer);
     case Space::storage_buffer:
-      return find_or_add_resource(storage);
+      return resource_of(storage, nir::Resource::Kind::storage_buffer);
     default:
       unsupported("%{}, of the storage class {}, is not supported", storage.id,
                   enumerant_name(Enum::StorageClass, storage.storage_class));
@@ -161,13 +165,10 @@ void Placement::write_table(const Type& type, const Value* values, uint32_t offs
   }
 }
 
-uint32_t Placement::find_or_add_resource(const Storage& storage) {
+uint32_t Placement::resource_of(const Storage& storage, nir::Resource::Kind kind) {
   const auto set = find_decoration(context_, storage.id, spv::DecorationDescriptorSet);
   const auto binding = find_decoration(context_, storage.id, spv::DecorationBinding);
-  if (!set || !binding) malformed("the buffer %{} lacks a DescriptorSet or Binding", storage.id);
-  const nir::Resource::Kind kind = storage.space == Space::uniform_buffer
-                                       ? nir::Resource::Kind::uniform_buffer
-                                       : nir::Resource::Kind::storage_buffer;
+  if (!set || !binding) malformed("the variable %{} lacks a DescriptorSet or Binding", storage.id);
   Vec<nir::Resource>& resources = context_.shader.interface.resources;
   context_.budget.charge(resources.size());
   for (uint32_t i = 0; i < resources.size(); ++i) {

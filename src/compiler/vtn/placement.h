@@ -34,6 +34,9 @@ class Placement {
     return *storage.place;
   }
 
+  // An index into Interface::resources.
+  uint32_t resource_of(const Storage& storage, nir::Resource::Kind kind);
+
  private:
   // A constant in Interface::constant_data.
   struct Table {
@@ -48,7 +51,6 @@ class Placement {
   uint32_t allocate_private_array(const Storage& storage);
   uint32_t allocate_shared(const Type& type);
   uint32_t find_or_add_table(const Storage& storage);
-  uint32_t find_or_add_resource(const Storage& storage);
   void write_table(const Type& type, const Value* values, uint32_t offset);
 
   Context& context_;

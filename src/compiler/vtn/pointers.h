@@ -19,11 +19,16 @@ enum class Space : uint8_t {
   global,
   uniform_buffer,
   storage_buffer,
+  // Without offsets.
+  handle,  // Images and samplers.
+  texel,
 };
 
 constexpr bool counts_scalars(Space space) { return space <= Space::built_in; }
 constexpr bool has_explicit_layout(Space space) { return space >= Space::push_constant; }
-constexpr bool has_descriptor(Space space) { return space >= Space::uniform_buffer; }
+constexpr bool has_descriptor(Space space) {
+  return space >= Space::uniform_buffer && space <= Space::handle;
+}
 
 // One run of an OpVariable.
 struct Storage {
@@ -37,6 +42,8 @@ struct Storage {
   std::optional<uint32_t> place;
 };
 
+struct TexelPlace;
+
 struct Pointer {
   Storage* storage;
   const Type* pointee;
@@ -46,13 +53,14 @@ struct Pointer {
   Value descriptor_element = kNoValue;
   // The address of global memory. In a variable pointer, the word that names the variable.
   Value base = kNoValue;
+  const TexelPlace* texel = nullptr;
   uint32_t matrix_stride = 0;
   // In global memory: where `offset` was `aligned_offset`, the address had this alignment.
   uint32_t aligned_offset = 0;
   uint8_t alignment_log2 = 0;
   uint8_t vector_length = 0;
   bool row_major = false;
-  bool among_descriptors = false;  // The pointee is an array of buffers.
+  bool among_descriptors = false;  // The pointee is an array of buffers or handles.
   bool non_uniform = false;        // Lanes may differ in the descriptor element.
   Qualifiers qualifiers = 0;
 

@@ -1,4 +1,5 @@
 // Barriers and atomics.
+#include "compiler/vtn/images.h"
 #include "compiler/vtn/memory_access.h"
 #include "compiler/vtn/topics.h"
 
@@ -14,6 +15,8 @@ constexpr uint32_t kBothWays = uint32_t{spv::MemorySemanticsAcquireReleaseMask} 
                                spv::MemorySemanticsSequentiallyConsistentMask;
 constexpr uint32_t kAcquires = kBothWays | spv::MemorySemanticsAcquireMask;
 constexpr uint32_t kReleases = kBothWays | spv::MemorySemanticsReleaseMask;
+constexpr uint32_t kDeviceMemory =
+    uint32_t{spv::MemorySemanticsUniformMemoryMask} | spv::MemorySemanticsImageMemoryMask;
 
 Scope read_scope(Context& context, uint32_t id) {
   switch (const uint32_t scope = context.constant_integer(id)) {
@@ -37,7 +40,7 @@ Barrier memory_barrier(Scope scope, uint32_t semantics) {
   Barrier barrier = {.memory = scope,
                      .acquire = (semantics & kAcquires) != 0,
                      .release = (semantics & kReleases) != 0};
-  if (semantics & spv::MemorySemanticsUniformMemoryMask) barrier.storage |= nir::kStateBuffer;
+  if (semantics & kDeviceMemory) barrier.storage |= nir::kStateBuffer;
   if (semantics & spv::MemorySemanticsWorkgroupMemoryMask) barrier.storage |= nir::kStateShared;
   const bool orders =
       scope != Scope::none && barrier.storage && (barrier.acquire || barrier.release);
@@ -99,20 +102,40 @@ Op float_op(spv::Op opcode) {
   return opcode == spv::OpAtomicFMaxEXT ? Op::fmax : Op::nop;
 }
 
+// A compare and swap has no `atomic`, and the others have no `expected`.
+Value emit_atomic(Context& context, Memory& memory, const Pointer& pointer, Atomic atomic,
+                  Value data, Value expected = kNoValue) {
+  const nir::Type type = context.builder.type_of(data);
+  if (pointer.space() == Space::texel) {
+    return access_texel(
+        context, pointer,
+        nir::ImageOperation{.op = expected ? Op::image_compare_swap : Op::image_atomic,
+                            .type = type,
+                            .access = {.atomic = atomic},
+                            .data = data,
+                            .expected = expected});
+  }
+  Address address = memory.address_of(pointer);
+  address.access = {.atomic = atomic, .alignment_log2 = address.access.alignment_log2};
+  if (expected) return memory.emit(atomic_op(address.space, true), type, address, {data, expected});
+  return memory.emit(atomic_op(address.space, false), type, address, {data});
+}
+
 // Tries to swap in the result until memory still holds what that was computed from.
-Value update_float(Context& context, Memory& memory, Op op, Value data, const Pointer& pointer,
-                   const Address& address) {
+Value update_float(Context& context, Memory& memory, Op op, Value data, const Pointer& pointer) {
   Builder& builder = context.builder;
   const ExactScope exact(builder);
-  const nir::Type type = builder.type_of(data);
   Value first = kNoValue;
   memory.load(pointer, &first);
   const nir::ConstructId loop = builder.begin_loop();
   const Value expected = builder.loop_phi(loop, first);
-  const Value updated = builder.emit(op, type, {expected, data});
-  const Value found =
-      memory.emit(atomic_op(address.space, true), type, address, {updated, expected});
-  builder.break_if(builder.ieq(found, expected));
+  const Value updated = builder.emit(op, builder.type_of(data), {expected, data});
+  const Value found = emit_atomic(context, memory, pointer, Atomic::none, updated, expected);
+  Value is_done = builder.ieq(found, expected);
+  // A helper's swap gives any value.
+  if (context.shader.interface.stage == Stage::fragment)
+    is_done = builder.ior(is_done, builder.is_helper());
+  builder.break_if(is_done);
   builder.set_next(expected, found);
   builder.end_loop();
   return builder.exit_phi(loop, {&found, 1});
@@ -121,21 +144,17 @@ Value update_float(Context& context, Memory& memory, Op op, Value data, const Po
 Value read_modify_write(Context& context, Memory& memory, Instruction instruction,
                         const Pointer& pointer) {
   const Numeric shape = pointer.pointee->numeric;
-  Address address = memory.address_of(pointer);
-  address.access = {.alignment_log2 = address.access.alignment_log2};
   if (instruction.opcode() == spv::OpAtomicCompareExchange) {
     const Value data = context.operand(instruction[7], shape)[0];
-    const Value compared = context.operand(instruction[8], shape)[0];
-    return memory.emit(atomic_op(address.space, true), shape.scalar(), address, {data, compared});
+    const Value expected = context.operand(instruction[8], shape)[0];
+    return emit_atomic(context, memory, pointer, Atomic::none, data, expected);
   }
   if (const Op op = float_op(instruction.opcode()); op != Op::nop) {
     context.require(kFeatureFloatAtomics);
-    const Value data = context.operand(instruction[6], shape)[0];
-    return update_float(context, memory, op, data, pointer, address);
+    return update_float(context, memory, op, context.operand(instruction[6], shape)[0], pointer);
   }
-  address.access.atomic = atomic_kind(instruction);
-  const Value data = atomic_data(context, instruction, shape);
-  return memory.emit(atomic_op(address.space, false), shape.scalar(), address, {data});
+  const Atomic atomic = atomic_kind(instruction);
+  return emit_atomic(context, memory, pointer, atomic, atomic_data(context, instruction, shape));
 }
 
 void check_atomic_type(Context& context, spv::Op opcode, const Type& type) {
@@ -190,8 +209,10 @@ void translate_atomic(Context& context, Memory& memory, Instruction instruction)
   const uint32_t first = instruction.shape().result_word + 1;
   const Pointer& pointer = context.pointer(instruction[first]);
   const bool is_shared = pointer.space() == Space::shared;
-  if (!is_shared && pointer.space() != Space::storage_buffer && pointer.space() != Space::global) {
-    unsupported("atomics are supported in storage buffers and shared memory only");
+  const Space space = pointer.space();
+  if (!is_shared && space != Space::storage_buffer && space != Space::global &&
+      space != Space::texel) {
+    unsupported("atomics are supported in storage buffers, images and shared memory only");
   }
   check_atomic_type(context, instruction.opcode(), *pointer.pointee);
   const Scope scope = read_scope(context, instruction[first + 1]);

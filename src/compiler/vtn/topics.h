@@ -17,6 +17,9 @@ void translate_subgroup(Context& context, Instruction instruction);
 // Those of SPV_KHR_shader_ballot and SPV_KHR_subgroup_vote, which the grammar puts in no one class.
 bool is_khr_subgroup_opcode(spv::Op opcode);
 
+// Where the mode flushes denormals, does so for results whose bits no float op has computed.
+void flush_moved_floats(Context& context, std::span<Value> values);
+
 Value local_index(Builder& builder);
 // `type` is that of the whole variable.
 Value load_built_in(Context& context, uint32_t built_in, const Type& type, uint32_t component);

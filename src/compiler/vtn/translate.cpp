@@ -29,12 +29,11 @@ void run(Context& context, const StageSource& source, const Options& options) {
 
 void refuse_instruction(Instruction instruction) {
   const Shape shape = instruction.shape();
-  if (shape.topic == Topic::image) unsupported("images and samplers are not supported");
   if (shape.topic == Topic::type || shape.topic == Topic::constant ||
       shape.topic == Topic::annotation) {
     unsupported("it is not supported, or not in this place");
   }
-  unsupported("it is not supported in a compute shader on this device");
+  unsupported("it is not supported in this stage on this device");
 }
 
 nir::Shader translate(const StageSource& source, const Options& options, nir::RewriteGate& gate,

@@ -33,8 +33,8 @@ constexpr Features kFeatureInt64Atomics = 1 << 7;
 constexpr Features kFeatureFloatAtomics = 1 << 8;
 // No new op: SignedZeroInfNanPreserve makes ops exact, and nir always rounds to nearest even.
 constexpr Features kFeatureFloatControls = 1 << 9;
-// Non-uniform indices into arrays of buffers, and arrays without a size. An access becomes a loop
-// around read_first, so descriptors stay uniform.
+// Non-uniform indices into arrays of descriptors, and arrays without a size. An access becomes a
+// loop around read_first, so descriptors stay uniform.
 constexpr Features kFeatureDescriptorIndexing = 1 << 10;
 // A choice among buffers becomes a row of ifs, and one in an array of them a loop around
 // read_first.

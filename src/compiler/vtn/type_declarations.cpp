@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "compiler/vtn/decorations.h"
+#include "compiler/vtn/handles.h"
 #include "compiler/vtn/topics.h"
 #include "util/bits.h"
 
@@ -81,8 +82,9 @@ Type array_type(Context& context, Instruction instruction, uint32_t length) {
 
 uint32_t array_length(Context& context, uint32_t id) {
   const uint32_t length = context.constant_integer(id);
-  if (length == 0) malformed("the length of an array is 0");
-  return length;
+  // Shaders leave an array unused by specializing its length to 0.
+  if (length == 0 && !context.id(id).specialized) malformed("the length of an array is 0");
+  return std::max(length, 1U);
 }
 
 void decorate_member(Member& member, const Decoration& decoration) {
@@ -154,6 +156,65 @@ Type pointer_type(Context& context, Instruction instruction, const Type& pointee
   return type;
 }
 
+Type handle_type(Kind kind, ImageShape image = {}) {
+  const uint32_t words = kind == Kind::sampled_image ? 2 * kHandleWords : kHandleWords;
+  return {.kind = kind,
+          .is_value = true,
+          .alignment = sizeof(uint32_t),
+          .image = image,
+          .numeric = Numeric::of(Base::handle, 32, words),
+          .scalars = words,
+          .packed_bytes = words * uint32_t{sizeof(uint32_t)}};
+}
+
+nir::Dimension dimension_of(uint32_t dim) {
+  // clang-format off
+  switch (dim) {
+    case spv::Dim1D:          return nir::Dimension::d1;
+    case spv::Dim2D:
+    case spv::DimSubpassData: return nir::Dimension::d2;
+    case spv::Dim3D:          return nir::Dimension::d3;
+    case spv::DimCube:        return nir::Dimension::cube;
+    case spv::DimBuffer:      return nir::Dimension::buffer;
+    default: unsupported("the dimension {} is not supported", enumerant_name(Enum::Dim, dim));
+  }
+  // clang-format on
+}
+
+// Whether it holds depths, and its format, make no difference: the descriptor has the format.
+Type image_type(Context& context, Instruction instruction) {
+  constexpr uint32_t kWithoutSampler = 2;
+  const Type& texel = context.type(instruction[2]);
+  const bool is_real = texel.numeric.base == Base::real;
+  if (as_scalar(texel, is_real ? Base::real : Base::integer).bits == 64) {
+    unsupported("texels of 64 bits are not supported");
+  }
+  ImageShape image = {.dimension = dimension_of(instruction[3]),
+                      .arrayed = instruction[5] != 0,
+                      .multisampled = instruction[6] != 0,
+                      .is_attachment = instruction[3] == spv::DimSubpassData};
+  if (!is_real) image.texel = texel.is_signed ? nir::Texel::sint : nir::Texel::uint;
+  image.is_storage = instruction[7] == kWithoutSampler && !image.is_attachment;
+  const bool has_no_layers = instruction[3] == spv::Dim3D || instruction[3] == spv::DimBuffer;
+  if ((image.arrayed && has_no_layers) ||
+      (image.multisampled && image.dimension != nir::Dimension::d2)) {
+    malformed("there is no such image of the dimension {}",
+              enumerant_name(Enum::Dim, instruction[3]));
+  }
+  return handle_type(Kind::image, image);
+}
+
+Type sampled_image_type(const Type& image) {
+  if (image.kind != Kind::image) malformed("expected an image but found {}", describe(image));
+  return handle_type(Kind::sampled_image, image.image);
+}
+
+Type integer_type(Context& context, Instruction instruction) {
+  Type type = scalar_type(context, Base::integer, instruction[2]);
+  type.is_signed = instruction[3] != 0;
+  return type;
+}
+
 Type read_type(Context& context, Instruction instruction) {
   switch (instruction.opcode()) {
     case spv::OpTypeVoid:
@@ -161,7 +222,7 @@ Type read_type(Context& context, Instruction instruction) {
     case spv::OpTypeBool:
       return scalar_type(context, Base::boolean, 1);
     case spv::OpTypeInt:
-      return scalar_type(context, Base::integer, instruction[2]);
+      return integer_type(context, instruction);
     case spv::OpTypeFloat:
       return scalar_type(context, Base::real, instruction[2]);
     case spv::OpTypeVector:
@@ -180,10 +241,13 @@ Type read_type(Context& context, Instruction instruction) {
       if (instruction[2] != spv::StorageClassPhysicalStorageBuffer) refuse_instruction(instruction);
       return pointer_type(context, instruction, kUnknownPointee);
     case spv::OpTypeFunction:  // A call is checked against the function's own instructions.
-    case spv::OpTypeImage:
-    case spv::OpTypeSampler:
-    case spv::OpTypeSampledImage:
       return {Kind::opaque};
+    case spv::OpTypeImage:
+      return image_type(context, instruction);
+    case spv::OpTypeSampler:
+      return handle_type(Kind::sampler);
+    case spv::OpTypeSampledImage:
+      return sampled_image_type(context.type(instruction[2]));
     default:
       refuse_instruction(instruction);
   }

@@ -6,7 +6,7 @@ namespace scoria::vtn {
 namespace {
 
 const char* base_name(Base base) {
-  constexpr const char* kNames[] = {"", "bool", "int", "float", "pointer"};
+  constexpr const char* kNames[] = {"", "bool", "int", "float", "pointer", "handle"};
   return kNames[static_cast<unsigned>(base)];
 }
 
@@ -41,6 +41,12 @@ std::string describe(const Type& type) {
       return fmt::format("a structure of {}", type.length);
     case Type::Kind::pointer:
       return "a pointer";
+    case Type::Kind::image:
+      return "an image";
+    case Type::Kind::sampler:
+      return "a sampler";
+    case Type::Kind::sampled_image:
+      return "a sampled image";
     case Type::Kind::opaque:
       return "an opaque type";
     default:

@@ -9,10 +9,10 @@
 
 namespace scoria::vtn {
 
-enum class Base : uint8_t { none, boolean, integer, real, pointer };
+enum class Base : uint8_t { none, boolean, integer, real, pointer, handle };
 
-// All that matters of a scalar, vector, matrix or pointer that is a value; signedness does not.
-// Zero for any other type.
+// All that matters of a scalar, vector, matrix, handle or pointer that is a value; signedness does
+// not. Zero for any other type.
 struct alignas(4) Numeric {
   Base base = Base::none;
   uint8_t bits = 0;
@@ -44,6 +44,16 @@ constexpr Qualifiers kVolatile = 1 << 2;
 constexpr Qualifiers kAliased = 1 << 3;
 constexpr Qualifiers kNontemporal = 1 << 4;
 
+// What an OpTypeImage says.
+struct ImageShape {
+  nir::Dimension dimension = nir::Dimension::d2;
+  nir::Texel texel = nir::Texel::real;
+  bool arrayed = false;
+  bool multisampled = false;
+  bool is_storage = false;
+  bool is_attachment = false;
+};
+
 struct Type;
 
 struct Member {
@@ -69,6 +79,9 @@ struct Type {
     array,
     structure,
     pointer,
+    image,
+    sampler,
+    sampled_image,
     opaque
   };
 
@@ -77,7 +90,9 @@ struct Type {
   // Each holds for an array of them too.
   bool is_block = false;
   bool is_buffer_block = false;
-  uint8_t alignment = 1;  // Of its largest scalar.
+  uint8_t alignment = 1;   // Of its largest scalar.
+  bool is_signed = false;  // Of a scalar.
+  ImageShape image;        // Of an image or a sampled image.
   Numeric numeric;
   uint32_t depth = 1;
   uint32_t length = 0;  // How many parts it has; 0 for a runtime array.
@@ -90,6 +105,11 @@ struct Type {
   const Member* members = nullptr;
 
   bool is_vector_or_scalar() const { return numeric.columns == 1; }
+  const Type& without_arrays() const {
+    const Type* inner = this;
+    while (inner->kind == Kind::array) inner = inner->element;
+    return *inner;
+  }
   const Type& part(uint32_t index) const { return members ? *members[index].type : *element; }
   uint32_t first_scalar_of(uint32_t index) const {
     return members ? members[index].first_scalar : index * element->scalars;

@@ -11,6 +11,29 @@ namespace {
 
 constexpr uint32_t kMaxArrayElements = 256;
 
+// Enough for an image, a sampler or a texel buffer on every target.
+constexpr uint32_t kImageDescriptorRoom = 64;
+
+// For each nir::Resource::Kind.
+constexpr DescriptorKind kDescriptorKinds[] = {DescriptorKind::uniform_buffer,
+                                               DescriptorKind::storage_buffer,
+                                               DescriptorKind::sampled_image,
+                                               DescriptorKind::storage_image,
+                                               DescriptorKind::sampler,
+                                               DescriptorKind::uniform_texel_buffer,
+                                               DescriptorKind::storage_texel_buffer};
+
+bool is_half_of_combined(DescriptorKind kind) {
+  return kind == DescriptorKind::sampled_image || kind == DescriptorKind::sampler;
+}
+
+uint32_t stride_of(DescriptorKind kind, uint32_t buffer_bytes) {
+  if (kind == DescriptorKind::uniform_buffer || kind == DescriptorKind::storage_buffer)
+    return buffer_bytes;
+  return kind == DescriptorKind::combined_image_sampler ? 2 * kImageDescriptorRoom
+                                                        : kImageDescriptorRoom;
+}
+
 using Bindings = std::map<uint32_t, BindingLayout>;
 
 std::array<Bindings, kMaxDescriptorSets> used_bindings(const nir::Shader& shader) {
@@ -26,9 +49,9 @@ std::array<Bindings, kMaxDescriptorSets> used_bindings(const nir::Shader& shader
     const uint32_t highest = std::min(bounds[shader.source(value, 0)].max, kMaxArrayElements - 1);
     BindingLayout& layout = sets[resource.set][resource.binding];
     layout.binding = resource.binding;
-    layout.kind = resource.kind == nir::Resource::Kind::uniform_buffer
-                      ? DescriptorKind::uniform_buffer
-                      : DescriptorKind::storage_buffer;
+    const DescriptorKind kind = kDescriptorKinds[static_cast<size_t>(resource.kind)];
+    const bool is_combined = layout.count != 0 && layout.kind != kind && is_half_of_combined(kind);
+    layout.kind = is_combined ? DescriptorKind::combined_image_sampler : kind;
     layout.count = std::max(layout.count, highest + 1);
   }
   return sets;
@@ -53,8 +76,8 @@ std::array<SetLayout, kMaxDescriptorSets> derive_layout(const StageSource& sourc
     for (const auto& entry : used[set]) {
       BindingLayout& layout = bindings.push_back(entry.second);
       layout.offset = offset;
-      layout.stride = descriptor_bytes;
-      offset += layout.count * descriptor_bytes;
+      layout.stride = stride_of(layout.kind, descriptor_bytes);
+      offset += layout.count * layout.stride;
     }
     sets[set].bindings = {bindings.data(), bindings.size()};
   }

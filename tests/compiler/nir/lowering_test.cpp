@@ -319,21 +319,25 @@ bool may_replace(const FloatRule& rule, const PatternText& text, const uint64_t*
 }
 
 // Returns whether a rule has matched.
-bool check_float_rule(const FloatRule& rule, const PatternText& text, bool has_exact_op) {
+bool check_float_rule(const FloatRule& rule, const PatternText& text, bool has_exact_op,
+                      FloatMode mode = {}) {
   INFO(text.lines);
   std::vector<std::vector<uint64_t>> edges;
   for (const unsigned bits : text.sizes)
     edges.push_back(bits == 1 ? Memory{0, 1} : edge_floats(bits));
   const Memory rows = rows_of(edges);
   Arena arena;
-  const Shader shader = parse(header(rows.size() / kRow) + load_sources(text.sizes) + text.lines +
-                                  store_result(text.result_bits),
-                              arena);
+  Shader shader = parse(header(rows.size() / kRow) + load_sources(text.sizes) + text.lines +
+                            store_result(text.result_bits),
+                        arena);
+  shader.interface.float_mode = mode;
   const Shader result = lowered(shader, [](Builder&, const Operation&) { return kNoValue; });
   const Memory expected = run(shader, rows);
   const Memory found = run(result, rows);
   for (size_t row = 0; row < rows.size(); row += kRow) {
-    if (may_replace(rule, text, &expected[row], found[row + 3])) continue;
+    if (may_replace({rule.pattern, rule.bits, rule.exact || mode.flushes_any()}, text,
+                    &expected[row], found[row + 3]))
+      continue;
     FAIL(fmt::format("{:#x}, {:#x}, {:#x} give {:#x} and not {:#x}", rows[row], rows[row + 1],
                      rows[row + 2], found[row + 3], expected[row + 3]));
   }
@@ -342,7 +346,8 @@ bool check_float_rule(const FloatRule& rule, const PatternText& text, bool has_e
   return matched;
 }
 
-TEST_CASE("every float rule holds on edge values, and an inexact one matches no exact op") {
+TEST_CASE(
+    "every float rule holds on edge values in each mode, and an inexact one matches no exact op") {
   for (const FloatRule& rule : kFloatRules) {
     INFO(rule.pattern << " at " << rule.bits << " bits");
     bool matched = false;
@@ -351,6 +356,9 @@ TEST_CASE("every float rule holds on edge values, and an inexact one matches no 
       if (compares && free_bits != rule.bits) continue;
       const PatternText loose(rule, free_bits, 0);
       matched |= check_float_rule(rule, loose, false);
+      for (const Denormals denormals : {Denormals::flush, Denormals::preserve}) {
+        check_float_rule(rule, loose, false, {{denormals, denormals, denormals}});
+      }
       for (unsigned op = 1; op <= loose.float_ops; ++op) {
         check_float_rule(rule, PatternText(rule, free_bits, op), true);
       }

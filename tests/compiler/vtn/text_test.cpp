@@ -17,7 +17,7 @@
 namespace scoria::test {
 namespace {
 
-constexpr const char* kValidFolders[] = {"flow", "memory", "values", "results"};
+constexpr const char* kValidFolders[] = {"flow", "images", "memory", "values", "results"};
 constexpr uint32_t kHeaderWords = 5;
 
 std::string to_nir(const std::vector<std::string>& run, const std::string& input) {
@@ -32,7 +32,10 @@ std::string to_nir(const std::vector<std::string>& run, const std::string& input
     }
   }
   Arena arena;
-  return nir::print(translate(module, arena, nir::RewriteGate(), specializations, features));
+  std::string text =
+      nir::print(translate(module, arena, nir::RewriteGate(), specializations, features));
+  CHECK(nir::print(nir::parse(text, arena)) == text);
+  return text;
 }
 
 // Runs one subgroup of up to 64 lanes. %data starts as zeros, at the address 0x100000000. Binding 1
@@ -120,6 +123,7 @@ void mutate(Words& words, Random& random) {
 }  // namespace
 
 TEST_CASE("control flow") { check_text_tests("compiler/vtn/flow", to_nir); }
+TEST_CASE("images") { check_text_tests("compiler/vtn/images", to_nir); }
 TEST_CASE("memory") { check_text_tests("compiler/vtn/memory", to_nir); }
 TEST_CASE("values") { check_text_tests("compiler/vtn/values", to_nir); }
 TEST_CASE("results") { check_text_tests("compiler/vtn/results", to_results); }

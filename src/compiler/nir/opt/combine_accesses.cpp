@@ -8,6 +8,7 @@
 
 #include "compiler/nir/analysis/divergence.h"
 #include "compiler/nir/analysis/offset.h"
+#include "compiler/nir/image.h"
 #include "compiler/nir/rewriter.h"
 #include "util/bits.h"
 
@@ -59,6 +60,7 @@ struct Plan {
   Vec<Chunk> chunks;
   std::span<uint32_t> first_chunks;  // For each access, of the chunks emitted in its place.
   std::span<Slot*> slots;            // For each replaced access, one for each component.
+  std::span<uint16_t> used;          // For each value, a bit for each component. Empty under noopt.
 };
 
 Type data_type(const Shader& shader, Value access) {
@@ -102,12 +104,12 @@ class Planner {
   static constexpr unsigned kAllWindows = (2 << kStateCount) - 1;
 
   void find_used_components() {
-    used_ = arena_.array<uint16_t>(shader_.size());
+    plan_.used = arena_.array<uint16_t>(shader_.size());
     for (const Value value : values(shader_)) {
       const Instr& instr = shader_[value];
       if (!uses_.live[value]) continue;
       for (const Value source : shader_.sources(value)) {
-        used_[source] |= instr.op == Op::extract ? 1 << instr.immediate() : UINT16_MAX;
+        plan_.used[source] |= instr.op == Op::extract ? 1 << instr.immediate() : UINT16_MAX;
       }
     }
   }
@@ -141,7 +143,7 @@ class Planner {
     // Nothing is known of the address that the offset is added to.
     if (op == Op::load_global || op == Op::store_global) base_alignment = 0;
     for (unsigned i = 0; i < type.components(); ++i) {
-      if (!is_store && !(used_[value] >> i & 1)) continue;
+      if (!is_store && !(plan_.used[value] >> i & 1)) continue;
       const int64_t byte = sign_extend(offset.constant, 32) + int64_t{i} * bytes;
       const unsigned declared = std::min<unsigned>(alignment_log2, std::countr_zero(i * bytes));
       const unsigned derived = std::min<unsigned>(base_alignment, std::countr_zero(low_word(byte)));
@@ -231,7 +233,6 @@ class Planner {
   std::span<Vec<Piece>> windows_;
   std::span<const Bounds> bounds_;
   std::span<const bool> divergent_;
-  std::span<uint16_t> used_;
 };
 
 class Combiner final : public Rewriter {
@@ -242,7 +243,7 @@ class Combiner final : public Rewriter {
  private:
   Value visit(Value value) override {
     const Slot* slots = plan_.slots[value];
-    if (!slots) return copy(value);
+    if (!slots) return has_unused_components(value) ? trim_texel(value) : copy(value);
     for (uint32_t i = plan_.first_chunks[value]; i; i = plan_.chunks[i].next) emit(plan_.chunks[i]);
     const Type type = old_.type(value);
     if (type == Type()) return kNoValue;
@@ -254,6 +255,32 @@ class Combiner final : public Rewriter {
           loaded ? builder_.extract(loaded, slots[i].component) : builder_.undef(type.scalar());
     }
     return builder_.vec({components.data(), type.components()});
+  }
+
+  bool has_unused_components(Value value) {
+    constexpr OpSet kGiveTexels = {Op::image_load, Op::image_fetch, Op::image_sample,
+                                   Op::image_sample_implicit};
+    if (!kGiveTexels.contains(old_.op(value)) || plan_.used.empty()) return false;
+    const auto all = static_cast<uint16_t>(low_mask(old_.type(value).components()));
+    const uint16_t used = plan_.used[value] & all;
+    return used != all && used != 0 && builder_.gate().allow();
+  }
+
+  Value trim_texel(Value value) {
+    std::array<Value, kMaxImageSources> sources;
+    const size_t count = old_.sources(value).size();
+    for (unsigned i = 0; i < count; ++i) sources[i] = mapped_source(value, i);
+    ImageAccess access = old_[value].image();
+    access.components = plan_.used[value];
+    const Type type(32, std::bit_width<unsigned>(access.components));
+    const Value texel = builder_.emit(
+        {old_.op(value), type, {sources.data(), count}, std::bit_cast<uint32_t>(access)});
+
+    std::array<Value, Type::kMaxComponents> components;
+    components.fill(builder_.undef(kWord));
+    for_each_bit(access.components,
+                 [&](unsigned i) { components[i] = builder_.extract(texel, i); });
+    return builder_.vec({components.data(), old_.type(value).components()});
   }
 
   void emit(Chunk& chunk) {

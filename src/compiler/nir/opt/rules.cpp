@@ -20,6 +20,7 @@ class Matcher {
   Type type(Value value) const { return shader_.type(value); }
   uint64_t bits(Value value) const { return shader_[value].bits(); }
   bool exact(Value value) const { return shader_[value].exact; }
+  bool flushes_denormals() const { return shader_.interface.float_mode.flushes_any(); }
 
   static uint64_t sign_bit(Type type) { return uint64_t{1} << (type.bits() - 1); }
   static uint64_t integer(Type type, int64_t value) { return value & low_mask(type.bits()); }

@@ -11,7 +11,7 @@ A rule is a pattern, its replacement and perhaps a condition, each a tree of the
 A condition holds constants, (width a) for the size of a, and (max a) and (zeros a) of
 analysis/bounds.h. Each rule states the sizes N of its first op that it holds for. An exact rule
 keeps every bit of the result, NaN payloads apart. An inexact one matches only where no op of the
-pattern is exact.
+pattern is exact, and in no shader that must flush denormals.
 
 Sources are final when a rule sees them, and a commutative op is tried both ways. Use counts are not
 known, so a rule must pay even if the inner values stay alive. Constants move outwards, where they
