@@ -23,11 +23,19 @@ std::string describe(const ShaderConfig& config, const ir3::Selection& selection
   return text + "\n";
 }
 
+constexpr std::array<BindingLayout, 4> kImageBindings = {{
+    {0, DescriptorKind::combined_image_sampler, 200, 0, 2 * kDescriptorBytes},
+    {1, DescriptorKind::storage_image, 1, 400 * kDescriptorBytes, kDescriptorBytes},
+    {2, DescriptorKind::inline_uniform_block, 16, 402 * kDescriptorBytes, kDescriptorBytes},
+    {3, DescriptorKind::storage_image, 1, 0, kDescriptorBytes},
+}};
+
 TEST_CASE("lowering and selection") {
   check_text_tests(
       "adreno/lower/select", [](std::vector<std::string> run, const std::string& input) {
         Arena arena;
         PipelineKey key = test_key<kDescriptorBytes>();
+        key.sets[1] = key.sets[3] = {kImageBindings, 0};
         key.sets[kMaxBoundSets] = key.sets[0];
         key.dispatch_base = std::erase(run, "dispatch_base") != 0;
         const DebugFlags debug = flags_of(run);
