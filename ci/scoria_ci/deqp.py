@@ -46,9 +46,11 @@ class Deqp:
     driver: Driver
     timeout: int
     logs: Path
+    graphics: bool = False
 
     def command(self, *arguments: str) -> list[Argument]:
-        return [*self.driver.launcher, self.binary, "--deqp-compute-only=enable", *arguments]
+        queue = f"--deqp-compute-only={'disable' if self.graphics else 'enable'}"
+        return [*self.driver.launcher, self.binary, queue, *arguments]
 
     def list_cases(self, patterns: list[str]) -> dict[str, list[str]]:
         """The cases that match each pattern. They are remembered until the binary changes."""
