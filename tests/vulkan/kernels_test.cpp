@@ -32,6 +32,7 @@ struct Mode {
   uint32_t constant_mask;
   uint32_t workgroup_size;
   uint32_t workgroups;
+  uint32_t subgroup_size = 0;  // To ask for.
 };
 
 // The first two meet every pair of edge values. A size of 88 leaves the last wave partly empty.
@@ -108,6 +109,9 @@ void check_mode(const Device& device, const Kernel& kernel, const Words& code, c
   const Words operands = make_operands(kernel.operands, mode, workgroups, random);
   const Buffer input(device, operands);
   const Buffer results(device, Words(invocations * kResultsPerInvocation, kUntouched));
+  const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo required{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
+      .requiredSubgroupSize = mode.subgroup_size};
   Program(device, {.code = code,
                    .bindings = storage_bindings({input, results}),
                    .constants = {{0, mode.workgroup_size},
@@ -116,10 +120,12 @@ void check_mode(const Device& device, const Kernel& kernel, const Words& code, c
                                  {3, operands[0]},
                                  {4, operands[1]},
                                  {5, operands[2]},
-                                 {6, kResultsPerInvocation}}})
+                                 {6, kResultsPerInvocation}},
+                   .stage_chain = mode.subgroup_size != 0 ? &required : nullptr})
       .run(workgroups);
   // Every driver so far fills its subgroups in the order of the invocations.
-  const uint32_t subgroup_size = device.features().subgroups.subgroupSize;
+  const uint32_t subgroup_size =
+      mode.subgroup_size != 0 ? mode.subgroup_size : device.features().subgroups.subgroupSize;
   for (size_t i = 0; i < invocations;) {
     const size_t lanes =
         std::min<size_t>(subgroup_size, mode.workgroup_size - i % mode.workgroup_size);
@@ -147,6 +153,27 @@ void check_kernel(const Kernel& kernel) {
   for (const Mode& mode : kModes) {
     INFO("operands: " << mode.name);
     CHECK_NOTHROW(check_mode(fixture.device, kernel, code, mode));
+  }
+}
+
+TEST_CASE_METHOD(Fixture, "subgroup operations work at each size that can be asked for",
+                 "[.][driver]") {
+  VkPhysicalDeviceSubgroupSizeControlProperties limits{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES};
+  VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &limits};
+  vkGetPhysicalDeviceProperties2(device.physical(), &properties);
+  VkPhysicalDeviceSubgroupSizeControlFeatures features{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES,
+      .subgroupSizeControl = VK_TRUE};
+  const Device controlled(
+      device.physical(),
+      {.extensions = {VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME}, .features = &features});
+  for (const Kernel& kernel : all_kernels()) {
+    if (!std::string_view(kernel.name).starts_with("subgroup_")) continue;
+    for (const uint32_t size : {limits.minSubgroupSize, limits.maxSubgroupSize}) {
+      INFO(size << " lanes");
+      check_mode(controlled, kernel, shader(kernel.name), {"divergent", 0, 0, 216, 1, size});
+    }
   }
 }
 

@@ -24,9 +24,11 @@ DescriptorWords buffer_descriptor(VkDescriptorType type, vk::BufferRange range) 
   }
   constexpr uint32_t kTexelBytes = 2;
   const uint32_t size = low_word(std::min<uint64_t>(range.size, kMaxStorageBufferBytes));
+  // Bytes are reached through their word, so the last word must be whole.
+  const uint32_t texels = align_up(size, sizeof(uint32_t)) / kTexelBytes;
   const uint32_t offset = range.address % kSurfaceAlignment;
   return StorageBufferDescriptor{.format = Format::r16_uint,
-                                 .texels = div_round_up(size, kTexelBytes),
+                                 .texels = texels,
                                  .texels_per_element = 1,
                                  .first_texel = offset / kTexelBytes,
                                  .type = TextureType::buffer,

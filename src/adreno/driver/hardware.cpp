@@ -6,6 +6,7 @@
 #include "adreno/driver/encoder.h"
 #include "adreno/driver/formats.h"
 #include "adreno/driver/images.h"
+#include "adreno/driver/shader_features.h"
 #include "adreno/driver/vendor.h"
 #include "adreno/hw/pm4/decode.h"
 #include "adreno/winsys/msm_winsys.h"
@@ -100,6 +101,7 @@ class Hardware final : public vk::Hardware {
     description.chip = info_.gpu->chip;
     describe_properties(info_, description.properties);
     describe_images(description);
+    describe_shader_features(description);
     description.memory = describe_memory(info_);
     description.buffer_alignment = kUniformBufferAlignment;
     description.code_alignment = pm4::kInstructionLineBytes;

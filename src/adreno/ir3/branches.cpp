@@ -1,5 +1,5 @@
 // Lays the program out as the hardware runs it. The hardware parks and resumes fibers by itself, so
-// the branches follow the logical CFG. elect and ballot become small ifs.
+// the branches follow the logical CFG. The macros of ir.h become small ifs and loops.
 //
 // Needs lower_pseudos. Afterwards there are no pseudo-instructions, no markers and no empty blocks,
 // and only the linear CFG, which now is the path of a fiber. A block that does not only fall
@@ -130,8 +130,9 @@ class Layout {
   void add_code(const Block& block) {
     pieces_.back().code.reserve(block.instrs.size());
     for (Instr* instr : block.instrs) {
-      const Opcode opcode = opcode_of(*instr);
-      if (opcode == kElect || opcode == kBallot) {
+      if (opcode_of(*instr) == kScanClusters) {
+        expand_scan(*instr);
+      } else if (is_macro(opcode_of(*instr))) {
         expand(*instr);
       } else if (!is_marker(instr) && instr != block.terminator()) {
         append(instr);
@@ -139,25 +140,57 @@ class Layout {
     }
   }
 
-  // Both clear the result, and then let some fibers set it.
-  void expand(const Instr& instr) {
-    const Definition result = instr.definition();
+  void append_move(Definition to, Operand from) {
+    append(make(Opcode::mov, {to}, {from}, move_payload(is_half(to))));
+  }
+
+  void clear(Definition result) {
     const bool half = is_half(result);
     for (unsigned word = 0; word < result.reg_class().word_count(); ++word) {
       Definition part = half ? result : Temp(result.id(), RegClass::words(result.file(), 1));
       part.reg = result.reg + position_of(word);
-      append(make(Opcode::mov, {part}, {immediate(0, half)}, move_payload(half)));
+      append_move(part, immediate(0, half));
     }
+  }
+
+  // Each lets some fibers set the result, and skips that if there are none.
+  void expand(const Instr& instr) {
+    const Opcode opcode = opcode_of(instr);
+    const Definition result = instr.definition();
+    if (opcode != kReadWhere) clear(result);
     const uint32_t done = new_label();
-    if (opcode_of(instr) == kElect) {
+    if (opcode == kElect) {
       end_piece(make(Opcode::getone), done, true);
-      start_piece();
-      append(make(Opcode::mov, {result}, {immediate(1, half)}, move_payload(half)));
     } else {
-      end_piece(skip_unless(*make(kBranch, {}, {instr.operand(0)})), done, true);
-      start_piece();
-      append(make(Opcode::movmsk, {result}));
+      const BranchFields fields = {.test = opcode == kAny ? Test::any_fiber : Test::predicate};
+      end_piece(skip_unless(*make(kBranch, {}, {instr.operand(0)}, pack(fields))), done,
+                opcode != kAny);
     }
+    start_piece();
+    if (opcode == kBallot) {
+      append(make(Opcode::movmsk, {result}));
+    } else {
+      append_move(result, opcode == kReadWhere ? instr.operand(1) : immediate(1, is_half(result)));
+    }
+    start_piece(done);
+  }
+
+  // One cluster leaves on each trip. Its last fiber stays a little longer, to pass the total on.
+  void expand_scan(const Instr& instr) {
+    const Definition total = instr.definition(0);
+    const Definition carry = instr.definition(1);
+    const Definition sum = instr.definition(2);
+    const uint32_t body = new_label();
+    const uint32_t done = new_label();
+    append_move(total, instr.operand(1));
+    start_piece(body);
+    append_move(carry, total);
+    append(
+        make(kScanOpcodes[instr.fields<ScanFields>().combine], {sum}, {carry, instr.operand(0)}));
+    end_piece(make(Opcode::getlast), done, true);
+    start_piece();
+    append_move(total, sum);
+    end_piece(make(Opcode::getone), body, true);
     start_piece(done);
   }
 

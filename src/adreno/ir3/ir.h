@@ -1,4 +1,4 @@
-// ir3's IR: the shared machine IR with the opcodes of hw/isa and three pseudo-instructions.
+// ir3's IR: the shared machine IR with the opcodes of hw/isa and a few pseudo-instructions.
 //
 // Definitions and operands stand in the slots of isa::Instruction, up to the last one that the
 // opcode has; a slot that it lacks holds Operand(). The opcode table says what each may hold. The
@@ -48,6 +48,19 @@ constexpr auto kElect = static_cast<Opcode>(isa::kOpcodeCount + 1);
 // Defines shared registers, one for 32 fibers, as the mask of the active fibers in which its
 // operand, a predicate, is true. Where that is all of them, use movmsk.
 constexpr auto kBallot = static_cast<Opcode>(isa::kOpcodeCount + 2);
+// Defines a full or half register as 1 if its operand, a predicate, is true in any fiber, else 0.
+constexpr auto kAny = static_cast<Opcode>(isa::kOpcodeCount + 3);
+// Defines a shared register as the second operand of the first fiber in which the first operand, a
+// predicate, is true.
+constexpr auto kReadWhere = static_cast<Opcode>(isa::kOpcodeCount + 4);
+// Combines the first operand of the last active fiber of each cluster, starting with the second, an
+// immediate, as ScanFields says. Defines the total in a shared register, the total of the clusters
+// before each fiber's own, and a scratch register. The last two are early clobbers.
+constexpr auto kScanClusters = static_cast<Opcode>(isa::kOpcodeCount + 5);
+constexpr unsigned kClusterFibers = 8;
+
+// The pseudo-instructions that lower_branches makes small ifs and loops of.
+constexpr bool is_macro(Opcode opcode) { return opcode > kBranch; }
 
 constexpr uint16_t number_of(Opcode opcode) { return static_cast<uint16_t>(opcode); }
 inline Opcode opcode_of(const Instr& instr) { return static_cast<Opcode>(instr.opcode); }
@@ -128,6 +141,7 @@ struct AluFields {
 };
 
 constexpr uint8_t kNotBindless = 7;
+constexpr uint32_t kByteOffsetLimit = 4096;  // Of global, local and private loads and stores.
 
 // Categories 5 and 6, likewise.
 struct MemoryFields {
@@ -151,6 +165,14 @@ struct MemoryFields {
   bool image : 1 = false;        // The descriptor is an image's, not a buffer's.
   bool read_only : 1 = false;    // Nothing writes there, so the load may pass stores and barriers.
   bool is_volatile : 1 = false;  // Is never removed, and keeps its order even with loads.
+};
+
+constexpr Opcode kScanOpcodes[] = {Opcode::add_u, Opcode::min_s, Opcode::max_s, Opcode::min_u,
+                                   Opcode::max_u, Opcode::and_b, Opcode::or_b,  Opcode::xor_b,
+                                   Opcode::add_f, Opcode::mul_f, Opcode::min_f, Opcode::max_f};
+
+struct ScanFields {
+  uint8_t combine = 0;  // Indexes kScanOpcodes.
 };
 
 // bar and fence.

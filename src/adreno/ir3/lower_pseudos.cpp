@@ -15,7 +15,6 @@ using backend::Register;
 
 constexpr unsigned kHalfBits = 16;
 constexpr unsigned kMostComponents = 4;  // Of ldp and stp.
-constexpr unsigned kOffsetReach = 4096;  // Likewise, in bytes.
 
 // After allocation the id of a temp means nothing.
 Operand operand_at(Register where, unsigned count, bool half) {
@@ -173,7 +172,7 @@ class Lowering final : public backend::CopyEmitter {
     const bool half = is_half(value);
     const unsigned components = component_count(value.reg_class());
     const uint32_t start = slot * sizeof(uint32_t);
-    const uint32_t base = start + value.size() * sizeof(uint16_t) > kOffsetReach ? start : 0;
+    const uint32_t base = start + value.size() * sizeof(uint16_t) > kByteOffsetLimit ? start : 0;
     if (base != 0) point_at_slots(base);
     for (unsigned first = 0; first < components; first += kMostComponents) {
       const unsigned halves = half ? first : position_of(first);

@@ -51,7 +51,7 @@ Ordering constant_write_ordering(const Instr& instr) {
 }
 
 bool reads_active_fibers(const Instr& instr) {
-  if (opcode_of(instr) == kElect || opcode_of(instr) == kBallot) return true;
+  if (is_macro(opcode_of(instr))) return true;
   return info(instr).has(Property::reads_fibers) || reads_first_fiber(instr);
 }
 

@@ -148,7 +148,8 @@ class Scheduler {
 
   static State describe(const Instr* instr) {
     if (!instr || is_free(*instr)) return {.is_free = true};
-    if (instr->is_pseudo() || opcode_of(*instr) == kElect) return {.is_alu = true};
+    if (instr->is_pseudo() || opcode_of(*instr) == kElect || opcode_of(*instr) == kAny)
+      return {.is_alu = true};
     if (instr->definition_count == 0) return {};
     switch (timing_of(*instr)) {
       case Timing::slots:

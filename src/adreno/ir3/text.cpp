@@ -12,7 +12,11 @@ using backend::FieldParser;
 using backend::FieldPrinter;
 using backend::Names;
 
-constexpr std::string_view kPseudoNames[] = {"branch", "elect", "ballot"};
+constexpr std::string_view kPseudoNames[] = {"branch", "elect",      "ballot",
+                                             "any",    "read_where", "scan_clusters"};
+constexpr std::string_view kScanNames[] = {"add_u", "min_s", "max_s", "min_u", "max_u", "and_b",
+                                           "or_b",  "xor_b", "add_f", "mul_f", "min_f", "max_f"};
+static_assert(std::size(kScanNames) == std::size(kScanOpcodes));
 constexpr std::string_view kModifierNames[] = {"neg", "abs", "relative"};
 constexpr std::string_view kTypeNames[] = {"f16", "f32", "u16", "u32", "s16", "s32", "u8", "u8_32"};
 constexpr std::string_view kRoundingNames[] = {"zero", "even", "pos_infinity", "neg_infinity"};
@@ -64,6 +68,10 @@ void fields(auto& io, MemoryFields& memory) {
   memory.is_volatile = io.flag("volatile", memory.is_volatile);
 }
 
+void fields(auto& io, ScanFields& scan) {
+  scan.combine = io.choice("combine", scan.combine, kScanNames);
+}
+
 void fields(auto& io, BarrierFields& barrier) {
   barrier.fence = io.number("fence", barrier.fence, 0, 4);
 }
@@ -102,6 +110,8 @@ void with_fields_of(const Instr& instr, auto&& function) {
   const isa::Format format = info(instr).format;
   if (opcode_of(instr) == kBranch) {
     function(BranchFields{});
+  } else if (opcode_of(instr) == kScanClusters) {
+    function(ScanFields{});
   } else if (format == isa::Format::barrier) {
     function(BarrierFields{});
   } else if (format >= isa::Format::texture) {

@@ -31,16 +31,32 @@ void check_branch(const Instr& instr) {
           "a predicate is needed");
 }
 
-void check_pseudo(const Program& program, const Instr& instr) {
-  const bool ballot = opcode_of(instr) == kBallot;
-  require(instr.definition_count == 1 && instr.operand_count == ballot, "wrong number of operands");
+void check_scan(const Instr& instr) {
+  require(instr.definition_count == 3 && instr.operand_count == 2, "wrong number of operands");
+  require(instr.definition().reg_class() == shared_class(), "the total must be shared");
+  for (const Operand vector : {instr.definition(1), instr.definition(2), instr.operand(0)}) {
+    require(vector.is_temp() && vector.reg_class() == full_class(), "a full register is needed");
+  }
+  require(instr.definition(1).early_clobber && instr.operand(1).is_constant(),
+          "it needs an early clobber and an immediate");
+}
+
+void check_macro(const Program& program, const Instr& instr) {
+  const Opcode opcode = opcode_of(instr);
+  if (opcode == kScanClusters) return check_scan(instr);
+  const unsigned operands = opcode == kReadWhere ? 2 : opcode != kElect;
+  require(instr.definition_count == 1 && instr.operand_count == operands,
+          "wrong number of operands");
   const Definition result = instr.definition();
   require(result.is_temp(), "the result must be a temp");
-  if (!ballot)
-    return require(is_single(result) && !is_shared(result), "the result has the wrong class");
-  require(is_predicate(instr.operand(0)), "a predicate is needed");
-  require(result.reg_class() == shared_class(program.wave_size / 32) && !program.may_double,
-          "the result must have a bit for each fiber");
+  require(operands == 0 || is_predicate(instr.operand(0)), "a predicate is needed");
+  if (opcode == kBallot) {
+    require(result.reg_class() == shared_class(program.wave_size / 32) && !program.may_double,
+            "the result must have a bit for each fiber");
+  } else {
+    require(is_single(result) && is_shared(result) == (opcode == kReadWhere),
+            "the result has the wrong class");
+  }
 }
 
 void check_counts(const Instr& instr) {
@@ -154,8 +170,8 @@ class Validator {
     if (opcode == kBranch) {
       require(&instr == block.terminator(), "a branch must be the terminator");
       check_branch(instr);
-    } else if (opcode == kElect || opcode == kBallot) {
-      check_pseudo(program_, instr);
+    } else if (is_macro(opcode)) {
+      check_macro(program_, instr);
     } else if (!instr.is_pseudo()) {
       check_hardware(program_, instr);
     }

@@ -1,7 +1,15 @@
 adreno_compiler_dependencies = [dep_compiler, dep_ir3_isel]
 lib_adreno_compiler = static_library(
   'adreno_compiler',
-  files('abi.cpp', 'compile.cpp', 'compile_nir.cpp', 'images.cpp', 'target.cpp'),
+  files(
+    'abi.cpp',
+    'compile.cpp',
+    'compile_nir.cpp',
+    'images.cpp',
+    'sizes.cpp',
+    'subgroups.cpp',
+    'target.cpp',
+  ),
   dependencies: adreno_compiler_dependencies,
 )
 dep_adreno_compiler = declare_dependency(

@@ -5,7 +5,10 @@
 #include "adreno/ir3/ir.h"
 #include "adreno/lower/abi.h"
 #include "adreno/lower/images.h"
+#include "adreno/lower/sizes.h"
+#include "adreno/lower/subgroups.h"
 #include "compiler/compile.h"
+#include "compiler/nir/analysis/offset.h"
 #include "compiler/nir/lower/alu.h"
 #include "compiler/nir/lower/bits.h"
 #include "compiler/nir/lower/floats.h"
@@ -19,20 +22,14 @@ using nir::Op;
 using nir::Operation;
 using nir::Value;
 
-// clang-format off
-constexpr nir::OpSet kLoweredOps = {
-    Op::descriptor, Op::buffer_size, Op::load_push_constant, Op::load_uniform,
-    Op::load_constant_data, Op::load_buffer, Op::store_buffer, Op::atomic_buffer,
-    Op::compare_swap_buffer,
-    Op::image_load, Op::image_store, Op::image_atomic, Op::image_compare_swap, Op::image_fetch,
-    Op::image_sample, Op::image_sample_implicit, Op::image_gather, Op::image_query_lod,
-    Op::image_size,
-    Op::workgroup_id, Op::workgroup_count, Op::subgroup_id, Op::subgroup_size, Op::lane_id,
-    Op::udiv, Op::umod, Op::idiv, Op::irem, Op::imod, Op::umul_high, Op::imul_high,
-    Op::ubfe, Op::ibfe, Op::bit_select,
-    Op::fdiv, Op::ffract, Op::ldexp, Op::frexp_mantissa, Op::frexp_exponent,
-    Op::fsin, Op::fcos, Op::fsin_turns, Op::fcos_turns};
-// clang-format on
+nir::OpSet lowered_ops() {
+  nir::OpSet ops;
+  for (unsigned number = 0; number < nir::kOpCount; ++number) {
+    const auto op = static_cast<Op>(number);
+    if (!info(op).is(nir::kTraitPlaceless | nir::kTraitMarker)) ops.insert(op);
+  }
+  return ops;
+}
 
 constexpr unsigned kWordBytes = 4;
 constexpr unsigned kVec4Words = kVec4Bytes / kWordBytes;
@@ -60,13 +57,10 @@ Value local_index(Builder& builder) {
 }  // namespace
 
 Target::Target(const PipelineKey& key, ShaderConfig& config)
-    : Lowering(kLoweredOps), key_(key), config_(config) {}
+    : Lowering(lowered_ops()), key_(key), config_(config) {}
 
 bool Target::can_access(Op op, nir::Type type, unsigned alignment, bool /*divergent*/) const {
-  if (type.bits() != 32 || alignment < kWordBytes || type.components() > kVec4Words) return false;
-  // ldc stays within a vec4.
-  const bool is_uniform = op == Op::load_uniform || op == Op::load_constant_data;
-  return !is_uniform || alignment >= kVec4Bytes;
+  return is_worth_combining(op, type, alignment);
 }
 
 nir::Lowering& Target::lowering(const nir::Shader& shader) {
@@ -84,8 +78,13 @@ Value Target::emit_lowered(Builder& builder, const Operation& operation) {
 
 Value Target::lower(Builder& builder, const Operation& operation) {
   if (is_lowered_) return nir::kNoValue;
-  if (info(operation.op).is(nir::kTraitAlu)) return lower_alu(builder, operation);
-  if (info(operation.op).is(nir::kTraitImage)) return lower_image(builder, operation);
+  const nir::OpInfo& op_info = info(operation.op);
+  if (op_info.is(nir::kTraitAlu)) return lower_alu(builder, operation);
+  if (op_info.is(nir::kTraitImage)) return lower_image(builder, operation);
+  if (op_info.immediate == nir::Immediate::access &&
+      op_info.is(nir::kTraitLoad | nir::kTraitStore)) {
+    if (const Value resized = lower_access_size(builder, operation)) return resized;
+  }
   switch (operation.op) {
     case Op::descriptor:
       return lower_descriptor(builder, operation);
@@ -104,7 +103,12 @@ Value Target::lower(Builder& builder, const Operation& operation) {
     case Op::store_buffer:
     case Op::atomic_buffer:
     case Op::compare_swap_buffer:
-      return count_in_words(builder, operation, 1);
+      return count_in_elements(builder, operation, 1);
+    case Op::load_global:
+    case Op::store_global:
+    case Op::atomic_global:
+    case Op::compare_swap_global:
+      return add_offset_to_address(builder, operation);
     default:
       return lower_system_value(builder, operation);
   }
@@ -123,16 +127,15 @@ Value Target::lower_system_value(Builder& builder, const Operation& operation) {
       const Value index = local_index(builder);
       return builder.ushr(index, builder.u32(std::countr_zero(key_.subgroup_size)));
     }
-    case Op::lane_id: {
-      const Value index = local_index(builder);
-      return builder.iand(index, builder.u32(key_.subgroup_size - 1));
-    }
-    default:
+    case Op::subgroup_size:
       return builder.u32(key_.subgroup_size);
+    default:
+      return lower_subgroup_op(builder, operation, key_.subgroup_size);
   }
 }
 
 Value Target::lower_alu(Builder& builder, const Operation& operation) {
+  if (const Value resized = lower_alu_size(builder, operation)) return resized;
   switch (operation.op) {
     case Op::umul_high:
     case Op::imul_high:
@@ -160,8 +163,14 @@ Value Target::lower_alu(Builder& builder, const Operation& operation) {
       const Op op = operation.op == Op::fsin_turns ? Op::fsin : Op::fcos;
       return emit_lowered(builder, {op, operation.type, {&angle, 1}});
     }
-    default:
+    case Op::udiv:
+    case Op::umod:
+    case Op::idiv:
+    case Op::irem:
+    case Op::imod:
       return lower_integer_division(builder, operation);
+    default:
+      return nir::kNoValue;
   }
 }
 
@@ -199,7 +208,7 @@ Value Target::lower_descriptor(Builder& builder, const Operation& operation) con
 // A valid shader reads out of range once a loop is unrolled, in the trips that never run.
 Value Target::lower_push_constant(Builder& builder, const Operation& operation) {
   const nir::Instr offset = builder.shader()[operation.sources[0]];
-  if (offset.op != Op::constant) return count_in_words(builder, operation, 0);
+  if (offset.op != Op::constant) return count_in_elements(builder, operation, 0);
   std::array<Value, nir::Type::kMaxComponents> words = {};
   for (unsigned i = 0; i < operation.type.components(); ++i) {
     const uint32_t word = low_word(offset.bits()) / kWordBytes + i;
@@ -210,10 +219,34 @@ Value Target::lower_push_constant(Builder& builder, const Operation& operation) 
   return builder.vec({words.data(), operation.type.components()});
 }
 
-Value Target::count_in_words(Builder& builder, const Operation& operation, unsigned offset_index) {
+Value Target::count_in_elements(Builder& builder, const Operation& operation,
+                                unsigned offset_index) {
   std::array<Value, nir::kMaxFixedSources> sources = {};
   std::copy(operation.sources.begin(), operation.sources.end(), sources.begin());
-  sources[offset_index] = offset_in_units(builder, sources[offset_index], kStorageUnitLog2);
+  const bool is_store = info(operation.op).is(nir::kTraitStore);
+  const nir::Type type = is_store ? builder.type_of(operation.sources.back()) : operation.type;
+  sources[offset_index] =
+      offset_in_units(builder, sources[offset_index], std::countr_zero(type.scalar().bytes()));
+  return emit_lowered(builder, {operation.op,
+                                operation.type,
+                                {sources.data(), operation.sources.size()},
+                                operation.immediate});
+}
+
+// The offset's own sum wraps at 32 bits, so its constant part is split off only where it cannot.
+Value Target::add_offset_to_address(Builder& builder, const Operation& operation) {
+  std::array<Value, nir::kMaxFixedSources> sources = {};
+  std::copy(operation.sources.begin(), operation.sources.end(), sources.begin());
+  nir::SplitOffset offset = split_offset(builder.shader(), sources[1]);
+  const bool has_field = info(operation.op).is(nir::kTraitLoad | nir::kTraitStore);
+  if (offset.constant >= (has_field ? ir3::kByteOffsetLimit : 1) ||
+      (offset.base && builder.bounds(offset.base).max > ~offset.constant)) {
+    offset = {sources[1], 0};
+  }
+  if (offset.base) {
+    sources[0] = builder.iadd(sources[0], builder.u2u(builder.type_of(sources[0]), offset.base));
+  }
+  sources[1] = builder.u32(offset.constant);
   return emit_lowered(builder, {operation.op,
                                 operation.type,
                                 {sources.data(), operation.sources.size()},

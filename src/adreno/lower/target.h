@@ -14,7 +14,9 @@ constexpr uint8_t kUniformUnitLog2 = 4;
 // Lowers to what ir3 selects from:
 //  - An `argument` is that word of the constant file.
 //  - A descriptor is a vec of its bindless base, which is constant, and its slot.
-//  - Offsets into buffers count those units, and offsets into the push constants count words.
+//  - Offsets into storage buffers and push constants count components, and others those units.
+//  - The offset of a global access is a constant that fits the instruction.
+//  - sizes.h and subgroups.h say what is left of other sizes and of the ops among lanes.
 //  - A load_uniform reads one whole vec4. Constant data is a uniform buffer too.
 //  - buffer_size counts the descriptor's 16-bit texels.
 //  - Image ops are as images.h says.
@@ -37,8 +39,9 @@ class Target final : public nir::Target, nir::Lowering, nir::RowLoader {
   nir::Value lower_alu(nir::Builder& builder, const nir::Operation& operation);
   nir::Value lower_descriptor(nir::Builder& builder, const nir::Operation& operation) const;
   nir::Value lower_push_constant(nir::Builder& builder, const nir::Operation& operation);
-  nir::Value count_in_words(nir::Builder& builder, const nir::Operation& operation,
-                            unsigned offset_index);
+  nir::Value count_in_elements(nir::Builder& builder, const nir::Operation& operation,
+                               unsigned offset_index);
+  nir::Value add_offset_to_address(nir::Builder& builder, const nir::Operation& operation);
   nir::Value load_row(nir::Builder& builder, nir::Value descriptor, nir::Value row) override;
   nir::Value emit_lowered(nir::Builder& builder, const nir::Operation& operation);
 

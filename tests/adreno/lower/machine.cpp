@@ -45,6 +45,7 @@ sim::adreno::Dispatch dispatch_of(const ShaderConfig& config) {
 std::vector<const char*> machine_modes() { return {"", "noopt"}; }
 
 bool keeps_half_denormals() { return false; }
+bool has_doubles() { return false; }
 
 std::vector<uint32_t> compile_and_run(const nir::Shader& input, const nir::PassContext& context,
                                       std::span<const uint32_t> buffer,

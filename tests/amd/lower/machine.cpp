@@ -50,6 +50,7 @@ std::vector<const char*> machine_modes() {
 }
 
 bool keeps_half_denormals() { return true; }
+bool has_doubles() { return true; }
 
 std::vector<uint32_t> compile_and_run(const nir::Shader& input, const nir::PassContext& context,
                                       std::span<const uint32_t> buffer,

@@ -17,6 +17,8 @@ namespace scoria::test {
 std::vector<const char*> machine_modes();
 
 bool keeps_half_denormals();
+// And atomics of 64 bits.
+bool has_doubles();
 
 // Runs one workgroup with a storage buffer at set 0, binding 0, and returns what that holds
 // afterwards. A failed check of the simulator throws.

@@ -2,7 +2,7 @@
 values_dependencies = [dep_test, dep_compiler, dep_random_shader, dep_sim_core]
 lib_values_test = static_library(
   'values_test',
-  files('expressions.cpp', 'values_test.cpp'),
+  files('expressions.cpp', 'sizes_test.cpp', 'values_test.cpp'),
   dependencies: values_dependencies,
   override_options: test_options,
 )

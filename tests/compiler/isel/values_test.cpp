@@ -82,7 +82,7 @@ void check_expressions(uint64_t seed, std::span<const Op> ops, unsigned depth, b
 TEST_CASE("each op computes its value wherever its sources are") {
   // Random sources would divide by zero; the random shaders below have divisions.
   constexpr nir::OpSet kDivisions = {Op::udiv, Op::umod, Op::idiv, Op::irem, Op::imod};
-  // A vendor that takes the features behind these has its own tests for them.
+  // sizes_test.cpp has these.
   constexpr nir::OpSet kOptional = {Op::join_words, Op::upper_word, Op::udot4x8, Op::idot4x8};
   constexpr nir::OpSet kFromIntegers = {Op::u2f, Op::i2f, Op::unpack_low_half};
   constexpr nir::OpSet kToIntegers = {Op::f2u, Op::f2i, Op::frexp_exponent, Op::pack_halves};

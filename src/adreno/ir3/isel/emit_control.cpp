@@ -18,6 +18,7 @@ void Emitter::emit_marker(const Step& step) {
       break;
     case Op::begin_loop:
       constructs_.begin_loop(shader_.construct_of(marker));
+      split_wide_phis(shader_.construct_of(marker).loop_phis);
       break;
     case Op::break_if:
       break_if(step);
@@ -28,11 +29,21 @@ void Emitter::emit_marker(const Step& step) {
 }
 
 bool Emitter::is_live(Value phi) const {
-  return facts_[phi].needed && facts_.op(phi) != Op::argument;
+  return facts_[phi].is_read() && facts_.op(phi) != Op::argument;
 }
 
 Operand Emitter::phi_source(Value phi, unsigned index) {
-  return copyable(is_live(phi) ? operand(shader_.source(phi, index)) : Operand(), facts_[phi].half);
+  const Value source = shader_.source(phi, index);
+  if (!is_live(phi) || operand(source).is_undef()) return Operand::undef(class_of(phi));
+  if (shader_.type(phi).bits() == 64) return in_registers(source);
+  return copyable(operand(source), facts_[phi].half);
+}
+
+// A phi of 64 bits is a pair of registers.
+void Emitter::split_wide_phis(std::span<const Value> phis) {
+  for (const Value phi : phis) {
+    if (facts_[phi].extracted != 0) define_vector(phi, locations_[phi].operand.temp());
+  }
 }
 
 Instr* Emitter::terminator(const Step& step, nir::Control control) {
@@ -43,7 +54,8 @@ Instr* Emitter::terminator(const Step& step, nir::Control control) {
     return with_modifiers(predicate(index), step.predicate >> index & 1 ? kNeg : 0);
   };
   if (step.test == Test::elected) return builder_.branch({}, fields);
-  if (step.test == Test::predicate) return builder_.branch({tested(0)}, fields);
+  if (step.test != Test::both && step.test != Test::either)
+    return builder_.branch({tested(0)}, fields);
   return builder_.branch({tested(0), tested(1)}, fields);
 }
 
@@ -61,6 +73,7 @@ void Emitter::end_if() {
     if (is_live(phi)) if_phis_.push_back(open.phi(define_temp(phi), open.sources[index]));
   }
   builder_.end_if(if_phis_);
+  split_wide_phis(open.construct->end_phis);
 }
 
 // A constant is moved before the break, as on the edge it would cost a block and a jump.
@@ -80,6 +93,7 @@ void Emitter::end_loop(Value marker) {
     builder_.break_if(builder_.branch({predicate()}), false);
   }
   constructs_.end_loop();
+  split_wide_phis(shader_.construct_of(marker).end_phis);
 }
 
 }  // namespace scoria::ir3::isel

@@ -15,34 +15,42 @@ constexpr unsigned kResinfoWords = 3;
 struct AtomicOpcodes {
   Opcode local;
   Opcode buffer;
+  Opcode global;
 };
 
 AtomicOpcodes opcodes_of(nir::Atomic atomic) {
   // clang-format off
   switch (atomic) {
-    case nir::Atomic::add:      return {atomic_add, atomic_b_add};
+    case nir::Atomic::add:      return {atomic_add, atomic_b_add, atomic_g_add};
     case nir::Atomic::imin:
-    case nir::Atomic::umin:     return {atomic_min, atomic_b_min};
+    case nir::Atomic::umin:     return {atomic_min, atomic_b_min, atomic_g_min};
     case nir::Atomic::imax:
-    case nir::Atomic::umax:     return {atomic_max, atomic_b_max};
-    case nir::Atomic::iand:     return {atomic_and, atomic_b_and};
-    case nir::Atomic::ior:      return {atomic_or, atomic_b_or};
-    case nir::Atomic::ixor:     return {atomic_xor, atomic_b_xor};
-    case nir::Atomic::exchange: return {atomic_xchg, atomic_b_xchg};
-    default:                    return {atomic_cmpxchg, atomic_b_cmpxchg};
+    case nir::Atomic::umax:     return {atomic_max, atomic_b_max, atomic_g_max};
+    case nir::Atomic::iand:     return {atomic_and, atomic_b_and, atomic_g_and};
+    case nir::Atomic::ior:      return {atomic_or, atomic_b_or, atomic_g_or};
+    case nir::Atomic::ixor:     return {atomic_xor, atomic_b_xor, atomic_g_xor};
+    case nir::Atomic::exchange: return {atomic_xchg, atomic_b_xchg, atomic_g_xchg};
+    default:                    return {atomic_cmpxchg, atomic_b_cmpxchg, atomic_g_cmpxchg};
   }
   // clang-format on
 }
 
 Opcode load_opcode(const MemoryAccess& memory, Source slot) {
   if (memory.op == Op::load_uniform) return ldc;
+  if (memory.is_global()) return ldg;
   if (memory.base) return is_sampled(memory, slot) ? isam : ldib_b;
   return memory.is_shared() ? ldl : ldp;
 }
 
 Opcode store_opcode(const MemoryAccess& memory) {
+  if (memory.is_global()) return stg;
   if (memory.base) return stib_b;
   return memory.is_shared() ? stl : stp;
+}
+
+isa::Type element_type(nir::Type type) {
+  if (type.bits() == 32) return isa::Type::u32;
+  return type.bits() == 16 ? isa::Type::u16 : isa::Type::u8;
 }
 
 }  // namespace
@@ -60,18 +68,25 @@ Operand Emitter::descriptor_of(Value descriptor, Source slot, MemoryFields& fiel
 
 void Emitter::emit_memory(const Step& step) {
   const MemoryAccess memory(shader_, step.result);
-  SCORIA_ASSERT(memory.words <= kVec4Words);
+  const nir::Type type = shader_.type(memory.data.empty() ? memory.value : memory.data[0]);
+  SCORIA_ASSERT(type.components() <= kVec4Words && type.bits() <= 32);
   if (memory.op == Op::load_push_constant) return emit_push_constant_load(memory, step);
 
   MemoryFields fields = {.offset = static_cast<int16_t>(step.sources[1].bits),
+                         .type = element_type(type),
                          .read_only = memory.access.read_only,
                          .is_volatile = memory.access.is_volatile};
   std::array<Operand, 3> operands = {};
   const Source address = step.sources[0];
   const bool is_immediate = memory.op == Op::load_uniform && address.is_constant() &&
                             address.bits <= kLargestImmediateSlot;
-  operands[isa::kAddress] = is_immediate ? operand(address) : in_register(operand(address));
-  if (memory.base) {
+  if (memory.is_global()) {
+    SCORIA_ASSERT(address == constant(0));
+    operands[isa::kAddress] = in_registers(memory.base);
+  } else {
+    operands[isa::kAddress] = is_immediate ? operand(address) : in_register(operand(address));
+  }
+  if (has_descriptor(memory)) {
     operands[isa::kDescriptor] = descriptor_of(memory.base, step.sources[2], fields);
     Selection& selection = output_.selection;
     selection.uses_uniform_buffers |= memory.op == Op::load_uniform && fields.base != kNotBindless;
@@ -80,9 +95,9 @@ void Emitter::emit_memory(const Step& step) {
   }
 
   if (memory.data.empty()) return emit_load(memory, step, operands, fields);
-  const std::span<Operand> used = std::span(operands).first(memory.base ? 3 : 2);
+  const std::span<Operand> used = std::span(operands).first(has_descriptor(memory) ? 3 : 2);
   if (!info(memory.op).is(nir::kTraitStore)) return emit_atomic(memory, used, fields);
-  operands[isa::kData] = in_register(operand(memory.data[0]));
+  operands[isa::kData] = in_registers(memory.data[0]);
   builder_.emit(store_opcode(memory), {}, used, pack(fields));
 }
 
@@ -91,14 +106,14 @@ void Emitter::emit_load(const MemoryAccess& memory, const Step& step,
   const Opcode opcode = load_opcode(memory, step.sources[2]);
   const ValueFacts& facts = facts_[memory.value];
   unsigned first = 0;
-  unsigned count = memory.words;
+  unsigned count = shader_.type(memory.value).components();
   if (opcode == ldc && !facts.needed && facts.extracted != 0) {
     first = std::countr_zero(facts.extracted);
     count = std::bit_width(facts.extracted) - first;
     fields.offset = static_cast<int16_t>(first);
   }
   fields.vector = opcode == isam;
-  const Definition result = program_.new_temp(full_class(count));
+  const Definition result = program_.new_temp(facts.half ? half_class(count) : full_class(count));
   builder_.emit(opcode, {&result, 1}, operands.first(slot_count(info(opcode))), pack(fields));
   define_vector(memory.value, result.temp(), first);
 }
@@ -109,13 +124,17 @@ void Emitter::emit_atomic(const MemoryAccess& memory, std::span<Operand> operand
   if (atomic == nir::Atomic::imin || atomic == nir::Atomic::imax) fields.type = isa::Type::s32;
   // The data of an atomic on a buffer starts with the register of the result.
   std::array<Operand, 3> parts = {Operand::undef(full_class())};
-  unsigned count = memory.base ? 1 : 0;
+  const bool is_buffer = has_descriptor(memory);
+  unsigned count = is_buffer ? 1 : 0;
   for (const Value data : memory.data) parts[count++] = copyable(operand(data));
   operands[isa::kData] = count == 1 ? in_register(parts[0]) : collect({parts.data(), count});
 
   const AtomicOpcodes opcodes = opcodes_of(atomic);
-  const Definition result = program_.new_temp(full_class(memory.base ? count : 1));
-  builder_.emit(memory.base ? opcodes.buffer : opcodes.local, {&result, 1}, operands, pack(fields));
+  const Definition result = program_.new_temp(full_class(is_buffer ? count : 1));
+  const Opcode opcode = is_buffer            ? opcodes.buffer
+                        : memory.is_global() ? opcodes.global
+                                             : opcodes.local;
+  builder_.emit(opcode, {&result, 1}, operands, pack(fields));
   locations_[memory.value].operand = first_word_of(result.temp());
 }
 

@@ -37,6 +37,8 @@ void Emitter::emit_step(const Step& step) {
     emit_image(step);
   } else if (info(shader_.op(value)).is(nir::kTraitMarker)) {
     emit_marker(step);
+  } else if (info(shader_.op(value)).is(nir::kTraitSubgroup)) {
+    emit_subgroup(step);
   } else {
     emit_other(step);
   }
@@ -50,6 +52,11 @@ void Emitter::emit_other(const Step& step) {
     case Op::extract:
       location = locations_[shader_.source(value, 0)].components[instr.immediate()];
       break;
+    case Op::u2u:
+    case Op::upper_word:
+      location = locations_[shader_.source(value, 0)].components[instr.op == Op::upper_word];
+      break;
+    case Op::join_words:
     case Op::vec:
       emit_vec(value);
       break;
@@ -58,9 +65,6 @@ void Emitter::emit_other(const Step& step) {
       break;
     case Op::workgroup_id:
       location = output_.workgroup_id[instr.immediate()];
-      break;
-    case Op::elect:
-      builder_.emit(kElect, {define_temp(value)}, {});
       break;
     case Op::buffer_size:
       emit_buffer_size(step);

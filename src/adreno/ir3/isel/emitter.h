@@ -40,6 +40,7 @@ class Emitter final : scoria::isel::PhiOperands {
   void put_register_second(Opcode opcode, std::span<Source> sources) const;
 
   // operands.cpp
+  RegClass class_of(Value value) const;
   Temp define_temp(Value value) override;
   void define_vector(Value value, Temp vector, unsigned first_component = 0);
   Operand operand(Value value) const;
@@ -49,6 +50,7 @@ class Emitter final : scoria::isel::PhiOperands {
   Operand constant_operand(uint32_t bits, const isa::OpcodeInfo& opcode, uint8_t allowed,
                            bool half);
   Temp in_register(Operand from, bool half = false);
+  Temp in_registers(Value value);
   Temp copy(Operand from, bool half);
   Operand copyable(Operand from, bool half = false);
   Temp collect(std::span<const Operand> parts);
@@ -75,10 +77,25 @@ class Emitter final : scoria::isel::PhiOperands {
   Operand in_row(std::span<const Value> values);
   Temp texel_temp(Value value);
 
+  // emit_subgroup.cpp
+  void emit_subgroup(const Step& step);
+  Temp compute(Opcode opcode, std::initializer_list<Operand> operands, uint64_t payload = 0,
+               RegClass reg_class = full_class());
+  void compare(isa::Condition condition, Operand first, Operand second);
+  Temp fiber_id();
+  void emit_ballot(Value value, Operand tested);
+  Operand read_first(Source data);
+  Operand read_lane(Source data, Source lane);
+  Operand shuffle(const Step& step);
+  Temp shuffle_by_distances(Temp data, Temp lane);
+  Temp swizzle_quad(Temp data, uint32_t pattern);
+  Temp scan(Value value, Temp data);
+
   // emit_control.cpp
   void emit_marker(const Step& step);
   bool is_live(Value phi) const;
   Operand phi_source(Value phi, unsigned index) override;
+  void split_wide_phis(std::span<const Value> phis);
   Instr* terminator(const Step& step, nir::Control control);
   void begin_if(const Step& step);
   void end_if();

@@ -1,7 +1,6 @@
 #include "adreno/ir3/isel/facts.h"
 
 #include "compiler/nir/analysis/divergence.h"
-#include "util/error.h"
 
 namespace scoria::ir3::isel {
 
@@ -18,10 +17,7 @@ Facts::Facts(const nir::Shader& shader, const Slots& slots)
   values_.resize(shader.size());
   for (const Value value : values(shader)) {
     const nir::Instr& instr = shader[value];
-    if (instr.type != nir::Type() && instr.type != nir::kBool && instr.type.bits() != 32) {
-      fail(ErrorKind::unsupported, "{}-bit values are not supported", instr.type.bits());
-    }
-    values_[value].half = instr.type == nir::kBool;
+    values_[value].half = instr.type.bits() <= 16;
     values_[value].uses += stored_word(value).has_value();
     const bool sums =
         instr.op == Op::iadd || instr.op == Op::fneg || (instr.op == Op::fadd && !instr.exact);

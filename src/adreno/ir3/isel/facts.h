@@ -22,9 +22,12 @@ struct ValueFacts {
   uint32_t uses = 0;
   uint32_t sum_uses = 0;  // Those by additions, each of which could take a product in.
   bool needed = false;    // Some instruction reads it whole. Of a begin_else: the arm has code.
-  uint8_t extracted = 0;  // A bit for each component that is read by itself.
-  // A boolean is 0 or 1 in a half register, unless a user that needs a full one clears this.
+  uint8_t extracted = 0;  // A bit for each component, or word of 64 bits, that is read by itself.
+  // So are values of 8 and 16 bits; the upper half of a byte's register is not defined. A boolean
+  // is 0 or 1 in a half register, unless a user that needs a full one clears this.
   bool half = false;
+
+  bool is_read() const { return needed || extracted != 0; }
 };
 
 class Facts {

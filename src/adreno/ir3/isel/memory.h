@@ -5,6 +5,10 @@
 
 namespace scoria::ir3::isel {
 
+inline bool has_descriptor(const MemoryAccess& memory) {
+  return memory.base && !memory.is_global();
+}
+
 // A load that nothing can invalidate goes through the texture cache, if isam can name its
 // descriptor without a register.
 inline bool is_sampled(const MemoryAccess& memory, Source slot) {

@@ -21,6 +21,10 @@ Output::Output(Program& program, const nir::OpSet& ops, uint32_t first_immediate
     define(workgroup_id, shared_class(), kWorkgroupIdRegister - isa::kFirstShared);
   }
   builder.emit(backend::kEntry, arguments, {});
+  // Other shared temps could drive a lasting one from its register.
+  if (!selection.reads_workgroup_id || !ops.has_any_with(nir::kTraitSubgroup)) return;
+  for (Temp& id : workgroup_id)
+    id = builder.move(program.new_temp(full_class()), id)->definition().temp();
 }
 
 std::optional<uint32_t> Output::intern(uint32_t bits) {

@@ -86,13 +86,19 @@ Step Planner::match_select(Value value) {
   const Condition condition = strip_not(input(value, 0));
   const Value if_true = input(value, condition.inverted ? 2 : 1);
   const Value if_false = input(value, condition.inverted ? 1 : 2);
+  if (width_of(value) == isa::Width::half) {
+    return {sel_b16,
+            {source(if_true), source(condition.value), source(if_false)},
+            AluFields(),
+            isa::Width::half};
+  }
   if (const std::optional<Step> step = match_select_of_flag(condition.value, if_true, if_false)) {
     return *step;
   }
   // sel tests any word against zero.
   const Op test = op(condition.value);
   if ((test == Op::ine || test == Op::ieq) && is_constant(input(condition.value, 1), 0) &&
-      gate_.allow()) {
+      bits_of(input(condition.value, 0)) == 32 && gate_.allow()) {
     Step step = {sel_b32, {source(if_true), source(condition.value, 0), source(if_false)}};
     if (test == Op::ieq) std::swap(step.sources[0], step.sources[2]);
     return step;
@@ -123,8 +129,14 @@ void Planner::plan_branch(Value marker) {
   const Op combines = op(condition.value);
   Step branch = {.result = marker};
   if (combines == Op::elect && op(marker) == Op::begin_if && !condition.inverted &&
-      facts_[condition.value].uses == 1 && condition.value + 1 == marker && gate_.allow()) {
+      sees_lanes_of(condition.value, marker) && can_absorb(condition.value, combines)) {
     branch.test = Test::elected;
+  } else if (combines == Op::any_lane && sees_lanes_of(condition.value, marker) &&
+             can_absorb(condition.value, combines)) {
+    const Condition tested = strip_not(input(condition.value, 0));
+    plan_predicate(tested.value, 0);
+    branch.test = condition.inverted ? Test::all_fibers : Test::any_fiber;
+    branch.predicate = tested.inverted != condition.inverted;
   } else if ((combines == Op::iand || combines == Op::ior) && compares(input(condition.value, 0)) &&
              compares(input(condition.value, 1)) && can_absorb(condition.value, combines)) {
     branch.test = (combines == Op::iand) != condition.inverted ? Test::both : Test::either;

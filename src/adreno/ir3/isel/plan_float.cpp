@@ -1,32 +1,59 @@
-// Arithmetic on 32-bit floats, and conversions.
+// Arithmetic on floats of 16 and 32 bits.
 #include "adreno/ir3/isel/planner.h"
 #include "util/error.h"
 
 namespace scoria::ir3::isel {
 
 using enum isa::Opcode;
-using isa::Type;
 
 namespace {
 
-constexpr uint32_t kSignBit = 1U << 31;
-
 constexpr nir::OpSet kSaturating = {Op::fadd, Op::fmul, Op::ffma, Op::fmin, Op::fmax};
+
+uint32_t sign_bit(Source constant) { return constant.half ? 1U << 15 : 1U << 31; }
+
+Opcode for_halves(Opcode opcode) {
+  // clang-format off
+  switch (opcode) {
+    case mad_f32: return mad_f16;
+    case rsq:     return hrsq;
+    case log2:    return hlog2;
+    case exp2:    return hexp2;
+    default:      return opcode;
+  }
+  // clang-format on
+}
 
 // A constant takes no modifiers: its bits change instead.
 Source negated(Source source) {
-  if (source.is_constant()) return constant(source.bits ^ kSignBit);
-  source.modifiers ^= kNeg;
+  if (source.is_constant()) {
+    source.bits ^= sign_bit(source);
+  } else {
+    source.modifiers ^= kNeg;
+  }
   return source;
 }
 
 Source absolute(Source source) {
-  return source.is_constant() ? constant(source.bits & ~kSignBit) : Source{source.value, 0, kAbs};
+  if (!source.is_constant()) return {source.value, 0, kAbs};
+  source.bits &= ~sign_bit(source);
+  return source;
 }
 
 }  // namespace
 
 Step Planner::match_float(Value value) {
+  if (op(value) == Op::pack_halves) return match_pack_halves(value);
+  if (op(value) == Op::unpack_low_half) return match_unpack_low_half(value);
+  if (info(op(value)).result == nir::Size::chosen) return match_conversion(value);
+  Step step = match_float_opcode(value);
+  step.width = width_of(value);
+  if (step.width == isa::Width::half) step.opcode = for_halves(step.opcode);
+  return step;
+}
+
+// As if it had 32 bits.
+Step Planner::match_float_opcode(Value value) {
   // clang-format off
   switch (op(value)) {
     case Op::fneg:        return {absneg_f, {negated(float_source(input(value, 0)))}};
@@ -43,13 +70,6 @@ Step Planner::match_float(Value value) {
     case Op::flog2:       return with_float_sources(log2, value);
     case Op::fsin:        return with_float_sources(sin, value);
     case Op::fcos:        return with_float_sources(cos, value);
-    case Op::f2f:         return direct(mov, value);
-    case Op::u2f:         return convert(source(value, 0), Type::u32, Type::f32);
-    case Op::i2f:         return convert(source(value, 0), Type::s32, Type::f32);
-    case Op::f2u:         return convert(source(value, 0), Type::f32, Type::u32);
-    case Op::f2i:         return convert(source(value, 0), Type::f32, Type::s32);
-    case Op::pack_halves:     return match_pack_halves(value);
-    case Op::unpack_low_half: return match_unpack_low_half(value);
     default:              return match_float_arithmetic(value);
   }
   // clang-format on
@@ -97,20 +117,6 @@ Step Planner::match_saturate(Value value) {
   return step;
 }
 
-Step Planner::match_pack_halves(Value value) {
-  const auto half_in_word = [&](unsigned index) {
-    const Source half = push_temporary(convert(source(value, index), Type::f32, Type::f16), true);
-    return push_temporary(convert(half, Type::u16, Type::u32));
-  };
-  const Source low = half_in_word(0);
-  return {shlg, {constant(16), half_in_word(1), low}};
-}
-
-Step Planner::match_unpack_low_half(Value value) {
-  const Source half = push_temporary(convert(source(value, 0), Type::u32, Type::u16), true);
-  return convert(half, Type::f16, Type::f32);
-}
-
 // Takes the negations and absolute values around a value off, and makes them modifiers.
 Source Planner::float_source(Value value, bool takes_abs) {
   bool negates = false;
@@ -125,7 +131,7 @@ Source Planner::float_source(Value value, bool takes_abs) {
 }
 
 Step Planner::with_float_sources(Opcode opcode, Value value) {
-  Step step = {opcode};
+  Step step = {.opcode = opcode, .width = width_of(input(value, 0))};
   for (unsigned index = 0; index < info(op(value)).source_count; ++index) {
     step.sources[index] = float_source(input(value, index), opcode != mad_f32);
   }

@@ -1,4 +1,4 @@
-// Arithmetic and logic on 32-bit integers.
+// Arithmetic and logic on integers.
 //
 // There is no full multiplier. mull.u multiplies the low halves, madsh.m16 adds the product of the
 // first source's low half and the second's high half to the third's high half, and the 24-bit forms
@@ -18,11 +18,13 @@ constexpr uint32_t kTopBit = 31;
 }  // namespace
 
 Step Planner::match_integer(Value value) {
+  // Nothing is fused in half registers.
+  const bool half = width_of(value) == isa::Width::half;
   // clang-format off
   switch (op(value)) {
-    case Op::iadd:        return match_add(value);
+    case Op::iadd:        return half ? direct(add_u, value) : match_add(value);
     case Op::isub:        return direct(sub_u, value);
-    case Op::imul:        return match_multiply(value);
+    case Op::imul:        return half ? direct(mul_s24, value) : match_multiply(value);
     case Op::uhadd:       return {add_u, {source(value, 0), source(value, 1)}, AluFields{.ei = true}};
     case Op::iabs:        return match_absolute(value);
     case Op::imin:        return direct(min_s, value);
@@ -33,8 +35,8 @@ Step Planner::match_integer(Value value) {
     case Op::ishl:        return direct(shl_b, value);
     case Op::ushr:        return direct(shr_b, value);
     case Op::ishr:        return direct(ashr_b, value);
-    case Op::iand:        return match_and(value);
-    case Op::ior:         return match_or(value);
+    case Op::iand:        return half ? direct(and_b, value) : match_and(value);
+    case Op::ior:         return half ? direct(or_b, value) : match_or(value);
     case Op::ixor:        return direct(xor_b, value);
     case Op::inot:        return direct(not_b, value);
     case Op::bit_reverse: return direct(bfrev_b, value);
@@ -43,7 +45,9 @@ Step Planner::match_integer(Value value) {
     case Op::ufind_msb:
     case Op::ifind_msb:   return match_find_msb(value);
     case Op::u2u:
-    case Op::i2i:         return direct(mov, value);
+    case Op::i2i:         return match_resize(value);
+    case Op::udot4x8:     return direct(dp4acc, value);
+    case Op::idot4x8:     return match_signed_dot_product(value);
     default:
       fail(ErrorKind::internal, "no instruction for {}", info(op(value)).name);
   }
@@ -80,8 +84,9 @@ std::optional<Step> Planner::match_multiply_add(Value product, Value addend) {
 
 Step Planner::match_absolute(Value value) {
   const Source number = source(value, 0);
-  if (!number.is_constant()) return {absneg_s, {{{number.value, 0, kAbs}}}};
-  return {max_s, {number, constant(-number.bits)}};
+  if (!number.is_constant())
+    return {absneg_s, {{{number.value, 0, kAbs}}}, AluFields(), width_of(value)};
+  return {max_s, {number, constant(-number.bits)}, AluFields(), width_of(value)};
 }
 
 // The low half of a factor needs no mask where mull.u reads no more.
@@ -153,6 +158,16 @@ Step Planner::match_find_msb(Value value) {
   const Source found =
       push_temporary({cmps_s, {zeros, constant(0)}, AluFields{.condition = isa::Condition::ge}});
   return {sel_b32, {position, found, zeros}};
+}
+
+// Only the first source of dp4acc can be signed, so 128 is added to each byte of the second.
+Step Planner::match_signed_dot_product(Value value) {
+  constexpr Source kBias = constant(0x80808080);
+  constexpr AluFields kMixed = {.mixed_signs = true};
+  const Source biased = push_temporary({xor_b, {source(value, 1), kBias}});
+  const Source sum = push_temporary({dp4acc, {source(value, 0), biased, source(value, 2)}, kMixed});
+  const Source excess = push_temporary({dp4acc, {source(value, 0), kBias, constant(0)}, kMixed});
+  return {sub_u, {sum, excess}};
 }
 
 }  // namespace scoria::ir3::isel

@@ -7,7 +7,6 @@ namespace {
 
 // The first offset that the instruction cannot hold, a power of two.
 uint32_t field_limit(const MemoryAccess& memory, Source slot) {
-  constexpr uint32_t kByteLimit = 1 << 12;
   constexpr uint32_t kSampledLimit = 1 << 8;
   constexpr uint32_t kElementLimit = 1 << 7;
   constexpr uint32_t kRelativeLimit = 1 << 6;
@@ -16,7 +15,9 @@ uint32_t field_limit(const MemoryAccess& memory, Source slot) {
     case Op::store_shared:
     case Op::load_private:
     case Op::store_private:
-      return kByteLimit;
+    case Op::load_global:
+    case Op::store_global:
+      return kByteOffsetLimit;
     case Op::load_buffer:
     case Op::store_buffer:
       return is_sampled(memory, slot) ? kSampledLimit : kElementLimit;
@@ -46,7 +47,8 @@ Step Planner::match_address(Value offset, uint32_t limit) {
 
 void Planner::plan_memory(Value value) {
   const MemoryAccess memory(shader_, value);
-  const Source slot = memory.base ? source(memory.base, 1) : Source();
+  const Source slot = has_descriptor(memory) ? source(memory.base, 1) : Source();
+  if (memory.is_global()) facts_[memory.base].needed = true;
   for (const Value data : memory.data) facts_[data].needed = true;
   Step step = match_address(memory.offset, field_limit(memory, slot));
   step.sources[2] = slot;

@@ -19,8 +19,8 @@ std::span<const Step> Planner::run() {
     if (const std::optional<uint32_t> word = facts_.stored_word(value)) {
       push({Opcode::stc, {constant(*word), source(value)}});
     }
-    const bool is_read = facts_[value].needed || facts_[value].extracted != 0;
-    if (!is_read && (info(op(value)).is(nir::kTraitAlu) || !shader_.writes(value))) continue;
+    const bool is_alu = info(op(value)).is(nir::kTraitAlu);
+    if (!facts_[value].is_read() && (is_alu || !shader_.writes(value))) continue;
     // The steps of one value are pushed in the order in which they run.
     const uint32_t first = steps_.size();
     plan(value);
@@ -37,7 +37,10 @@ void Planner::plan(Value value) {
     plan_memory(value);
   } else if (op_info.is(nir::kTraitImage)) {
     plan_image(value);
-  } else if (!op_info.is(nir::kTraitAlu)) {
+  } else if (op_info.is(nir::kTraitSubgroup)) {
+    plan_subgroup(value);
+  } else if (!op_info.is(nir::kTraitAlu) || op(value) == Op::join_words ||
+             word_taken(shader_, value)) {
     plan_other(value);
   } else if (shader_.type(value) == nir::kBool) {
     define(value, match_boolean(value));
@@ -65,7 +68,7 @@ void Planner::plan_marker(Value marker) {
 // The preamble may have taken all its work.
 bool Planner::is_dead_if(const nir::Construct& construct, uint32_t first_step) const {
   constexpr uint32_t kLaterMarkers = 2;
-  const auto is_needed = [&](Value phi) { return facts_[phi].needed && op(phi) == Op::phi; };
+  const auto is_needed = [&](Value phi) { return facts_[phi].is_read() && op(phi) == Op::phi; };
   return steps_.size() == first_step + kLaterMarkers &&
          std::none_of(construct.end_phis.begin(), construct.end_phis.end(), is_needed);
 }
@@ -74,6 +77,8 @@ void Planner::plan_other(Value value) {
   if (op(value) == Op::argument) return;
   if (op(value) == Op::extract) {
     facts_[input(value, 0)].extracted |= 1 << shader_[value].immediate();
+  } else if (const std::optional<unsigned> word = word_taken(shader_, value)) {
+    facts_[input(value, 0)].extracted |= 1 << *word;
   } else if (op(value) == Op::buffer_size) {
     return push({.sources = {Source(), Source(), source(input(value, 0), 1)}, .result = value});
   } else {
@@ -99,12 +104,13 @@ Source Planner::push_temporary(const Step& step, bool half) {
 }
 
 Source Planner::source(Value value) const {
-  if (op(value) == Op::constant) return constant(low_word(shader_[value].bits()));
-  return op(value) == Op::undef ? constant(0) : Source{value};
+  if (op(value) != Op::constant && op(value) != Op::undef) return {value};
+  return {.bits = op(value) == Op::constant ? low_word(shader_[value].bits()) : 0,
+          .half = bits_of(value) == 16};
 }
 
 Step Planner::direct(Opcode opcode, Value value) const {
-  Step step = {opcode};
+  Step step = {.opcode = opcode, .width = width_of(input(value, 0))};
   for (unsigned index = 0; index < info(op(value)).source_count; ++index) {
     step.sources[index] = source(value, index);
   }

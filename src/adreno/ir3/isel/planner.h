@@ -42,7 +42,13 @@ class Planner {
   Value input(Value value, unsigned index) const { return shader_.source(value, index); }
   Source source(Value value) const;
   Source source(Value value, unsigned index) const { return source(input(value, index)); }
-  bool is_constant(Value value, uint32_t bits) const { return source(value) == constant(bits); }
+  bool is_constant(Value value, uint32_t bits) const {
+    return source(value).is_constant() && source(value).bits == bits;
+  }
+  unsigned bits_of(Value value) const { return shader_.type(value).bits(); }
+  isa::Width width_of(Value value) const {
+    return bits_of(value) <= 16 ? isa::Width::half : isa::Width::full;
+  }
   Step direct(Opcode opcode, Value value) const;
   bool can_absorb(Value value, Op inner);
   bool can_absorb_in_sum(Value value, Op inner);
@@ -62,14 +68,20 @@ class Planner {
   bool fits_shift_mask(Value value) const;
   Step match_bit_count(Value value);
   Step match_find_msb(Value value);
+  Step match_signed_dot_product(Value value);
+
+  // plan_conversion.cpp
+  Step match_resize(Value value);
+  Step match_conversion(Value value);
+  Step match_pack_halves(Value value);
+  Step match_unpack_low_half(Value value);
 
   // plan_float.cpp
   Step match_float(Value value);
   Step match_float_arithmetic(Value value);
   Step match_float_add(Value value);
   Step match_saturate(Value value);
-  Step match_pack_halves(Value value);
-  Step match_unpack_low_half(Value value);
+  Step match_float_opcode(Value value);
   Source float_source(Value value, bool takes_abs = true);
   Step with_float_sources(Opcode opcode, Value value);
 
@@ -84,6 +96,11 @@ class Planner {
   bool compares(Value value) const;
   void plan_predicate(Value value, uint8_t predicate);
   bool is_comparison(Value value) const { return nir::is_comparison(op(value)); }
+
+  // plan_subgroup.cpp
+  void plan_subgroup(Value value);
+  Step match_shuffle(Value value);
+  bool sees_lanes_of(Value value, Value user) const;
 
   // plan_memory.cpp
   void plan_memory(Value value);

@@ -54,7 +54,8 @@ class PreambleFinder {
       const bool never_changes = !main_.reads(value) && !main_.writes(value);
       return never_changes && (!is_conditional || is_constant_vector(main_.source(value, 0)));
     }
-    if (op == Op::phi) return invariant_[condition_of(value)];
+    // It becomes a select, which a target may lack at 64 bits.
+    if (op == Op::phi) return invariant_[condition_of(value)] && main_.type(value).bits() < 64;
     return info(op).is(kTraitAlu) || op == Op::constant || op == Op::undef || op == Op::argument ||
            op == Op::vec || op == Op::extract;
   }
@@ -92,7 +93,7 @@ class PreambleFinder {
   bool is_worth_a_slot(Value value) const {
     const Op op = main_.op(value);
     return invariant_[value] && main_.type(value).components() == 1 &&
-           (info(op).cost != 0 || op == Op::extract);
+           main_.type(value).bits() <= 32 && (info(op).cost != 0 || op == Op::extract);
   }
 
   Preamble assign_slots(Builder& builder, uint32_t max_slots) {
@@ -110,7 +111,7 @@ class PreambleFinder {
       if (invariant_[value] && !read[value]) continue;
       if (is_worth_a_slot(value)) {
         Value stored = copies_[value];
-        if (main_.type(value) == kBool) stored = boolean_to_word(builder, stored);
+        if (main_.type(value) != kWord) stored = to_word(builder, stored);
         stores.resize(builder.shader().size(), kNoSlot);
         if (stores[stored] == kNoSlot && slot_count < max_slots) stores[stored] = slot_count++;
         loads[value] = stores[stored];
@@ -122,9 +123,10 @@ class PreambleFinder {
     return {builder.shader(), {stores.data(), stores.size()}, loads, slot_count};
   }
 
-  static Value boolean_to_word(Builder& builder, Value boolean) {
+  static Value to_word(Builder& builder, Value value) {
+    if (builder.type_of(value) != kBool) return builder.u2u(kWord, value);
     const Value one = builder.u32(1);
-    return builder.select(boolean, one, builder.u32(0));
+    return builder.select(value, one, builder.u32(0));
   }
 
   const Shader& main_;

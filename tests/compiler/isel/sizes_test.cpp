@@ -1,6 +1,7 @@
 // Values of other sizes than a word, and operations among lanes.
 #include "compiler/isel/check.h"
 #include "compiler/isel/expressions.h"
+#include "compiler/isel/machine.h"
 #include "compiler/nir/text/text.h"
 #include "support/catch.h"
 #include "util/random.h"
@@ -62,8 +63,11 @@ class Cases {
   uint32_t rows_ = 0;
 };
 
+bool is_float_size(unsigned bits) { return bits != 8 && (bits != 64 || has_doubles()); }
+
 void check_expressions(uint64_t seed, std::span<const Op> ops, unsigned depth, bool floats,
                        unsigned bits) {
+  if (floats && bits == 64 && !has_doubles()) return;
   INFO("seed " << seed << ", " << bits << " bits");
   Arena arena;
   const double tolerance = !floats ? 0 : bits == 16 ? 4e-3 : 1e-5;
@@ -117,11 +121,11 @@ TEST_CASE("conversions between any two sizes keep their values") {
                             source, from));
       for (const unsigned to : kSizes) {
         for (const std::string_view op : {"u2u", "i2i", "u2f", "i2f"}) {
-          if (to == 8 && op.ends_with('f')) continue;
+          if (!is_float_size(to) && op.ends_with('f')) continue;
           cases.add(fmt::format("$y:{} = {} %x", to, op));
           cases.store("$y");
         }
-        if (from == 8) continue;
+        if (!is_float_size(from)) continue;
         // A fraction that is in the range of both types.
         const std::string real = fmt::format(
             "$n:64 = ishr {1}, {2}\n$whole:{0} = i2f $n\n$three:{0} = u2f 3\n$less:{0} = exact "
@@ -131,7 +135,7 @@ TEST_CASE("conversions between any two sizes keep their values") {
         cases.store("$y");
         cases.add(real + fmt::format("$size:{} = fabs $real\n$y:{} = f2u $size", from, to));
         cases.store("$y");
-        if (to == 8) continue;
+        if (!is_float_size(to)) continue;
         cases.add(real + fmt::format("$y:{} = f2f $real", to));
         cases.store("$y");
       }
@@ -171,7 +175,48 @@ TEST_CASE("vectors of any size are loaded and stored at any alignment") {
   }
 }
 
+// Each invocation copies one element of a packed array, so its words are shared with others, in its
+// own wave and in the next. Every fifth leaves its element alone.
+TEST_CASE("narrow stores of any size and alignment leave their neighbours' bytes alone") {
+  constexpr uint32_t kInvocations = 130;
+  constexpr uint32_t kRegionBytes = 1200;
+  for (const unsigned bits : {8, 16}) {
+    for (unsigned count = 1; count <= 4; ++count) {
+      const unsigned size = bits / 8;
+      std::string text = fmt::format(R"(nir 1 cs
+        workgroup_size {} 1 1
+        resource storage_buffer 0 0
+        %id = local_id [0]
+        %buffer = descriptor 0 [0]
+        %fifth = umod %id, 5
+        %takes_part:1 = ine %fifth, 2
+        if %takes_part {{
+        )",
+                                     kInvocations);
+      uint32_t regions = 1;
+      // With the second stride the place in the word is known to the compiler.
+      for (const unsigned stride : {size * count, 8U}) {
+        for (unsigned skew = 0; skew < 4; skew += size, ++regions) {
+          append(text,
+                 "%at{0} = imul %id, {1}\n%from{0} = iadd %at{0}, {2}\n%to{0} = iadd %at{0}, {3}\n"
+                 "%data{0}:{4}x{5} = load_buffer %buffer, %from{0} [align={6}]\n"
+                 "store_buffer %buffer, %to{0}, %data{0} [align={6}]\n",
+                 regions, stride, (skew + size) % 4, regions * kRegionBytes + skew, bits, count,
+                 size);
+        }
+      }
+      INFO(count << " of " << bits << " bits");
+      Random random(count);
+      std::vector<uint32_t> input(regions * kRegionBytes / 4);
+      for (uint32_t& word : input) word = low_word(random.next());
+      Arena arena;
+      check_against_interpreter(nir::parse(text + "}", arena), input);
+    }
+  }
+}
+
 TEST_CASE("64-bit atomics return and leave the right values") {
+  if (!has_doubles()) return;
   Cases cases;
   for (const char* op :
        {"add", "imin", "imax", "umin", "umax", "iand", "ior", "ixor", "exchange"}) {
@@ -212,6 +257,7 @@ TEST_CASE("reductions and scans take in the active lanes alone") {
           "-2\n%real:{0} = i2f %bounded",
           bits));
       for (const Op op : nir::kReductionOps) {
+        if (info(op).is(nir::kTraitFloating) && !is_float_size(bits)) continue;
         const auto add = [&](std::string_view kind, std::string_view more) {
           add_in_both_arms(cases, bits,
                            fmt::format("{} {} [op={}{}]", kind,
@@ -245,6 +291,11 @@ TEST_CASE("shuffles reach every lane") {
   add_in_both_arms(cases, 32, "read_first %other");
   add_in_both_arms(cases, 64, "ballot %some");
   add_in_both_arms(cases, 64, "ballot true");
+  for (const unsigned lane : {5, 70}) {
+    cases.add(
+        fmt::format("$one:1 = ieq %id, {}\n$any:1 = any_lane $one\n$y = select $any, 3, 4", lane));
+    cases.store("$y");
+  }
   // Each lane reads the highest that is active with it.
   cases.add(
       "if %some {\n$mask:64 = ballot true\n$top = ufind_msb $mask\n$from = umax $top, %lane\n$a = "

@@ -1,0 +1,28 @@
+#include "adreno/driver/shader_features.h"
+
+namespace scoria::adreno {
+
+void describe_shader_features(vk::Description& description) {
+  vk::describe_common_shader_features(description);
+  vk::Features& features = description.features;
+  // These are loads of words and shifts.
+  features.uniformAndStorageBuffer8BitAccess = VK_TRUE;
+  features.uniformAndStorageBuffer16BitAccess = VK_TRUE;
+  features.storagePushConstant8 = VK_TRUE;
+  features.storagePushConstant16 = VK_TRUE;
+
+  // A sum is a loop around a compare-and-swap.
+  description.extensions.add({vk::Extension::ext_shader_atomic_float});
+  features.shaderBufferFloat32Atomics = VK_TRUE;
+  features.shaderBufferFloat32AtomicAdd = VK_TRUE;
+  features.shaderSharedFloat32Atomics = VK_TRUE;
+  features.shaderSharedFloat32AtomicAdd = VK_TRUE;
+
+  vk::Properties& properties = description.properties;
+  properties.integerDotProduct4x8BitPackedUnsignedAccelerated = VK_TRUE;
+  properties.integerDotProduct4x8BitPackedSignedAccelerated = VK_TRUE;
+  properties.shaderDenormFlushToZeroFloat16 = VK_TRUE;
+  properties.shaderDenormFlushToZeroFloat32 = VK_TRUE;
+}
+
+}  // namespace scoria::adreno

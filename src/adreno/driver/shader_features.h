@@ -1,0 +1,10 @@
+#pragma once
+
+#include "vulkan/description.h"
+
+namespace scoria::adreno {
+
+// Adds the optional features and extensions whose shaders the compiler takes.
+void describe_shader_features(vk::Description& description);
+
+}  // namespace scoria::adreno

@@ -1,0 +1,147 @@
+#include "adreno/lower/sizes.h"
+
+#include <algorithm>
+
+#include "compiler/nir/evaluate.h"
+#include "compiler/nir/lower/narrow_access.h"
+#include "compiler/nir/lower/sizes.h"
+#include "util/bits.h"
+
+namespace scoria::adreno {
+namespace {
+
+using nir::Builder;
+using nir::kNoValue;
+using nir::kWord;
+using nir::Op;
+using nir::Operation;
+using nir::Type;
+using nir::Value;
+
+constexpr unsigned kWordBytes = 4;
+constexpr unsigned kMostComponents = 4;
+
+// clang-format off
+constexpr nir::OpSet kOnBytes = {
+    Op::iadd, Op::isub, Op::imul, Op::iand, Op::ior, Op::ixor, Op::inot, Op::bit_select, Op::select,
+    Op::u2u, Op::i2i};
+constexpr nir::OpSet kAlsoOnHalves = {
+    Op::iabs, Op::imin, Op::imax, Op::umin, Op::umax, Op::ishl, Op::ushr, Op::ishr,
+    Op::ieq, Op::ine, Op::ilt, Op::ige, Op::ult, Op::uge, Op::feq, Op::fneu, Op::flt, Op::fge,
+    Op::fneg, Op::fabs, Op::fadd, Op::fmul, Op::ffma, Op::fdiv, Op::fmin, Op::fmax, Op::fsat,
+    Op::ffloor, Op::fceil, Op::ftrunc, Op::fround_even, Op::ffract,
+    Op::frcp, Op::fsqrt, Op::frsq, Op::fexp2, Op::flog2,
+    Op::f2f, Op::u2f, Op::i2f, Op::f2u, Op::f2i};
+// clang-format on
+
+// It does not wait for the rules, so that only a phi is ever taken apart.
+Value take_word(Builder& b, Value wide, bool upper) {
+  const nir::Instr instr = b.shader()[wide];
+  if (instr.op == Op::join_words) return instr.words[upper];
+  if (instr.op == Op::constant)
+    return b.u32(upper ? high_word(instr.bits()) : low_word(instr.bits()));
+  return instr.op == Op::undef ? b.undef(kWord) : kNoValue;
+}
+
+// In bytes.
+unsigned narrowest_access(Op op) {
+  switch (op) {
+    case Op::load_shared:
+    case Op::store_shared:
+    case Op::load_private:
+    case Op::store_private:
+      return 1;
+    case Op::load_uniform:
+    case Op::load_push_constant:
+    case Op::load_constant_data:
+      return kWordBytes;
+    default:
+      return 2;
+  }
+}
+
+// The `count` words of an access from the word `first` on.
+Value access_words(Builder& b, const Operation& operation, unsigned first, unsigned count,
+                   Value data) {
+  std::array<Value, nir::kMaxFixedSources> sources = {};
+  const size_t source_count = operation.sources.size();
+  std::copy_n(operation.sources.begin(), source_count, sources.begin());
+  nir::Access access = operation.access();
+  if (first != 0) {
+    Value& offset = sources[source_count - (data ? 2 : 1)];
+    offset = b.iadd(offset, b.u32(first * kWordBytes));
+    access.alignment_log2 =
+        std::min<unsigned>(access.alignment_log2, std::countr_zero(first * kWordBytes));
+  }
+  if (data) sources[source_count - 1] = data;
+  return b.emit({operation.op,
+                 data ? Type() : Type(32, count),
+                 {sources.data(), source_count},
+                 std::bit_cast<uint32_t>(access)});
+}
+
+Value load_wide(Builder& b, const Operation& load) {
+  std::array<Value, Type::kMaxComponents> components = {};
+  const unsigned words = 2 * load.type.components();
+  for (unsigned first = 0; first < words; first += kMostComponents) {
+    const unsigned count = std::min(words - first, kMostComponents);
+    const Value loaded = access_words(b, load, first, count, kNoValue);
+    for (unsigned word = 0; word < count; word += 2) {
+      const Value low = b.extract(loaded, word);
+      components[(first + word) / 2] = b.join_words(low, b.extract(loaded, word + 1));
+    }
+  }
+  return b.vec({components.data(), load.type.components()});
+}
+
+Value store_wide(Builder& b, const Operation& store) {
+  const Value data = store.sources.back();
+  const unsigned words = 2 * b.type_of(data).components();
+  for (unsigned first = 0; first < words; first += kMostComponents) {
+    const unsigned count = std::min(words - first, kMostComponents);
+    std::array<Value, kMostComponents> parts = {};
+    for (unsigned word = 0; word < count; word += 2) {
+      const Value component = b.extract(data, (first + word) / 2);
+      parts[word] = b.u2u(kWord, component);
+      parts[word + 1] = b.upper_word(component);
+    }
+    access_words(b, store, first, count, b.vec({parts.data(), count}));
+  }
+  return data;
+}
+
+}  // namespace
+
+Value lower_alu_size(Builder& builder, const Operation& operation) {
+  const Op op = operation.op;
+  const Value sized = operation.sources[sizing_source(op)];
+  const unsigned sizes = operation.type.bits() | builder.type_of(sized).bits();
+  if (sizes & 64) {
+    const bool takes_word = op == Op::upper_word || (op == Op::u2u && operation.type == kWord);
+    return takes_word ? take_word(builder, sized, op == Op::upper_word)
+                      : lower_int64(builder, operation);
+  }
+  if (!(sizes & (8 | 16)) || kOnBytes.contains(op)) return kNoValue;
+  return !(sizes & 8) && kAlsoOnHalves.contains(op) ? kNoValue : widen_alu(builder, operation);
+}
+
+Value lower_access_size(Builder& builder, const Operation& operation) {
+  const bool is_store = info(operation.op).is(nir::kTraitStore);
+  const Type type = is_store ? builder.type_of(operation.sources.back()) : operation.type;
+  if (type.bits() == 32) return kNoValue;
+  if (type.bits() == 64)
+    return is_store ? store_wide(builder, operation) : load_wide(builder, operation);
+  return lower_narrow_access(builder, operation, narrowest_access(operation.op));
+}
+
+bool is_worth_combining(Op op, Type type, unsigned alignment) {
+  constexpr unsigned kVec4Bytes = kMostComponents * kWordBytes;
+  if (type.bytes() > kVec4Bytes) return false;
+  // These become accesses of words, which neighbours share.
+  if (type.scalar().bytes() < narrowest_access(op)) return true;
+  // ldc stays within a vec4.
+  if (op == Op::load_uniform || op == Op::load_constant_data) return alignment >= kVec4Bytes;
+  return type.components() <= kMostComponents;
+}
+
+}  // namespace scoria::adreno

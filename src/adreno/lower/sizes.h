@@ -1,0 +1,20 @@
+// What a6xx does with other sizes than a word, and how the rest becomes that. Each function returns
+// kNoValue for an operation that needs no change of size.
+#pragma once
+
+#include "compiler/nir/builder.h"
+
+namespace scoria::adreno {
+
+// Half registers have most arithmetic. For bytes they do what carries nothing down from the upper
+// bits. A 64-bit value is left only as an address, a phi, or a source of a phi.
+nir::Value lower_alu_size(nir::Builder& builder, const nir::Operation& operation);
+
+// For any load or store. What is left has up to four components of at most 32 bits. Buffers and
+// global memory have no bytes, and uniforms and push constants only words.
+nir::Value lower_access_size(nir::Builder& builder, const nir::Operation& operation);
+
+// Whether it is better to make one access of this type than several.
+bool is_worth_combining(nir::Op op, nir::Type type, unsigned alignment);
+
+}  // namespace scoria::adreno

@@ -1,0 +1,13 @@
+// The ops among lanes that ir3 has no code for.
+#pragma once
+
+#include "compiler/nir/builder.h"
+
+namespace scoria::adreno {
+
+// Returns kNoValue for what may stay: a ballot of words; a reduction or scan of words that one
+// instruction combines; a quad_swizzle that flips bits of a lane's number or names one lane.
+nir::Value lower_subgroup_op(nir::Builder& builder, const nir::Operation& operation,
+                             unsigned subgroup_size);
+
+}  // namespace scoria::adreno
