@@ -64,7 +64,7 @@ void Batch::add(const VkSubmitInfo2& info) {
 }
 
 void Batch::start_submission() {
-  submissions_.push_reserved({});
+  submissions_.push_reserved({.queue = queue_});
   add_segment(preamble_);
 }
 

@@ -11,8 +11,12 @@ namespace scoria::vk {
 
 class Batch : public ListLink<Batch> {
  public:
-  Batch(const Allocator& allocator, CommandSegment preamble)
-      : preamble_(preamble), segments_(allocator), points_(allocator), submissions_(allocator) {}
+  Batch(const Allocator& allocator, QueueKind queue, CommandSegment preamble)
+      : queue_(queue),
+        preamble_(preamble),
+        segments_(allocator),
+        points_(allocator),
+        submissions_(allocator) {}
 
   // The last submission also signals the fence, if there is one, and then `done`. A failure leaves
   // every semaphore as it was.
@@ -32,6 +36,7 @@ class Batch : public ListLink<Batch> {
   void add_segment(CommandSegment segment);
   void add_signal(drm::SyncPoint point);
 
+  QueueKind queue_;
   CommandSegment preamble_;
   // These never grow after reserve(), so the submissions can point into them.
   HostVec<CommandSegment> segments_;

@@ -1,5 +1,7 @@
 #include "vulkan/buffer.h"
 
+#include <algorithm>
+
 #include "vulkan/api.h"
 #include "vulkan/device.h"
 #include "vulkan/device_memory.h"
@@ -12,7 +14,10 @@ VkResult Buffer::init(const VkBufferCreateInfo& info) {
 }
 
 VkMemoryRequirements Buffer::memory_requirements() const {
-  return requirements_for(device(), size_);
+  const Description& description = device().description();
+  return requirements_for(device(), size_,
+                          std::max<uint64_t>(description.buffer_alignment,
+                                             description.properties.minTexelBufferOffsetAlignment));
 }
 
 void Buffer::bind(VkDeviceMemory memory, VkDeviceSize offset) {

@@ -20,7 +20,7 @@ constexpr std::array kOtherNeutralFlags = {
 // Each of these takes its struct apart, so that a new member does not compile until it is covered.
 
 void add(Digester& digester, const StageSource& source) {
-  const auto& [stage, module, entry_point, specializations] = source;
+  [[maybe_unused]] const auto& [stage, module, entry_point, specializations, dumps] = source;
   digester.add(stage, specializations.size());
   digester.add_bytes(std::as_bytes(module->words));
   digester.add_bytes(std::as_bytes(std::span(entry_point)));
@@ -28,7 +28,8 @@ void add(Digester& digester, const StageSource& source) {
 }
 
 void add(Digester& digester, const PipelineKey& key) {
-  const auto& [sets, robust_buffer_access, dispatch_base, subgroup_size] = key;
+  const auto& [sets, robust_buffer_access, dispatch_base, subgroup_size, graphics] = key;
+  digester.add_bytes(bytes_of(graphics));
   digester.add(robust_buffer_access, dispatch_base, subgroup_size);
   for (const auto& [bindings, first_dynamic_buffer] : sets) {
     digester.add(bindings.size(), first_dynamic_buffer);
@@ -74,6 +75,7 @@ VkResult CacheEntry::write(const Digest& key, const ShaderBinary& binary, HostVe
   head.statistic_count_ = binary.statistics.size();
   head.code_words_ = binary.code.size();
   head.config_size_ = binary.config_size;
+  head.graphics_stages_ = binary.graphics_stages;
   for (const Statistic& item : binary.statistics) {
     head.text_size_ += item.name.size() + item.description.size();
   }
@@ -101,6 +103,10 @@ const CacheEntry* CacheEntry::parse(Bytes bytes) {
       entry->config_size_ > sizeof(ShaderBinary::config)) {
     return nullptr;
   }
+  const auto& [vertex, fragment] = entry->graphics_stages_;
+  if (uint64_t{vertex.statistic_count} + fragment.statistic_count > entry->statistic_count_) {
+    return nullptr;
+  }
   uint64_t text_size = 0;
   for (const StoredStatistic& item : entry->stored_statistics()) {
     text_size += uint64_t{item.name_size} + item.description_size;
@@ -119,8 +125,10 @@ VkResult CacheEntry::read(ShaderBinary& binary, HostVec<Statistic>& statistics) 
         {{text, item.name_size}, {text + item.name_size, item.description_size}, item.value});
     text += item.name_size + item.description_size;
   }
-  binary = {
-      .code = {code, code_words_}, .statistics = statistics.span(), .config_size = config_size_};
+  binary = {.code = {code, code_words_},
+            .statistics = statistics.span(),
+            .graphics_stages = graphics_stages_,
+            .config_size = config_size_};
   std::memcpy(binary.config.data(), config, config_size_);
   return VK_SUCCESS;
 }

@@ -55,6 +55,7 @@ class CacheEntry {
   uint32_t code_words_ = 0;
   uint32_t config_size_ = 0;
   uint32_t text_size_ = 0;
+  std::array<GraphicsStageBinary, 2> graphics_stages_ = {};
 };
 
 }  // namespace scoria::vk

@@ -1,5 +1,4 @@
-// Barriers and events. The finer stages and accesses of synchronization2 are widened here, so that
-// a vendor sees only those of Vulkan 1.0.
+// Barriers and events.
 #include "util/bits.h"
 #include "vulkan/api.h"
 #include "vulkan/command_buffer.h"
@@ -25,12 +24,19 @@ constexpr Widening kStageWidenings[] = {
     {VK_PIPELINE_STAGE_2_COPY_BIT | VK_PIPELINE_STAGE_2_RESOLVE_BIT | VK_PIPELINE_STAGE_2_BLIT_BIT |
          VK_PIPELINE_STAGE_2_CLEAR_BIT,
      VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT},
+    {VK_PIPELINE_STAGE_2_INDEX_INPUT_BIT | VK_PIPELINE_STAGE_2_VERTEX_ATTRIBUTE_INPUT_BIT,
+     VK_PIPELINE_STAGE_2_VERTEX_INPUT_BIT},
+    {VK_PIPELINE_STAGE_2_PRE_RASTERIZATION_SHADERS_BIT, VK_PIPELINE_STAGE_2_VERTEX_SHADER_BIT},
+    {VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT,
+     VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT | VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT},
 };
 
 constexpr Widening kAccessWidenings[] = {
     {VK_ACCESS_2_SHADER_SAMPLED_READ_BIT | VK_ACCESS_2_SHADER_STORAGE_READ_BIT,
      VK_ACCESS_2_SHADER_READ_BIT},
     {VK_ACCESS_2_SHADER_STORAGE_WRITE_BIT, VK_ACCESS_2_SHADER_WRITE_BIT},
+    {VK_ACCESS_2_TRANSFER_READ_BIT, VK_ACCESS_2_TRANSFER_READ_BIT | VK_ACCESS_2_SHADER_READ_BIT},
+    {VK_ACCESS_2_TRANSFER_WRITE_BIT, VK_ACCESS_2_TRANSFER_WRITE_BIT | VK_ACCESS_2_SHADER_WRITE_BIT},
 };
 
 // A bit above the first 32 that has no row becomes `everything`, which is slow but never wrong.
@@ -53,11 +59,10 @@ VkAccessFlags2 widen_access(VkAccessFlags2 access) {
 template <typename Barrier>
 void add_stages_and_access(Dependency& dependency, const Barrier* barriers, uint32_t count) {
   for (const Barrier& barrier : std::span(barriers, count)) {
-    dependency.source_stages |= widen_stages(barrier.srcStageMask);
-    dependency.source_access |= widen_access(barrier.srcAccessMask);
-    dependency.destination_stages |= widen_stages(barrier.dstStageMask);
-    dependency.destination_access |= widen_access(barrier.dstAccessMask);
+    dependency.source_stages |= barrier.srcStageMask;
+    dependency.destination_stages |= barrier.dstStageMask;
   }
+  add_access(dependency, barriers, count);
 }
 
 Dependency merge(std::span<const VkDependencyInfo> infos) {
@@ -81,6 +86,12 @@ void wait_for_events(VkCommandBuffer handle, std::span<const VkEvent> events) {
 
 }  // namespace
 
+void CommandBuffer::barrier(const Dependency& dependency) const {
+  encoder_->barrier({widen_stages(dependency.source_stages), widen_access(dependency.source_access),
+                     widen_stages(dependency.destination_stages),
+                     widen_access(dependency.destination_access)});
+}
+
 void api::CmdPipelineBarrier(VkCommandBuffer handle, VkPipelineStageFlags source_stages,
                              VkPipelineStageFlags destination_stages, VkDependencyFlags,
                              uint32_t memory_count, const VkMemoryBarrier* memory_barriers,
@@ -90,11 +101,11 @@ void api::CmdPipelineBarrier(VkCommandBuffer handle, VkPipelineStageFlags source
   add_access(dependency, memory_barriers, memory_count);
   add_access(dependency, buffer_barriers, buffer_count);
   add_access(dependency, image_barriers, image_count);
-  CommandBuffer::from(handle)->encoder().barrier(dependency);
+  CommandBuffer::from(handle)->barrier(dependency);
 }
 
 void api::CmdPipelineBarrier2(VkCommandBuffer handle, const VkDependencyInfo* info) {
-  CommandBuffer::from(handle)->encoder().barrier(merge({info, 1}));
+  CommandBuffer::from(handle)->barrier(merge({info, 1}));
 }
 
 void api::CmdSetEvent(VkCommandBuffer handle, VkEvent event, VkPipelineStageFlags) {
@@ -127,7 +138,7 @@ void api::CmdWaitEvents(VkCommandBuffer handle, uint32_t event_count, const VkEv
 void api::CmdWaitEvents2(VkCommandBuffer handle, uint32_t count, const VkEvent* events,
                          const VkDependencyInfo* infos) {
   wait_for_events(handle, {events, count});
-  CommandBuffer::from(handle)->encoder().barrier(merge({infos, count}));
+  CommandBuffer::from(handle)->barrier(merge({infos, count}));
 }
 
 }  // namespace scoria::vk

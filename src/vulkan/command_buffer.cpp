@@ -12,15 +12,19 @@ VkResult CommandBuffer::init() {
 
 void CommandBuffer::reset() {
   stream_.reset();
-  compute_state_ = {};
+  compute_.state = {};
+  graphics_.state = {};
 }
 
-void CommandBuffer::end_operation() const {
-  if (!device().debug().has(DebugFlag::flushall)) return;
+void CommandBuffer::full_barrier() const {
   constexpr VkPipelineStageFlags2 kStages =
       VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_2_HOST_BIT;
   constexpr VkAccessFlags2 kAccess = VK_ACCESS_2_MEMORY_READ_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT;
   encoder_->barrier({kStages, kAccess, kStages, kAccess});
+}
+
+void CommandBuffer::end_operation() const {
+  if (device().debug().has(DebugFlag::flushall)) full_barrier();
 }
 
 VkResult api::BeginCommandBuffer(VkCommandBuffer handle, const VkCommandBufferBeginInfo*) {
@@ -41,7 +45,8 @@ void api::CmdExecuteCommands(VkCommandBuffer handle, uint32_t count,
                              const VkCommandBuffer* secondaries) {
   CommandBuffer& primary = *CommandBuffer::from(handle);
   for (VkCommandBuffer secondary : std::span(secondaries, count)) {
-    primary.stream().append(CommandBuffer::from(secondary)->stream());
+    const CommandStream& stream = CommandBuffer::from(secondary)->stream();
+    primary.stream().append(stream, 0, stream.word_count());
   }
   primary.compute_state().changed = {};
 }

@@ -2,6 +2,7 @@
 
 #include "vulkan/api.h"
 #include "vulkan/command_buffer.h"
+#include "vulkan/device.h"
 
 namespace scoria::vk {
 namespace {
@@ -14,10 +15,16 @@ class CommandPool : public DeviceObject<CommandPool, VkCommandPool> {
     while (CommandBuffer* buffer = buffers_.pop_front()) CommandBuffer::destroy(buffer->handle());
   }
 
-  static VkResult init() { return VK_SUCCESS; }
+  VkResult init(const VkCommandPoolCreateInfo& info) {
+    queue_ = device().description().queue_kind(info.queueFamilyIndex);
+    return VK_SUCCESS;
+  }
 
   VkResult allocate(VkCommandBuffer& handle) {
-    SCORIA_TRY(CommandBuffer::create_in(device(), allocator(), &handle));
+    Owned<CommandBuffer> buffer = allocator().make<CommandBuffer>(device(), queue_, allocator());
+    if (!buffer) return VK_ERROR_OUT_OF_HOST_MEMORY;
+    SCORIA_TRY(buffer->init());
+    handle = buffer.release()->handle();
     buffers_.push_back(CommandBuffer::from(handle));
     return VK_SUCCESS;
   }
@@ -35,14 +42,15 @@ class CommandPool : public DeviceObject<CommandPool, VkCommandPool> {
   }
 
  private:
+  QueueKind queue_ = QueueKind::compute;
   List<CommandBuffer> buffers_;
 };
 
 }  // namespace
 
-VkResult api::CreateCommandPool(VkDevice device, const VkCommandPoolCreateInfo*,
+VkResult api::CreateCommandPool(VkDevice device, const VkCommandPoolCreateInfo* info,
                                 const VkAllocationCallbacks* callbacks, VkCommandPool* pool) {
-  return CommandPool::create(device, callbacks, pool);
+  return CommandPool::create(device, callbacks, pool, *info);
 }
 
 void api::DestroyCommandPool(VkDevice, VkCommandPool pool, const VkAllocationCallbacks*) {

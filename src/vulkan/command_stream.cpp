@@ -29,16 +29,19 @@ void CommandStream::emit(std::span<const uint32_t> words) {
   word_count_ += words.size();
 }
 
-void CommandStream::append(const CommandStream& other) {
+void CommandStream::append(const CommandStream& other, size_t begin, size_t end) {
   fail(other.status_);
-  const Note* note = other.notes_.begin();
-  size_t copied = 0;
+  const Note* note = std::partition_point(other.notes_.begin(), other.notes_.end(),
+                                          [&](const Note& item) { return item.position < begin; });
+  size_t chunk_start = 0;
   for (const Chunk& chunk : other.commands_) {
-    emit(chunk.words());
-    copied += chunk.words().size();
-    for (; status_ == VK_SUCCESS && note != other.notes_.end() && note->position <= copied;
-         ++note) {
-      fail(notes_.push_back({word_count_ - (copied - note->position), note->text}));
+    const size_t first = std::max(begin, chunk_start);
+    const size_t last = std::min(end, chunk_start + chunk.words().size());
+    if (first < last) emit(chunk.words().subspan(first - chunk_start, last - first));
+    chunk_start += chunk.words().size();
+    const size_t noted = last == other.word_count_ ? last + 1 : last;
+    for (; status_ == VK_SUCCESS && note != other.notes_.end() && note->position < noted; ++note) {
+      fail(notes_.push_back({word_count_ - (last - note->position), note->text}));
     }
   }
 }

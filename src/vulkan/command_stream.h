@@ -19,16 +19,24 @@ class CommandStream {
  public:
   static constexpr size_t kMaxChunks = 90;
 
-  CommandStream(Device& device, const Allocator& allocator)
-      : device_(device), commands_(allocator), uploads_(allocator), notes_(allocator) {}
+  CommandStream(Device& device, QueueKind queue, const Allocator& allocator)
+      : device_(device),
+        queue_(queue),
+        commands_(allocator),
+        uploads_(allocator),
+        notes_(allocator) {}
   CommandStream(const CommandStream&) = delete;
   CommandStream& operator=(const CommandStream&) = delete;
   ~CommandStream() { reset(); }
 
+  QueueKind queue() const { return queue_; }
+  size_t word_count() const { return word_count_; }
+
   // Takes whole packets, and keeps them in one segment.
   void emit(std::span<const uint32_t> words);
-  // Copies the packets of a finished stream. Its uploads stay where they are.
-  void append(const CommandStream& other);
+  // Copies the packets of a finished stream between two of its word counts. Its uploads stay where
+  // they are.
+  void append(const CommandStream& other, size_t begin, size_t end);
   // Returns the address of a copy, aligned to at least 64 bytes, or 0 after a failure.
   uint64_t upload(std::span<const std::byte> data, size_t alignment = 1);
   // Adds a comment to the `cmds` dump, if that is on.
@@ -63,6 +71,7 @@ class CommandStream {
   void pad_segment();
 
   Device& device_;
+  QueueKind queue_;
   HostVec<Chunk> commands_;
   HostVec<Chunk> uploads_;
   HostVec<Note> notes_;

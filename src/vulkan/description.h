@@ -6,16 +6,26 @@
 
 #include "vulkan/capabilities.h"
 #include "vulkan/extension_set.h"
+#include "vulkan/queue_kind.h"
 
 namespace scoria::vk {
 
 constexpr uint32_t kMaxDynamicBuffersOfAKind = 16;
 constexpr uint32_t kMaxDynamicBuffers = 2 * kMaxDynamicBuffersOfAKind;
+constexpr uint32_t kMaxPushDescriptors = 32;
 
 // Each segment of a command stream is padded to a multiple of `alignment_words`.
 struct StreamFormat {
   uint32_t alignment_words = 1;
   uint32_t padding_word = 0;
+};
+
+// What Encoder::write_sample_counts() writes: 64-bit counters whose sum is the count. One that the
+// GPU never writes reads as 0.
+struct SampleCounters {
+  uint32_t count = 1;
+  uint32_t stride = 16;
+  uint32_t end_offset = 16;  // From where a query's first write goes, aligned to 32, to its second.
 };
 
 struct Description {
@@ -29,10 +39,22 @@ struct Description {
   uint32_t buffer_alignment = 0;
   uint32_t code_alignment = 0;
   StreamFormat stream_format;
+  SampleCounters sample_counters;
+  bool has_graphics_queue = false;  // Shared code sets this, before the vendor describes itself.
+  // A compute queue stays beside the graphics queue. That needs shaderStorageImageMultisample.
+  bool keeps_compute_queue = false;
+
+  uint32_t queue_family_count() const { return has_graphics_queue && keeps_compute_queue ? 2 : 1; }
+  // Family 0 can do all that the device can.
+  QueueKind queue_kind(uint32_t family) const {
+    return has_graphics_queue && family == 0 ? QueueKind::graphics : QueueKind::compute;
+  }
 };
 
 // All that shared code decides. A vendor adds the rest, and may change limits.
-Description common_description();
+Description common_description(bool has_graphics_queue);
+// Sets what follows from the vendor's part.
+void complete_description(Description& description);
 // The types, subgroup operations, pointers and descriptor indexing that every back end offers.
 void describe_common_shader_features(Description& description);
 

@@ -17,7 +17,8 @@ class DescriptorPool : public DeviceObject<DescriptorPool, VkDescriptorPool> {
   }
 
   VkResult init(const VkDescriptorPoolCreateInfo& info);
-  VkResult allocate(const DescriptorSetLayout& layout, VkDescriptorSet& handle);
+  VkResult allocate(const DescriptorSetLayout& layout, uint32_t variable_count,
+                    VkDescriptorSet& handle);
   void release(std::span<const VkDescriptorSet> handles);
   void reset();
 
@@ -33,22 +34,33 @@ class DescriptorPool : public DeviceObject<DescriptorPool, VkDescriptorPool> {
 
 VkResult DescriptorPool::init(const VkDescriptorPoolCreateInfo& info) {
   sets_left_ = info.maxSets;
+  const Hardware& hardware = device().hardware();
   uint64_t size = 0;
   for (const VkDescriptorPoolSize& part : std::span(info.pPoolSizes, info.poolSizeCount)) {
-    if (is_dynamic(descriptor_kind(part.type))) continue;
-    size += uint64_t{part.descriptorCount} * device().hardware().descriptor_size(part.type);
+    const DescriptorKind kind = descriptor_kind(part.type);
+    if (is_dynamic(kind)) continue;
+    const bool in_bytes = kind == DescriptorKind::inline_uniform_block;
+    size += uint64_t{part.descriptorCount} * (in_bytes ? 1 : descriptor_size(hardware, part.type));
+  }
+  if (const auto* blocks = find_chained<VkDescriptorPoolInlineUniformBlockCreateInfo>(
+          info.pNext, VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_INLINE_UNIFORM_BLOCK_CREATE_INFO)) {
+    size += uint64_t{blocks->maxInlineUniformBlockBindings} *
+            (descriptor_size(hardware, VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK) +
+             device().description().buffer_alignment);
   }
   if (size != 0) SCORIA_TRY(device().command_memory().allocate(size, memory_));
   return offsets_.reset(0, size);
 }
 
-VkResult DescriptorPool::allocate(const DescriptorSetLayout& layout, VkDescriptorSet& handle) {
+VkResult DescriptorPool::allocate(const DescriptorSetLayout& layout, uint32_t variable_count,
+                                  VkDescriptorSet& handle) {
   if (sets_left_ == 0) return VK_ERROR_OUT_OF_POOL_MEMORY;
   DescriptorMemory memory;
-  SCORIA_TRY(take_memory(layout.size(), memory));
-  const VkResult result = DescriptorSet::create_in(device(), allocator(), &handle, layout, memory);
+  SCORIA_TRY(take_memory(layout.size(variable_count), memory));
+  const VkResult result =
+      DescriptorSet::create_in(device(), allocator(), &handle, layout, variable_count, memory);
   if (result != VK_SUCCESS) {
-    return_memory(memory.address, layout.size());
+    return_memory(memory.address, memory.host.size());
     return result;
   }
   sets_.push_back(DescriptorSet::from(handle));
@@ -107,9 +119,13 @@ VkResult api::ResetDescriptorPool(VkDevice, VkDescriptorPool pool, VkDescriptorP
 VkResult api::AllocateDescriptorSets(VkDevice, const VkDescriptorSetAllocateInfo* info,
                                      VkDescriptorSet* sets) {
   DescriptorPool& pool = *DescriptorPool::from(info->descriptorPool);
+  const auto* variable = find_chained<VkDescriptorSetVariableDescriptorCountAllocateInfo>(
+      info->pNext, VK_STRUCTURE_TYPE_DESCRIPTOR_SET_VARIABLE_DESCRIPTOR_COUNT_ALLOCATE_INFO);
   for (uint32_t i = 0; i < info->descriptorSetCount; ++i) {
+    const uint32_t count =
+        variable && i < variable->descriptorSetCount ? variable->pDescriptorCounts[i] : 0;
     const DescriptorSetLayout& layout = *DescriptorSetLayout::from(info->pSetLayouts[i]);
-    if (const VkResult result = pool.allocate(layout, sets[i]); result != VK_SUCCESS) {
+    if (const VkResult result = pool.allocate(layout, count, sets[i]); result != VK_SUCCESS) {
       pool.release({sets, i});
       std::fill_n(sets, info->descriptorSetCount, VK_NULL_HANDLE);
       return result;

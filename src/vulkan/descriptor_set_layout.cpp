@@ -2,23 +2,43 @@
 
 #include <algorithm>
 
+#include "util/bits.h"
 #include "vulkan/api.h"
 #include "vulkan/device.h"
 
 namespace scoria::vk {
 namespace {
 
-bool is_supported(const Device& device, const VkDescriptorSetLayoutCreateInfo& info) {
-  uint64_t count = 0;
-  uint64_t dynamic_count = 0;
-  for (const VkDescriptorSetLayoutBinding& binding : std::span(info.pBindings, info.bindingCount)) {
-    count += binding.descriptorCount;
-    if (is_dynamic(descriptor_kind(binding.descriptorType))) {
-      dynamic_count += binding.descriptorCount;
+// Null if no binding has a variable count.
+const VkDescriptorSetLayoutBinding* find_variable(const VkDescriptorSetLayoutCreateInfo& info) {
+  const auto* flags = find_chained<VkDescriptorSetLayoutBindingFlagsCreateInfo>(
+      info.pNext, VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO);
+  for (uint32_t i = 0; flags && i < flags->bindingCount; ++i) {
+    if (flags->pBindingFlags[i] & VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT) {
+      return &info.pBindings[i];
     }
   }
-  return count <= device.description().properties.maxPerSetDescriptors &&
-         dynamic_count <= kMaxDynamicBuffers;
+  return nullptr;
+}
+
+bool is_inline(const VkDescriptorSetLayoutBinding& binding) {
+  return binding.descriptorType == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
+}
+
+// How many more descriptors the set could have. Negative if it is beyond a limit.
+int64_t spare_descriptors(const Device& device, const VkDescriptorSetLayoutCreateInfo& info) {
+  const Properties& limits = device.description().properties;
+  int64_t spare = limits.maxPerSetDescriptors;
+  int64_t spare_dynamic = kMaxDynamicBuffers;
+  int64_t spare_inline = limits.maxInlineUniformTotalSize;
+  for (const VkDescriptorSetLayoutBinding& binding : std::span(info.pBindings, info.bindingCount)) {
+    const uint32_t count = binding.descriptorCount;
+    if (is_inline(binding) && count > limits.maxInlineUniformBlockSize) return -1;
+    if (is_inline(binding)) spare_inline -= count;
+    if (is_dynamic(descriptor_kind(binding.descriptorType))) spare_dynamic -= count;
+    spare -= is_inline(binding) ? 1 : count;
+  }
+  return spare_dynamic < 0 || spare_inline < 0 ? -1 : spare;
 }
 
 }  // namespace
@@ -33,32 +53,93 @@ DescriptorKind descriptor_kind(VkDescriptorType type) {
       return DescriptorKind::dynamic_uniform_buffer;
     case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC:
       return DescriptorKind::dynamic_storage_buffer;
+    case VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE:
+      return DescriptorKind::sampled_image;
+    case VK_DESCRIPTOR_TYPE_STORAGE_IMAGE:
+      return DescriptorKind::storage_image;
+    case VK_DESCRIPTOR_TYPE_SAMPLER:
+      return DescriptorKind::sampler;
+    case VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER:
+      return DescriptorKind::combined_image_sampler;
+    case VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER:
+      return DescriptorKind::uniform_texel_buffer;
+    case VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER:
+      return DescriptorKind::storage_texel_buffer;
+    case VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT:
+      return DescriptorKind::input_attachment;
+    case VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK:
+      return DescriptorKind::inline_uniform_block;
     default:
       return DescriptorKind::other;
   }
 }
 
-VkResult DescriptorSetLayout::init(const VkDescriptorSetLayoutCreateInfo& info) {
-  if (!is_supported(device(), info)) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
-  SCORIA_TRY(bindings_.reserve(info.bindingCount));
-  for (const VkDescriptorSetLayoutBinding& binding : std::span(info.pBindings, info.bindingCount)) {
-    if (binding.descriptorCount == 0) continue;
-    const DescriptorKind kind = descriptor_kind(binding.descriptorType);
-    const uint32_t stride =
-        is_dynamic(kind) ? 1 : device().hardware().descriptor_size(binding.descriptorType);
-    bindings_.push_reserved({.binding = binding.binding,
-                             .kind = kind,
-                             .count = binding.descriptorCount,
-                             .stride = stride});
+uint32_t descriptor_size(const Hardware& hardware, VkDescriptorType type) {
+  switch (descriptor_kind(type)) {
+    case DescriptorKind::combined_image_sampler:
+      return hardware.descriptor_size(VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE) +
+             hardware.descriptor_size(VK_DESCRIPTOR_TYPE_SAMPLER);
+    case DescriptorKind::input_attachment:
+      return hardware.descriptor_size(VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE);
+    case DescriptorKind::inline_uniform_block:
+    case DescriptorKind::other:
+      return hardware.descriptor_size(VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER);
+    default:
+      return hardware.descriptor_size(type);
   }
-  std::sort(bindings_.begin(), bindings_.end(),
-            [](const BindingLayout& a, const BindingLayout& b) { return a.binding < b.binding; });
-  for (BindingLayout& binding : bindings_) {
-    uint32_t& end = is_dynamic(binding.kind) ? dynamic_buffer_count_ : size_;
-    binding.offset = end;
-    end += binding.count * binding.stride;
+}
+
+VkResult DescriptorSetLayout::init(const VkDescriptorSetLayoutCreateInfo& info) {
+  if (spare_descriptors(device(), info) < 0) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+  const VkDescriptorSetLayoutBinding* variable = find_variable(info);
+  has_variable_count_ = variable && variable->descriptorCount != 0;
+  is_pushed_ = info.flags & VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR;
+
+  HostVec<VkDescriptorSetLayoutBinding> sorted(allocator().temporary());
+  SCORIA_TRY(sorted.append({info.pBindings, info.bindingCount}));
+  std::sort(sorted.begin(), sorted.end(),
+            [](const auto& a, const auto& b) { return a.binding < b.binding; });
+  for (const VkDescriptorSetLayoutBinding& binding : sorted) {
+    if (binding.descriptorCount != 0) SCORIA_TRY(place(binding));
   }
   return VK_SUCCESS;
+}
+
+VkResult DescriptorSetLayout::place(const VkDescriptorSetLayoutBinding& info) {
+  const Hardware& hardware = device().hardware();
+  SetBinding binding{{.binding = info.binding,
+                      .kind = descriptor_kind(info.descriptorType),
+                      .count = info.descriptorCount}};
+  if (is_dynamic(binding.kind)) {
+    binding.stride = 1;
+    binding.offset = std::exchange(dynamic_buffer_count_, dynamic_buffer_count_ + binding.count);
+    return bindings_.push_back(binding);
+  }
+  binding.stride = descriptor_size(hardware, info.descriptorType);
+  binding.offset = size_ + (is_inline(info) ? binding.stride : 0);
+  size_ = end_of(binding, binding.count);
+
+  binding.has_immutable_samplers = (binding.kind == DescriptorKind::sampler ||
+                                    binding.kind == DescriptorKind::combined_image_sampler) &&
+                                   info.pImmutableSamplers;
+  const uint32_t sampler_size = hardware.descriptor_size(VK_DESCRIPTOR_TYPE_SAMPLER);
+  for (uint32_t i = 0; binding.has_immutable_samplers && i < binding.count; ++i) {
+    SCORIA_TRY(samplers_.push_back({end_of(binding, i + 1) - sampler_size,
+                                    Sampler::from(info.pImmutableSamplers[i])->descriptor()}));
+  }
+  return bindings_.push_back(binding);
+}
+
+uint32_t DescriptorSetLayout::end_of(const BindingLayout& binding, uint32_t count) const {
+  return binding.offset + (binding.kind == DescriptorKind::inline_uniform_block
+                               ? align_up(count, device().description().buffer_alignment)
+                               : count * binding.stride);
+}
+
+uint32_t DescriptorSetLayout::size(uint32_t variable_count) const {
+  if (!has_variable_count_) return size_;
+  const SetBinding& last = bindings().back();
+  return end_of(last, std::min(variable_count, last.count));
 }
 
 VkResult api::CreateDescriptorSetLayout(VkDevice device,
@@ -73,14 +154,20 @@ void api::DestroyDescriptorSetLayout(VkDevice, VkDescriptorSetLayout layout,
   DescriptorSetLayout::destroy(layout);
 }
 
-void api::GetDescriptorSetLayoutSupport(VkDevice device,
+void api::GetDescriptorSetLayoutSupport(VkDevice handle,
                                         const VkDescriptorSetLayoutCreateInfo* info,
                                         VkDescriptorSetLayoutSupport* support) {
-  support->supported = is_supported(*Device::from(device), *info);
-  if (auto* variable = find_chained<VkDescriptorSetVariableDescriptorCountLayoutSupport>(
-          support->pNext,
-          VK_STRUCTURE_TYPE_DESCRIPTOR_SET_VARIABLE_DESCRIPTOR_COUNT_LAYOUT_SUPPORT)) {
-    variable->maxVariableDescriptorCount = 0;
+  const Device& device = *Device::from(handle);
+  const int64_t spare = spare_descriptors(device, *info);
+  support->supported = spare >= 0;
+  auto* out = find_chained<VkDescriptorSetVariableDescriptorCountLayoutSupport>(
+      support->pNext, VK_STRUCTURE_TYPE_DESCRIPTOR_SET_VARIABLE_DESCRIPTOR_COUNT_LAYOUT_SUPPORT);
+  if (!out) return;
+  out->maxVariableDescriptorCount = 0;
+  if (const VkDescriptorSetLayoutBinding* variable = find_variable(*info); variable && spare >= 0) {
+    out->maxVariableDescriptorCount =
+        is_inline(*variable) ? device.description().properties.maxInlineUniformBlockSize
+                             : low_word(spare) + variable->descriptorCount;
   }
 }
 

@@ -4,15 +4,28 @@
 
 #include "compiler/request.h"
 #include "vulkan/object.h"
+#include "vulkan/views.h"
 
 namespace scoria::vk {
 
 DescriptorKind descriptor_kind(VkDescriptorType type);
+// The bytes in a set of any descriptor but a dynamic one. For an inline uniform block, those of the
+// descriptor before it.
+uint32_t descriptor_size(const Hardware& hardware, VkDescriptorType type);
 
 constexpr bool is_dynamic(DescriptorKind kind) {
   return kind == DescriptorKind::dynamic_uniform_buffer ||
          kind == DescriptorKind::dynamic_storage_buffer;
 }
+
+struct SetBinding : BindingLayout {
+  bool has_immutable_samplers = false;
+};
+
+struct ImmutableSampler {
+  uint32_t offset;  // In the set.
+  DescriptorBytes descriptor;
+};
 
 // Sets and pipeline layouts copy what they need of it, since it may be destroyed before them.
 class DescriptorSetLayout : public DeviceObject<DescriptorSetLayout, VkDescriptorSetLayout> {
@@ -22,14 +35,24 @@ class DescriptorSetLayout : public DeviceObject<DescriptorSetLayout, VkDescripto
   VkResult init(const VkDescriptorSetLayoutCreateInfo& info);
 
   // Sorted, and without the empty ones.
-  std::span<const BindingLayout> bindings() const { return bindings_.span(); }
-  uint32_t size() const { return size_; }
+  std::span<const SetBinding> bindings() const { return bindings_.span(); }
+  std::span<const ImmutableSampler> immutable_samplers() const { return samplers_.span(); }
+  // The count replaces that of the last binding, if that is variable.
+  uint32_t size(uint32_t variable_count) const;
+  bool has_variable_count() const { return has_variable_count_; }
+  bool is_pushed() const { return is_pushed_; }
   uint32_t dynamic_buffer_count() const { return dynamic_buffer_count_; }
 
  private:
-  HostVec<BindingLayout> bindings_{allocator()};
+  VkResult place(const VkDescriptorSetLayoutBinding& info);
+  uint32_t end_of(const BindingLayout& binding, uint32_t count) const;
+
+  HostVec<SetBinding> bindings_{allocator()};
+  HostVec<ImmutableSampler> samplers_{allocator()};
   uint32_t size_ = 0;
   uint32_t dynamic_buffer_count_ = 0;
+  bool has_variable_count_ = false;
+  bool is_pushed_ = false;
 };
 
 }  // namespace scoria::vk

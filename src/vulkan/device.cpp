@@ -6,6 +6,7 @@
 #include "util/text.h"
 #include "vulkan/api.h"
 #include "vulkan/instance.h"
+#include "vulkan/meta/programs.h"
 #include "vulkan/queue.h"
 
 namespace scoria::vk {
@@ -15,7 +16,7 @@ constexpr uint64_t kCodeBlockSize = 4 << 20;
 constexpr uint64_t kCommandBlockSize = 4 << 20;
 constexpr uint64_t kCommandAlignment = 256;
 constexpr uint64_t kEventBlockSize = 64 << 10;
-constexpr uint64_t kEventAlignment = 8;
+constexpr uint64_t kEventAlignment = 32;
 
 Features requested_features(const VkDeviceCreateInfo& info) {
   Features features;
@@ -45,7 +46,7 @@ Device::Device(PhysicalDevice& physical_device, const Allocator& allocator)
       code_memory_(*this, BoUse::code, kCodeBlockSize, description().code_alignment),
       command_memory_(*this, BoUse::commands, kCommandBlockSize, kCommandAlignment),
       event_memory_(*this, BoUse::events, kEventBlockSize, kEventAlignment),
-      scratch_(*this),
+      scratch_{ScratchPool(*this), ScratchPool(*this)},
       arenas_(allocator) {}
 
 Device::~Device() = default;
@@ -55,8 +56,15 @@ VkResult Device::init(const VkDeviceCreateInfo& info) {
   kernel_ = physical_device_.open_kernel();
   if (!kernel_) return VK_ERROR_INITIALIZATION_FAILED;
   SCORIA_TRY(hardware().create_winsys(*kernel_, allocator(), winsys_));
-  queue_ = allocator().make<Queue>(*this, allocator());
-  return queue_ ? queue_->init() : VK_ERROR_OUT_OF_HOST_MEMORY;
+  meta_programs_ = allocator().make<meta::Programs>(*this);
+  if (!meta_programs_) return VK_ERROR_OUT_OF_HOST_MEMORY;
+  for (const auto& queues : std::span(info.pQueueCreateInfos, info.queueCreateInfoCount)) {
+    const uint32_t family = queues.queueFamilyIndex;
+    queues_[family] = allocator().make<Queue>(*this, description().queue_kind(family), allocator());
+    if (!queues_[family]) return VK_ERROR_OUT_OF_HOST_MEMORY;
+    SCORIA_TRY(queues_[family]->init());
+  }
+  return VK_SUCCESS;
 }
 
 VkResult Device::enable(const VkDeviceCreateInfo& info) {
@@ -74,8 +82,9 @@ VkResult Device::enable(const VkDeviceCreateInfo& info) {
     return refuse(VK_ERROR_FEATURE_NOT_PRESENT, "feature", name);
   }
   for (const auto& queues : std::span(info.pQueueCreateInfos, info.queueCreateInfoCount)) {
-    if (queues.queueFamilyIndex != 0 || queues.queueCount > 1) {
-      return refuse(VK_ERROR_INITIALIZATION_FAILED, "queues", "asked for: it has one, in family 0");
+    if (queues.queueFamilyIndex >= description().queue_family_count() || queues.queueCount > 1) {
+      return refuse(VK_ERROR_INITIALIZATION_FAILED, "queues",
+                    "asked for: it has one in each family");
     }
   }
   return VK_SUCCESS;
@@ -106,6 +115,11 @@ VkResult Device::check_status() {
   return VK_ERROR_DEVICE_LOST;
 }
 
+int Device::submit(const Submission& submission) {
+  const std::lock_guard lock(submit_mutex_);
+  return winsys_->submit(submission);
+}
+
 VkResult Device::wait(std::span<const drm::SyncPoint> points, drm::WaitFor condition,
                       uint64_t timeout) {
   const int64_t start = drm::now();
@@ -133,15 +147,22 @@ VkResult api::CreateDevice(VkPhysicalDevice handle, const VkDeviceCreateInfo* in
 
 void api::DestroyDevice(VkDevice device, const VkAllocationCallbacks*) { Device::destroy(device); }
 
-void api::GetDeviceQueue(VkDevice device, uint32_t, uint32_t, VkQueue* queue) {
-  *queue = Device::from(device)->queue().handle();
+void api::GetDeviceQueue(VkDevice device, uint32_t family, uint32_t, VkQueue* handle) {
+  Queue* queue = Device::from(device)->queue(family);
+  *handle = queue ? queue->handle() : VK_NULL_HANDLE;
 }
 
 void api::GetDeviceQueue2(VkDevice device, const VkDeviceQueueInfo2* info, VkQueue* queue) {
-  *queue = info->flags == 0 ? Device::from(device)->queue().handle() : VK_NULL_HANDLE;
+  *queue = VK_NULL_HANDLE;
+  if (info->flags == 0) GetDeviceQueue(device, info->queueFamilyIndex, info->queueIndex, queue);
 }
 
-VkResult api::DeviceWaitIdle(VkDevice device) { return Device::from(device)->queue().wait_idle(); }
+VkResult api::DeviceWaitIdle(VkDevice device) {
+  for (uint32_t family = 0; family < kQueueKinds; ++family) {
+    if (Queue* queue = Device::from(device)->queue(family)) SCORIA_TRY(queue->wait_idle());
+  }
+  return VK_SUCCESS;
+}
 
 void api::GetDeviceGroupPeerMemoryFeatures(VkDevice, uint32_t, uint32_t, uint32_t,
                                            VkPeerMemoryFeatureFlags* features) {

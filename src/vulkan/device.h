@@ -18,6 +18,9 @@
 namespace scoria::vk {
 
 class Queue;
+namespace meta {
+class Programs;
+}
 
 class Device : public TypedObject<Device, VkDevice> {
  public:
@@ -35,11 +38,16 @@ class Device : public TypedObject<Device, VkDevice> {
 
   drm::Kernel& kernel() const { return *kernel_; }
   Winsys& winsys() const { return *winsys_; }
-  Queue& queue() const { return *queue_; }
+  // Null if the application asked for none of the family.
+  Queue* queue(uint32_t family) const {
+    return family < queues_.size() && queues_[family] ? &*queues_[family] : nullptr;
+  }
   Suballocator& code_memory() { return code_memory_; }
   Suballocator& command_memory() { return command_memory_; }
   Suballocator& event_memory() { return event_memory_; }
-  ScratchPool& scratch() { return scratch_; }
+  // Queues run side by side, so each has its own.
+  ScratchPool& scratch(QueueKind queue) { return scratch_[static_cast<size_t>(queue)]; }
+  meta::Programs& meta_programs() const { return *meta_programs_; }
   ArenaPool& arenas() { return arenas_; }
   std::mutex& private_data_mutex() { return private_data_mutex_; }
 
@@ -52,6 +60,8 @@ class Device : public TypedObject<Device, VkDevice> {
   // Asks the kernel, and returns VK_SUCCESS or VK_ERROR_DEVICE_LOST. Reports a loss once.
   VkResult check_status();
 
+  // Returns 0 or a negative errno.
+  int submit(const Submission& submission);
   // Takes points whose value is not 0. Returns VK_SUCCESS, VK_TIMEOUT or VK_ERROR_DEVICE_LOST.
   VkResult wait(std::span<const drm::SyncPoint> points, drm::WaitFor condition, uint64_t timeout);
 
@@ -63,6 +73,7 @@ class Device : public TypedObject<Device, VkDevice> {
   Features features_;
   DebugFlags debug_;
   std::mutex private_data_mutex_;
+  std::mutex submit_mutex_;
 
   std::atomic<const char*> loss_action_ = nullptr;
   std::atomic<int> loss_error_ = 0;
@@ -74,9 +85,10 @@ class Device : public TypedObject<Device, VkDevice> {
   Suballocator code_memory_;
   Suballocator command_memory_;
   Suballocator event_memory_;
-  ScratchPool scratch_;
+  std::array<ScratchPool, kQueueKinds> scratch_;
   ArenaPool arenas_;
-  Owned<Queue> queue_;
+  Owned<meta::Programs> meta_programs_;
+  std::array<Owned<Queue>, kQueueKinds> queues_;  // By family.
 };
 
 // No wait in the kernel is longer than this, so that every wait notices a lost device.

@@ -21,11 +21,10 @@ VkResult check_resource_size(const Device& device, uint64_t size) {
   return fits ? VK_SUCCESS : VK_ERROR_OUT_OF_DEVICE_MEMORY;
 }
 
-VkMemoryRequirements requirements_for(const Device& device, uint64_t size) {
-  const Description& description = device.description();
-  return {.size = align_up(size, description.buffer_alignment),
-          .alignment = description.buffer_alignment,
-          .memoryTypeBits = low_word(low_mask(description.memory.memoryTypeCount))};
+VkMemoryRequirements requirements_for(const Device& device, uint64_t size, uint64_t alignment) {
+  return {.size = align_up(size, alignment),
+          .alignment = alignment,
+          .memoryTypeBits = low_word(low_mask(device.description().memory.memoryTypeCount))};
 }
 
 void write_requirements(const VkMemoryRequirements& requirements, VkMemoryRequirements2& out) {

@@ -18,7 +18,7 @@ class DeviceMemory : public DeviceObject<DeviceMemory, VkDeviceMemory> {
 
 // What buffers and images ask of memory.
 VkResult check_resource_size(const Device& device, uint64_t size);
-VkMemoryRequirements requirements_for(const Device& device, uint64_t size);
+VkMemoryRequirements requirements_for(const Device& device, uint64_t size, uint64_t alignment);
 void write_requirements(const VkMemoryRequirements& requirements, VkMemoryRequirements2& out);
 
 }  // namespace scoria::vk

@@ -8,11 +8,12 @@
 #include <span>
 
 #include "compiler/request.h"
+#include "vulkan/graphics_state.h"
 #include "vulkan/vendor.h"
 
 namespace scoria::vk {
 
-// A shader in GPU memory.
+// A compute shader in GPU memory, or both stages of a graphics pipeline.
 struct Shader {
   uint64_t address = 0;
   const void* config = nullptr;       // A copy of ShaderBinary::config, suitably aligned.
@@ -77,6 +78,21 @@ class Encoder {
   // Writes the 64-bit clock to such memory once all earlier commands have finished, and before a
   // later signal_word(). The vendor sets timestampPeriod.
   virtual void write_timestamp(uint64_t /*address*/) {}
+
+  // The rest is for a graphics queue. The two BoundStates are apart: where a dispatch or transfer
+  // overwrites what draws use, or the reverse, the encoder must write that again by itself.
+
+  // A secondary command buffer draws between its primary's two calls, so draw() must not depend on
+  // what begin_rendering() was given. After that call, all state comes as changed. No dispatch or
+  // transfer lies between the two, but barriers and queries may. Shared code does the load ops and
+  // resolves, and gives a barrier wherever Vulkan needs one.
+  virtual void begin_rendering(const RenderTargets& /*targets*/) {}
+  virtual void end_rendering() {}
+  virtual void draw(const BoundState& /*bound*/, const GraphicsState& /*state*/,
+                    const Draw& /*draw*/) {}
+  // Writes the running counts of samples that passed, as Description::sample_counters says, to
+  // BoUse::events memory. They arrive before a later signal_word().
+  virtual void write_sample_counts(uint64_t /*address*/) {}
 };
 
 }  // namespace scoria::vk

@@ -1,136 +1,92 @@
-// Formats and images. The one usage is as a colour attachment, which Vulkan requires of every
-// device and which Amber asks for before it runs even a compute script. As no queue can draw,
-// nothing reads or writes a texel, so an image needs a size but no layout.
-#include <algorithm>
+#include "vulkan/image.h"
+
 #include <bit>
 
+#include "util/text.h"
 #include "vulkan/api.h"
 #include "vulkan/device.h"
 #include "vulkan/device_memory.h"
-#include "vulkan/physical_device.h"
+#include "vulkan/format_support.h"
 
 namespace scoria::vk {
 namespace {
 
-constexpr VkImageUsageFlags kUsage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
-
-// Of the formats that must be colour attachments. 0 for all others.
-uint32_t texel_bytes(VkFormat format) {
-  switch (format) {
-    case VK_FORMAT_R8_UNORM:
-    case VK_FORMAT_R8_UINT:
-    case VK_FORMAT_R8_SINT:
-      return 1;
-    case VK_FORMAT_R5G6B5_UNORM_PACK16:
-    case VK_FORMAT_A1R5G5B5_UNORM_PACK16:
-    case VK_FORMAT_R8G8_UNORM:
-    case VK_FORMAT_R8G8_UINT:
-    case VK_FORMAT_R8G8_SINT:
-    case VK_FORMAT_R16_UINT:
-    case VK_FORMAT_R16_SINT:
-    case VK_FORMAT_R16_SFLOAT:
-      return 2;
-    case VK_FORMAT_R8G8B8A8_UNORM:
-    case VK_FORMAT_R8G8B8A8_UINT:
-    case VK_FORMAT_R8G8B8A8_SINT:
-    case VK_FORMAT_R8G8B8A8_SRGB:
-    case VK_FORMAT_B8G8R8A8_UNORM:
-    case VK_FORMAT_B8G8R8A8_SRGB:
-    case VK_FORMAT_A8B8G8R8_UNORM_PACK32:
-    case VK_FORMAT_A8B8G8R8_UINT_PACK32:
-    case VK_FORMAT_A8B8G8R8_SINT_PACK32:
-    case VK_FORMAT_A8B8G8R8_SRGB_PACK32:
-    case VK_FORMAT_A2B10G10R10_UNORM_PACK32:
-    case VK_FORMAT_A2B10G10R10_UINT_PACK32:
-    case VK_FORMAT_R16G16_UINT:
-    case VK_FORMAT_R16G16_SINT:
-    case VK_FORMAT_R16G16_SFLOAT:
-    case VK_FORMAT_R32_UINT:
-    case VK_FORMAT_R32_SINT:
-    case VK_FORMAT_R32_SFLOAT:
-      return 4;
-    case VK_FORMAT_R16G16B16A16_UINT:
-    case VK_FORMAT_R16G16B16A16_SINT:
-    case VK_FORMAT_R16G16B16A16_SFLOAT:
-    case VK_FORMAT_R32G32_UINT:
-    case VK_FORMAT_R32G32_SINT:
-    case VK_FORMAT_R32G32_SFLOAT:
-      return 8;
-    case VK_FORMAT_R32G32B32A32_UINT:
-    case VK_FORMAT_R32G32B32A32_SINT:
-    case VK_FORMAT_R32G32B32A32_SFLOAT:
-      return 16;
-    default:
-      return 0;
-  }
+ImageDescription describe(const VkImageCreateInfo& info) {
+  const auto* stencil = find_chained<VkImageStencilUsageCreateInfo>(
+      info.pNext, VK_STRUCTURE_TYPE_IMAGE_STENCIL_USAGE_CREATE_INFO);
+  return {.type = info.imageType,
+          .format = info.format,
+          .extent = info.extent,
+          .levels = info.mipLevels,
+          .layers = info.arrayLayers,
+          .samples = info.samples,
+          .tiling = info.tiling,
+          .usage = info.usage | (stencil ? stencil->stencilUsage : 0),
+          .flags = info.flags};
 }
 
-bool is_supported(VkFormat format, VkImageType type, VkImageTiling tiling, VkImageUsageFlags usage,
-                  VkImageCreateFlags flags) {
-  return texel_bytes(format) != 0 && type == VK_IMAGE_TYPE_2D &&
-         tiling == VK_IMAGE_TILING_OPTIMAL && usage == kUsage && flags == 0;
-}
-
-class Image : public DeviceObject<Image, VkImage> {
- public:
-  using DeviceObject::DeviceObject;
-
-  VkResult init(const VkImageCreateInfo& info) {
-    if (!is_supported(info.format, info.imageType, info.tiling, info.usage, info.flags)) {
-      device().report_error(VK_OBJECT_TYPE_DEVICE, device(),
-                            "vkCreateImage: the only images are 2D colour attachments");
-      return VK_ERROR_FORMAT_NOT_SUPPORTED;
-    }
-    for (uint32_t level = 0; level < info.mipLevels; ++level) {
-      size_ += uint64_t{std::max(info.extent.width >> level, 1U)} *
-               std::max(info.extent.height >> level, 1U);
-    }
-    size_ *= uint64_t{texel_bytes(info.format)} * info.arrayLayers * info.samples;
-    return check_resource_size(device(), size_);
+// Null if the vendor can lay the image out.
+const char* find_fault(const Device& device, const ImageDescription& image) {
+  const FormatFeatures features = features_of(device.hardware(), image.format);
+  const bool linear = image.tiling == VK_IMAGE_TILING_LINEAR;
+  if ((linear ? features.linear : features.optimal) == 0) return "its tiling is not supported";
+  const auto [width, height, depth] = image.extent;
+  const uint32_t longest = std::max({width, height, depth});
+  const Properties& limits = device.description().properties;
+  if (std::min({width, height, depth, image.levels, image.layers, image.samples}) == 0 ||
+      longest > limits.maxImageDimension2D || image.layers > limits.maxImageArrayLayers ||
+      image.levels > static_cast<uint32_t>(std::bit_width(longest))) {
+    return "its extent, levels or layers are out of range";
   }
-
-  VkMemoryRequirements memory_requirements() const { return requirements_for(device(), size_); }
-
- private:
-  uint64_t size_ = 0;
-};
+  if (linear && std::max({depth, image.levels, image.layers, image.samples}) > 1) {
+    return "a linear image has one slice, level, layer and sample";
+  }
+  return nullptr;
+}
 
 }  // namespace
 
-void api::GetPhysicalDeviceFormatProperties(VkPhysicalDevice, VkFormat format,
-                                            VkFormatProperties* properties) {
-  *properties = {};
-  if (texel_bytes(format))
-    properties->optimalTilingFeatures = VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT;
+VkResult Image::init(const VkImageCreateInfo& info) {
+  layout_.image = describe(info);
+  if (const char* fault = find_fault(device(), layout_.image)) {
+    device().report_error(VK_OBJECT_TYPE_DEVICE, device(),
+                          fmt::format("vkCreateImage: cannot make an image of format {}: {}",
+                                      static_cast<int>(info.format), fault));
+    return VK_ERROR_FORMAT_NOT_SUPPORTED;
+  }
+  device().hardware().lay_out_image(layout_);
+  return check_resource_size(device(), layout_.size);
 }
 
-void api::GetPhysicalDeviceFormatProperties2(VkPhysicalDevice physical, VkFormat format,
-                                             VkFormatProperties2* properties) {
-  GetPhysicalDeviceFormatProperties(physical, format, &properties->formatProperties);
+VkMemoryRequirements Image::memory_requirements() const {
+  return requirements_for(device(), layout_.size, layout_.alignment);
 }
 
-VkResult api::GetPhysicalDeviceImageFormatProperties(VkPhysicalDevice physical, VkFormat format,
-                                                     VkImageType type, VkImageTiling tiling,
-                                                     VkImageUsageFlags usage,
-                                                     VkImageCreateFlags flags,
-                                                     VkImageFormatProperties* properties) {
-  *properties = {};
-  if (!is_supported(format, type, tiling, usage, flags)) return VK_ERROR_FORMAT_NOT_SUPPORTED;
-  const Properties& limits = PhysicalDevice::from(physical)->description().properties;
-  *properties = {.maxExtent = {limits.maxImageDimension2D, limits.maxImageDimension2D, 1},
-                 .maxMipLevels = static_cast<uint32_t>(std::bit_width(limits.maxImageDimension2D)),
-                 .maxArrayLayers = limits.maxImageArrayLayers,
-                 .sampleCounts = limits.framebufferColorSampleCounts,
-                 .maxResourceSize = limits.maxMemoryAllocationSize};
-  return VK_SUCCESS;
+void Image::bind(VkDeviceMemory memory, VkDeviceSize offset) {
+  address_ = DeviceMemory::from(memory)->bo().address() + offset;
 }
 
-VkResult api::GetPhysicalDeviceImageFormatProperties2(VkPhysicalDevice physical,
-                                                      const VkPhysicalDeviceImageFormatInfo2* info,
-                                                      VkImageFormatProperties2* properties) {
-  return GetPhysicalDeviceImageFormatProperties(physical, info->format, info->type, info->tiling,
-                                                info->usage, info->flags,
-                                                &properties->imageFormatProperties);
+VkImageSubresourceRange Image::resolve(VkImageSubresourceRange range) const {
+  if (range.levelCount == VK_REMAINING_MIP_LEVELS) {
+    range.levelCount = description().levels - range.baseMipLevel;
+  }
+  if (range.layerCount == VK_REMAINING_ARRAY_LAYERS) {
+    range.layerCount = description().layers - range.baseArrayLayer;
+  }
+  return range;
+}
+
+ImageViewDescription Image::level_view(VkImageAspectFlags aspects, uint32_t level) const {
+  constexpr VkImageViewType kTypes[] = {VK_IMAGE_VIEW_TYPE_1D_ARRAY, VK_IMAGE_VIEW_TYPE_2D_ARRAY,
+                                        VK_IMAGE_VIEW_TYPE_3D};
+  return {
+      .layout = &layout_,
+      .address = address_,
+      .aspects = aspects,
+      .type = kTypes[description().type],
+      .format = std::has_single_bit(aspects) ? layout_.plane(aspects).format : description().format,
+      .base_level = level,
+      .layer_count = description().layers};
 }
 
 VkResult api::CreateImage(VkDevice device, const VkImageCreateInfo* info,
@@ -159,11 +115,26 @@ void api::GetDeviceImageMemoryRequirements(VkDevice device,
   write_requirements(image.memory_requirements(), *requirements);
 }
 
-VkResult api::BindImageMemory(VkDevice, VkImage, VkDeviceMemory, VkDeviceSize) {
+void api::GetImageSubresourceLayout(VkDevice, VkImage image, const VkImageSubresource* subresource,
+                                    VkSubresourceLayout* layout) {
+  const PlaneLayout& plane = Image::from(image)->layout().plane(subresource->aspectMask);
+  const LevelLayout& level = plane.levels[subresource->mipLevel];
+  *layout = {.offset = plane.offset + subresource->arrayLayer * plane.layer_pitch + level.offset,
+             .size = level.slice_pitch,
+             .rowPitch = level.row_pitch,
+             .arrayPitch = plane.layer_pitch,
+             .depthPitch = level.slice_pitch};
+}
+
+VkResult api::BindImageMemory(VkDevice, VkImage image, VkDeviceMemory memory, VkDeviceSize offset) {
+  Image::from(image)->bind(memory, offset);
   return VK_SUCCESS;
 }
 
-VkResult api::BindImageMemory2(VkDevice, uint32_t, const VkBindImageMemoryInfo*) {
+VkResult api::BindImageMemory2(VkDevice, uint32_t count, const VkBindImageMemoryInfo* infos) {
+  for (const VkBindImageMemoryInfo& info : std::span(infos, count)) {
+    Image::from(info.image)->bind(info.memory, info.memoryOffset);
+  }
   return VK_SUCCESS;
 }
 

@@ -87,6 +87,15 @@ struct ImageLayout {
   const PlaneLayout& plane(VkImageAspectFlags aspect) const {
     return planes[aspect == VK_IMAGE_ASPECT_STENCIL_BIT ? plane_count - 1 : 0];
   }
+
+  // Calls the function with those of the aspects that lie in each plane.
+  template <typename Function>
+  void for_each_plane(VkImageAspectFlags aspects, const Function& function) const {
+    constexpr VkImageAspectFlags kStencil = VK_IMAGE_ASPECT_STENCIL_BIT;
+    const VkImageAspectFlags apart = plane_count == 2 ? aspects & kStencil : 0;
+    if (aspects != apart) function(aspects & ~apart);
+    if (apart) function(apart);
+  }
 };
 
 enum class Swizzle : uint8_t { r, g, b, a, zero, one };
@@ -94,8 +103,9 @@ enum class Swizzle : uint8_t { r, g, b, a, zero, one };
 // Copies and clears are shaders, so whatever its usage and flags, every plane of every image must
 // take sampled and storage views of one level in the format of raw_format(block_bytes). They show
 // each block's bits as Vulkan defines them for the plane's format. Their type is 1D array, 2D array
-// or 3D, after the image. Multisampled images need such storage views only where the vendor reports
-// shaderStorageImageMultisample; elsewhere they are drawn to, in the image's own format.
+// or 3D, after the image, but a compressed image is viewed as 2D arrays. Multisampled images need
+// such storage views only where the vendor reports shaderStorageImageMultisample; elsewhere they
+// are drawn to, in the image's own format.
 struct ImageViewDescription {
   const ImageLayout* layout = nullptr;
   uint64_t address = 0;  // Of the image, without the plane's offset.
@@ -104,7 +114,7 @@ struct ImageViewDescription {
   // In a 2D or 2D array view of a 3D image, the layers are the slices of its one level.
   VkImageViewType type = VK_IMAGE_VIEW_TYPE_2D;
   // The plane's format for a view of one of depth and stencil. If it is uncompressed and the plane
-  // is compressed, a texel is a block, and there is one level.
+  // is compressed, a texel is a block, and the view has one level and one layer or slice.
   VkFormat format = VK_FORMAT_UNDEFINED;
   // Applies to the RGBA that Vulkan makes of the format: depth or stencil is R, then 0, 0 and 1.
   std::array<Swizzle, 4> swizzle = {Swizzle::r, Swizzle::g, Swizzle::b, Swizzle::a};

@@ -32,11 +32,14 @@ void fill_chain(const Flat& flat, void* chain) {
   }
 }
 
-constexpr VkQueueFamilyProperties kQueueFamily = {
-    .queueFlags = VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT,
-    .queueCount = 1,
-    .timestampValidBits = 0,
-    .minImageTransferGranularity = {1, 1, 1}};
+VkQueueFamilyProperties describe_family(const Description& description, uint32_t family) {
+  VkQueueFlags flags = VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT;
+  if (description.queue_kind(family) == QueueKind::graphics) flags |= VK_QUEUE_GRAPHICS_BIT;
+  return {.queueFlags = flags,
+          .queueCount = 1,
+          .timestampValidBits = 64,
+          .minImageTransferGranularity = {1, 1, 1}};
+}
 
 }  // namespace
 
@@ -53,8 +56,9 @@ VkResult PhysicalDevice::init(const GpuSource& source, uint32_t index) {
   }
   SCORIA_TRY(result);
 
-  description_ = common_description();
+  description_ = common_description(debug_options().flags.has(DebugFlag::graphics));
   hardware_->describe(description_);
+  complete_description(description_);
   identify(index);
   return VK_SUCCESS;
 }
@@ -141,14 +145,22 @@ void api::GetPhysicalDeviceMemoryProperties2(VkPhysicalDevice device,
   properties->memoryProperties = description_of(device).memory;
 }
 
-void api::GetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice, uint32_t* count,
+void api::GetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice device, uint32_t* count,
                                                  VkQueueFamilyProperties* families) {
-  if (auto* family = OutArray(count, families).next()) *family = kQueueFamily;
+  OutArray out(count, families);
+  for (uint32_t i = 0; i < description_of(device).queue_family_count(); ++i) {
+    if (auto* family = out.next()) *family = describe_family(description_of(device), i);
+  }
 }
 
-void api::GetPhysicalDeviceQueueFamilyProperties2(VkPhysicalDevice, uint32_t* count,
+void api::GetPhysicalDeviceQueueFamilyProperties2(VkPhysicalDevice device, uint32_t* count,
                                                   VkQueueFamilyProperties2* families) {
-  if (auto* family = OutArray(count, families).next()) family->queueFamilyProperties = kQueueFamily;
+  OutArray out(count, families);
+  for (uint32_t i = 0; i < description_of(device).queue_family_count(); ++i) {
+    if (auto* family = out.next()) {
+      family->queueFamilyProperties = describe_family(description_of(device), i);
+    }
+  }
 }
 
 // Tools are layers, which add themselves to this list.

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "util/text.h"
 #include "vulkan/api.h"
-#include "vulkan/device.h"
 #include "vulkan/pipeline.h"
 
 namespace scoria::vk {
@@ -35,9 +35,33 @@ bool copy_data(std::span<const char> text, VkPipelineExecutableInternalRepresent
   return item.dataSize == text.size();
 }
 
+const Executable& executable_of(const VkPipelineExecutableInfoKHR& info) {
+  return Pipeline::from(info.pipeline)->program().executables()[info.executableIndex];
+}
+
+struct StageInfo {
+  VkShaderStageFlags bit;
+  std::string_view name;
+};
+
+// In the order of Stage.
+constexpr StageInfo kStages[] = {{VK_SHADER_STAGE_COMPUTE_BIT, "Compute"},
+                                 {VK_SHADER_STAGE_VERTEX_BIT, "Vertex"},
+                                 {VK_SHADER_STAGE_FRAGMENT_BIT, "Fragment"}};
+
 }  // namespace
 
-VkResult Executable::set_statistics(std::span<const Statistic> statistics) {
+void Executable::get_properties(VkPipelineExecutablePropertiesKHR& properties) const {
+  const StageInfo& stage = kStages[static_cast<size_t>(stage_)];
+  properties.stages = stage.bit;
+  copy_text(fmt::format("{} Shader", stage.name), properties.name);
+  copy_text(fmt::format("Vulkan {} Shader", stage.name), properties.description);
+  properties.subgroupSize = wave_size_;
+}
+
+VkResult Executable::init(Stage stage, uint32_t wave_size, std::span<const Statistic> statistics) {
+  stage_ = stage;
+  wave_size_ = wave_size;
   size_t label_size = 0;
   for (const Statistic& item : statistics) label_size += item.name.size() + item.description.size();
   SCORIA_TRY(labels_.reserve(label_size));
@@ -105,16 +129,12 @@ void RepresentationCapture::write(DebugFlag kind, std::string_view step, std::st
   }
 }
 
-VkResult api::GetPipelineExecutablePropertiesKHR(VkDevice device, const VkPipelineInfoKHR* info,
+VkResult api::GetPipelineExecutablePropertiesKHR(VkDevice, const VkPipelineInfoKHR* info,
                                                  uint32_t* count,
                                                  VkPipelineExecutablePropertiesKHR* properties) {
   OutArray out(count, properties);
-  if (VkPipelineExecutablePropertiesKHR* item = out.next()) {
-    item->stages = VK_SHADER_STAGE_COMPUTE_BIT;
-    copy_text("Compute Shader", item->name);
-    copy_text("Vulkan Compute Shader", item->description);
-    item->subgroupSize =
-        Device::from(device)->hardware().wave_size(Pipeline::from(info->pipeline)->shader().config);
+  for (const Executable& executable : Pipeline::from(info->pipeline)->program().executables()) {
+    if (VkPipelineExecutablePropertiesKHR* item = out.next()) executable.get_properties(*item);
   }
   return out.result();
 }
@@ -122,13 +142,13 @@ VkResult api::GetPipelineExecutablePropertiesKHR(VkDevice device, const VkPipeli
 VkResult api::GetPipelineExecutableStatisticsKHR(VkDevice, const VkPipelineExecutableInfoKHR* info,
                                                  uint32_t* count,
                                                  VkPipelineExecutableStatisticKHR* statistics) {
-  return Pipeline::from(info->pipeline)->executable().get_statistics(count, statistics);
+  return executable_of(*info).get_statistics(count, statistics);
 }
 
 VkResult api::GetPipelineExecutableInternalRepresentationsKHR(
     VkDevice, const VkPipelineExecutableInfoKHR* info, uint32_t* count,
     VkPipelineExecutableInternalRepresentationKHR* items) {
-  return Pipeline::from(info->pipeline)->executable().get_representations(count, items);
+  return executable_of(*info).get_representations(count, items);
 }
 
 }  // namespace scoria::vk

@@ -16,10 +16,11 @@ class Executable {
   explicit Executable(const Allocator& allocator)
       : statistics_(allocator), labels_(allocator), representations_(allocator), text_(allocator) {}
 
-  // Copies their text too, which may lie in a pipeline cache. To be called once.
-  VkResult set_statistics(std::span<const Statistic> statistics);
+  // Copies the statistics' text too, which may lie in a pipeline cache. To be called once.
+  VkResult init(Stage stage, uint32_t wave_size, std::span<const Statistic> statistics);
   VkResult add_representation(DebugFlag kind, std::string_view step, std::string_view text);
 
+  void get_properties(VkPipelineExecutablePropertiesKHR& properties) const;
   VkResult get_statistics(uint32_t* count, VkPipelineExecutableStatisticKHR* statistics) const;
   VkResult get_representations(uint32_t* count,
                                VkPipelineExecutableInternalRepresentationKHR* items) const;
@@ -32,6 +33,8 @@ class Executable {
     size_t size;   // With the final zero.
   };
 
+  Stage stage_ = Stage::compute;
+  uint32_t wave_size_ = 0;
   HostVec<Statistic> statistics_;
   HostVec<char> labels_;  // What statistics_ points into.
   HostVec<Representation> representations_;

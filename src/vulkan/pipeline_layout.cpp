@@ -2,7 +2,6 @@
 
 #include "util/text.h"
 #include "vulkan/api.h"
-#include "vulkan/descriptor_set_layout.h"
 #include "vulkan/device.h"
 
 namespace scoria::vk {
@@ -27,10 +26,14 @@ VkResult PipelineLayout::init(const VkPipelineLayoutCreateInfo& info) {
   for (uint32_t i = 0; i < info.setLayoutCount; ++i) {
     const DescriptorSetLayout* layout = DescriptorSetLayout::from(info.pSetLayouts[i]);
     if (!layout) continue;
-    SCORIA_TRY(bindings_.append(layout->bindings()));
+    for (const BindingLayout& binding : layout->bindings()) bindings_.push_reserved(binding);
     sets_[i] = {.bindings = bindings_.span().last(layout->bindings().size()),
                 .first_dynamic_buffer = dynamic_buffer_count_};
     dynamic_buffer_count_ += layout->dynamic_buffer_count();
+    if (!layout->is_pushed()) continue;
+    SCORIA_TRY(pushed_bindings_.append(layout->bindings()));
+    SCORIA_TRY(pushed_samplers_.append(layout->immutable_samplers()));
+    pushed_size_ = layout->size(0);
   }
 
   if (dynamic_buffer_count_ > kMaxDynamicBuffers) {

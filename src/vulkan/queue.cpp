@@ -100,7 +100,8 @@ VkResult Queue::submit(std::span<const VkSubmitInfo2> infos, VkFence fence) {
   if (infos.empty() && !fence) return VK_SUCCESS;
   if (device().debug().has(DebugFlag::cmds)) dump(infos);
 
-  Owned<Batch> batch = allocator().make<Batch>(allocator(), preamble_.segment(0));
+  Owned<Batch> batch =
+      allocator().make<Batch>(allocator(), preamble_.queue(), preamble_.segment(0));
   if (!batch) return VK_ERROR_OUT_OF_HOST_MEMORY;
   SCORIA_TRY(batch->init(infos, fence, progress_.at(batch_count_ + 1)));
   ++batch_count_;
@@ -126,7 +127,7 @@ bool Queue::submit_ready(Batch& batch, int64_t deadline) {
     int error = drm::wait_for_points(device().kernel(), batch.next()->waits,
                                      drm::WaitFor::all_submitted, deadline);
     if (error == -ETIME) return false;
-    if (error == 0) error = device().winsys().submit(*batch.next());
+    if (error == 0) error = device().submit(*batch.next());
     if (error != 0) device().mark_lost("take a submission", error);
   }
   return true;

@@ -20,7 +20,8 @@ namespace scoria::vk {
 // thread starts when it is first needed.
 class Queue : public DeviceObject<Queue, VkQueue> {
  public:
-  using DeviceObject::DeviceObject;
+  Queue(Device& device, QueueKind kind, const Allocator& allocator)
+      : DeviceObject(device, allocator), preamble_(device, kind, allocator) {}
   ~Queue();
 
   VkResult init();
@@ -34,7 +35,7 @@ class Queue : public DeviceObject<Queue, VkQueue> {
   void work_off_backlog();
   void dump(std::span<const VkSubmitInfo2> infos) const;
 
-  CommandStream preamble_{device(), allocator()};
+  CommandStream preamble_;
   Timeline progress_{device()};  // Counts finished batches.
   uint64_t batch_count_ = 0;
 

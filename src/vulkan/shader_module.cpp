@@ -6,6 +6,13 @@
 
 namespace scoria::vk {
 
+VkResult report_failure(const Device& device, VkObjectType type, const Object& subject,
+                        std::string_view command, const CompileFailure& failure) {
+  if (failure.kind == ErrorKind::out_of_memory) return VK_ERROR_OUT_OF_HOST_MEMORY;
+  device.report_error(type, subject, fmt::format("{}: {}", command, failure.message));
+  return VK_ERROR_UNKNOWN;
+}
+
 VkResult ShaderModule::init(const VkShaderModuleCreateInfo& info) {
   constexpr std::string_view kCommand = "vkCreateShaderModule";
   if (info.codeSize % sizeof(uint32_t) != 0) {
@@ -19,10 +26,7 @@ VkResult ShaderModule::init(const VkShaderModuleCreateInfo& info) {
 }
 
 VkResult ShaderModule::report(std::string_view command, const CompileFailure& failure) const {
-  if (failure.kind == ErrorKind::out_of_memory) return VK_ERROR_OUT_OF_HOST_MEMORY;
-  device().report_error(VK_OBJECT_TYPE_SHADER_MODULE, *this,
-                        fmt::format("{}: {}", command, failure.message));
-  return VK_ERROR_UNKNOWN;
+  return report_failure(device(), VK_OBJECT_TYPE_SHADER_MODULE, *this, command, failure);
 }
 
 VkResult api::CreateShaderModule(VkDevice device, const VkShaderModuleCreateInfo* info,

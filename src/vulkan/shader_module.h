@@ -7,6 +7,10 @@
 
 namespace scoria::vk {
 
+// Gives the one message about a failure of `command`, and returns its error code.
+VkResult report_failure(const Device& device, VkObjectType type, const Object& subject,
+                        std::string_view command, const CompileFailure& failure);
+
 class ShaderModule : public DeviceObject<ShaderModule, VkShaderModule> {
  public:
   using DeviceObject::DeviceObject;
@@ -15,7 +19,6 @@ class ShaderModule : public DeviceObject<ShaderModule, VkShaderModule> {
 
   const vtn::Module& module() const { return module_; }
 
-  // Gives the one message about a failure of `command` on this module, and returns its error code.
   VkResult report(std::string_view command, const CompileFailure& failure) const;
 
  private:

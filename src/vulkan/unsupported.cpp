@@ -1,6 +1,4 @@
-// What needs shader access to images, or a graphics queue. Creating a texel buffer view or a
-// graphics pipeline fails with a message, and no image has the usage that a transfer needs. Image
-// views, samplers, render passes and framebuffers are objects without content.
+// Sparse resources, which no format supports, and what needs a graphics queue.
 #include <algorithm>
 
 #include "util/text.h"
@@ -24,13 +22,6 @@ VkResult refuse(VkDevice handle, VkResult result, const char* message) {
   return result;
 }
 
-template <typename Handle>
-VkResult refuse_format(VkDevice device, std::string_view command, Handle* handle) {
-  *handle = VK_NULL_HANDLE;
-  return refuse(device, VK_ERROR_FORMAT_NOT_SUPPORTED,
-                fmt::format("{}: no format supports this", command).c_str());
-}
-
 }  // namespace
 
 void api::GetPhysicalDeviceSparseImageFormatProperties(VkPhysicalDevice, VkFormat, VkImageType,
@@ -46,18 +37,6 @@ void api::GetPhysicalDeviceSparseImageFormatProperties2(
   *count = 0;
 }
 
-VkResult api::CreateBufferView(VkDevice device, const VkBufferViewCreateInfo*,
-                               const VkAllocationCallbacks*, VkBufferView* view) {
-  return refuse_format(device, "vkCreateBufferView", view);
-}
-
-VkResult api::CreateSamplerYcbcrConversion(VkDevice device,
-                                           const VkSamplerYcbcrConversionCreateInfo*,
-                                           const VkAllocationCallbacks*,
-                                           VkSamplerYcbcrConversion* conversion) {
-  return refuse_format(device, "vkCreateSamplerYcbcrConversion", conversion);
-}
-
 VkResult api::CreateGraphicsPipelines(VkDevice device, VkPipelineCache, uint32_t count,
                                       const VkGraphicsPipelineCreateInfo*,
                                       const VkAllocationCallbacks*, VkPipeline* pipelines) {
@@ -65,10 +44,6 @@ VkResult api::CreateGraphicsPipelines(VkDevice device, VkPipelineCache, uint32_t
   return refuse(device, VK_ERROR_FEATURE_NOT_PRESENT,
                 "vkCreateGraphicsPipelines: the device has no graphics queue");
 }
-
-void api::DestroyBufferView(VkDevice, VkBufferView, const VkAllocationCallbacks*) {}
-void api::DestroySamplerYcbcrConversion(VkDevice, VkSamplerYcbcrConversion,
-                                        const VkAllocationCallbacks*) {}
 
 void api::GetImageSparseMemoryRequirements(VkDevice, VkImage, uint32_t* count,
                                            VkSparseImageMemoryRequirements*) {
@@ -84,41 +59,6 @@ void api::GetDeviceImageSparseMemoryRequirements(VkDevice, const VkDeviceImageMe
                                                  uint32_t* count,
                                                  VkSparseImageMemoryRequirements2*) {
   *count = 0;
-}
-
-void api::GetImageSubresourceLayout(VkDevice, VkImage, const VkImageSubresource*,
-                                    VkSubresourceLayout* layout) {
-  *layout = {};
-}
-
-void api::CmdCopyImage(VkCommandBuffer, VkImage, VkImageLayout, VkImage, VkImageLayout, uint32_t,
-                       const VkImageCopy*) {}
-void api::CmdCopyBufferToImage(VkCommandBuffer, VkBuffer, VkImage, VkImageLayout, uint32_t,
-                               const VkBufferImageCopy*) {}
-void api::CmdCopyImageToBuffer(VkCommandBuffer, VkImage, VkImageLayout, VkBuffer, uint32_t,
-                               const VkBufferImageCopy*) {}
-void api::CmdCopyImage2(VkCommandBuffer, const VkCopyImageInfo2*) {}
-void api::CmdCopyBufferToImage2(VkCommandBuffer, const VkCopyBufferToImageInfo2*) {}
-void api::CmdCopyImageToBuffer2(VkCommandBuffer, const VkCopyImageToBufferInfo2*) {}
-void api::CmdClearColorImage(VkCommandBuffer, VkImage, VkImageLayout, const VkClearColorValue*,
-                             uint32_t, const VkImageSubresourceRange*) {}
-
-VkResult api::CreateImageView(VkDevice device, const VkImageViewCreateInfo*,
-                              const VkAllocationCallbacks* callbacks, VkImageView* view) {
-  return EmptyObject<VkImageView>::create(device, callbacks, view);
-}
-
-void api::DestroyImageView(VkDevice, VkImageView view, const VkAllocationCallbacks*) {
-  EmptyObject<VkImageView>::destroy(view);
-}
-
-VkResult api::CreateSampler(VkDevice device, const VkSamplerCreateInfo*,
-                            const VkAllocationCallbacks* callbacks, VkSampler* sampler) {
-  return EmptyObject<VkSampler>::create(device, callbacks, sampler);
-}
-
-void api::DestroySampler(VkDevice, VkSampler sampler, const VkAllocationCallbacks*) {
-  EmptyObject<VkSampler>::destroy(sampler);
 }
 
 VkResult api::CreateRenderPass(VkDevice device, const VkRenderPassCreateInfo*,

@@ -35,12 +35,19 @@ struct BufferRange {
   uint64_t size = 0;
 };
 
-// The result of a compile. The spans point into its arena.
+struct GraphicsStageBinary {
+  uint32_t wave_size = 0;
+  uint32_t statistic_count = 0;  // Its share of ShaderBinary::statistics.
+};
+
+// The result of a compile. The spans point into its arena. A graphics pipeline is one binary, whose
+// config says where each stage's code lies.
 struct ShaderBinary {
   std::span<const uint32_t> code;
-  std::span<const Statistic> statistics;  // With static names and descriptions.
+  std::span<const Statistic> statistics;                    // With static names and descriptions.
+  std::array<GraphicsStageBinary, 2> graphics_stages = {};  // As the request lists them.
   // What the vendor's encoder needs to run the code: plain data without pointers.
-  std::array<std::byte, 256> config = {};
+  std::array<std::byte, 1024> config = {};
   size_t config_size = 0;
 
   template <typename Config>
@@ -83,14 +90,19 @@ class Hardware {
 
   virtual std::optional<CompileFailure> compile(const CompileRequest& request, Arena& arena,
                                                 ShaderBinary& binary) const = 0;
-  // The lanes of a wave that runs with this ShaderBinary::config. Where the shader cannot observe
+  virtual std::optional<CompileFailure> compile_graphics(const CompileRequest& /*request*/,
+                                                         Arena& /*arena*/,
+                                                         ShaderBinary& /*binary*/) const {
+    return CompileFailure{ErrorKind::unsupported, "this GPU has no graphics stages"};
+  }
+  // The lanes of a wave of the compute shader with this config. Where the shader cannot observe
   // its subgroup size, the two may differ.
   virtual uint32_t wave_size(const void* config) const = 0;
 
   // `kernel` is a newly opened file that outlives the winsys.
   virtual VkResult create_winsys(drm::Kernel& kernel, const Allocator& allocator,
                                  Owned<Winsys>& winsys) const = 0;
-  // Empty if there is no memory.
+  // Empty if there is no memory. This and the preamble are for the queue of `stream.queue()`.
   virtual Owned<Encoder> create_encoder(Device& device, CommandStream& stream,
                                         const Allocator& allocator) const = 0;
 

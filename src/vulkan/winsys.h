@@ -8,6 +8,7 @@
 #include <span>
 
 #include "drm/calls.h"
+#include "vulkan/queue_kind.h"
 
 namespace scoria::vk {
 
@@ -42,9 +43,10 @@ struct Submission {
   std::span<const CommandSegment> segments;
   std::span<const drm::SyncPoint> waits;  // Their signals have all been submitted.
   std::span<const drm::SyncPoint> signals;
+  QueueKind queue = QueueKind::compute;
 };
 
-// One device's context in the kernel, with one queue. Any thread may call it.
+// One device's context in the kernel. Any thread may call it.
 class Winsys {
  public:
   virtual ~Winsys() = default;

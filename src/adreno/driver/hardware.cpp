@@ -160,7 +160,8 @@ class Hardware final : public vk::Hardware {
 
   vk::Owned<vk::Encoder> create_encoder(vk::Device& device, vk::CommandStream& stream,
                                         const vk::Allocator& allocator) const override {
-    return allocator.make<Encoder>(*info_.gpu, stream, device.scratch(), device.event_memory());
+    return allocator.make<Encoder>(*info_.gpu, stream, device.scratch(stream.queue()),
+                                   device.event_memory());
   }
 
   void write_preamble(vk::CommandStream& stream) const override {

@@ -104,7 +104,7 @@ class Hardware final : public vk::Hardware {
 
   vk::Owned<vk::Encoder> create_encoder(vk::Device& device, vk::CommandStream& stream,
                                         const vk::Allocator& allocator) const override {
-    return allocator.make<Encoder>(info_, stream, device.scratch());
+    return allocator.make<Encoder>(info_, stream, device.scratch(stream.queue()));
   }
 
   void write_preamble(vk::CommandStream& stream) const override {

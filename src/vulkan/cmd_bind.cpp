@@ -3,6 +3,7 @@
 #include "vulkan/buffer.h"
 #include "vulkan/command_buffer.h"
 #include "vulkan/descriptor_set.h"
+#include "vulkan/device.h"
 #include "vulkan/pipeline.h"
 #include "vulkan/pipeline_layout.h"
 
@@ -22,6 +23,22 @@ void bind_dynamic_buffers(BoundState& state, const DescriptorSet& set, size_t fi
   }
 }
 
+template <typename Write>
+void push_descriptors(VkCommandBuffer handle, VkPipelineBindPoint bind_point,
+                      VkPipelineLayout layout_handle, uint32_t set, const Write& write) {
+  CommandBuffer& commands = *CommandBuffer::from(handle);
+  BindPoint& point = commands.bind_point(bind_point);
+  const PipelineLayout& layout = *PipelineLayout::from(layout_handle);
+  if (layout.pushed_size() == 0 || layout.pushed_size() > point.pushed.size()) return;
+  const Descriptors descriptors{.hardware = commands.device().hardware(),
+                                .bindings = layout.pushed_bindings(),
+                                .bytes = std::span(point.pushed).first(layout.pushed_size())};
+  descriptors.write(layout.pushed_samplers());
+  write(descriptors);
+  point.state.set_addresses[set] = commands.stream().upload(descriptors.bytes);
+  point.state.changed.sets = true;
+}
+
 void dispatch(VkCommandBuffer handle, const Grid& grid) {
   CommandBuffer& commands = *CommandBuffer::from(handle);
   BoundState& state = commands.compute_state();
@@ -35,9 +52,8 @@ void dispatch(VkCommandBuffer handle, const Grid& grid) {
 
 void api::CmdBindPipeline(VkCommandBuffer handle, VkPipelineBindPoint bind_point,
                           VkPipeline pipeline) {
-  if (bind_point != VK_PIPELINE_BIND_POINT_COMPUTE) return;
-  BoundState& state = CommandBuffer::from(handle)->compute_state();
-  const Shader* shader = &Pipeline::from(pipeline)->shader();
+  BoundState& state = CommandBuffer::from(handle)->bind_point(bind_point).state;
+  const Shader* shader = &Pipeline::from(pipeline)->program().shader();
   if (std::exchange(state.shader, shader) != shader) state.changed.shader = true;
 }
 
@@ -45,8 +61,7 @@ void api::CmdBindDescriptorSets(VkCommandBuffer handle, VkPipelineBindPoint bind
                                 VkPipelineLayout layout, uint32_t first_set, uint32_t set_count,
                                 const VkDescriptorSet* sets, uint32_t offset_count,
                                 const uint32_t* dynamic_offsets) {
-  if (bind_point != VK_PIPELINE_BIND_POINT_COMPUTE) return;
-  BoundState& state = CommandBuffer::from(handle)->compute_state();
+  BoundState& state = CommandBuffer::from(handle)->bind_point(bind_point).state;
   std::span<const uint32_t> offsets(dynamic_offsets, offset_count);
   for (size_t i = 0; i < set_count && first_set + i < kMaxDescriptorSets; ++i) {
     const DescriptorSet* set = DescriptorSet::from(sets[i]);
@@ -58,13 +73,32 @@ void api::CmdBindDescriptorSets(VkCommandBuffer handle, VkPipelineBindPoint bind
   }
 }
 
+void api::CmdPushDescriptorSetKHR(VkCommandBuffer handle, VkPipelineBindPoint bind_point,
+                                  VkPipelineLayout layout, uint32_t set, uint32_t count,
+                                  const VkWriteDescriptorSet* writes) {
+  push_descriptors(handle, bind_point, layout, set, [&](const Descriptors& descriptors) {
+    for (const VkWriteDescriptorSet& write : std::span(writes, count)) descriptors.write(write);
+  });
+}
+
+void api::CmdPushDescriptorSetWithTemplateKHR(VkCommandBuffer handle,
+                                              VkDescriptorUpdateTemplate update,
+                                              VkPipelineLayout layout, uint32_t set,
+                                              const void* data) {
+  push_descriptors(handle, UpdateTemplate::from(update)->bind_point(), layout, set,
+                   [&](const Descriptors& descriptors) { descriptors.write(update, data); });
+}
+
 void api::CmdPushConstants(VkCommandBuffer handle, VkPipelineLayout, VkShaderStageFlags stages,
                            uint32_t offset, uint32_t size, const void* values) {
-  if (!(stages & VK_SHADER_STAGE_COMPUTE_BIT)) return;
   if (uint64_t{offset} + size > kMaxPushConstantBytes) return;
-  BoundState& state = CommandBuffer::from(handle)->compute_state();
-  std::memcpy(state.push_constants.data() + offset / sizeof(uint32_t), values, size);
-  state.changed.push_constants = true;
+  const auto push = [&](VkPipelineBindPoint bind_point) {
+    BoundState& state = CommandBuffer::from(handle)->bind_point(bind_point).state;
+    std::memcpy(state.push_constants.data() + offset / sizeof(uint32_t), values, size);
+    state.changed.push_constants = true;
+  };
+  if (stages & VK_SHADER_STAGE_COMPUTE_BIT) push(VK_PIPELINE_BIND_POINT_COMPUTE);
+  if (stages & VK_SHADER_STAGE_ALL_GRAPHICS) push(VK_PIPELINE_BIND_POINT_GRAPHICS);
 }
 
 void api::CmdDispatch(VkCommandBuffer handle, uint32_t x, uint32_t y, uint32_t z) {

@@ -1,0 +1,123 @@
+#include "vulkan/program.h"
+
+#include <algorithm>
+
+#include "util/hash.h"
+#include "util/text.h"
+#include "vulkan/device.h"
+#include "vulkan/pipeline_cache.h"
+#include "vulkan/shader_module.h"
+
+namespace scoria::vk {
+namespace {
+
+// HASH.STAGE. Variants of one module get hashes of their own, so that their dumps do not collide.
+std::string dump_subject(const StageSource& source) {
+  uint64_t hash = source.module->hash;
+  if (source.entry_point != "main") {
+    hash = hash_bytes(std::as_bytes(std::span(source.entry_point)), hash);
+  }
+  for (const Specialization& specialization : source.specializations) {
+    hash = hash_word(hash_word(hash, specialization.id), specialization.bits);
+  }
+  return fmt::format("{:016x}.{}", hash, stage_name(source.stage));
+}
+
+bool is_dumped(DebugFlags debug, Stage stage, bool internal) {
+  constexpr std::array kFilters = {DebugFlag::cs, DebugFlag::vs, DebugFlag::fs};  // By Stage.
+  const bool filtered = std::any_of(kFilters.begin(), kFilters.end(),
+                                    [&](DebugFlag filter) { return debug.has(filter); });
+  return dumps_shaders(debug) && (!internal || debug.has(DebugFlag::internal)) &&
+         (!filtered || debug.has(kFilters[static_cast<size_t>(stage)]));
+}
+
+bool is_compute(const ProgramSource& source) {
+  return source.stages.front().stage == Stage::compute;
+}
+
+}  // namespace
+
+Program::~Program() { device_.code_memory().release(code_); }
+
+VkResult Program::init(const ProgramSource& source) {
+  const DebugFlags debug = device_.debug();
+  PipelineCache* cache = debug.has(DebugFlag::nocache) ? nullptr : source.cache;
+  // An entry holds no text. A dump must not change what the application is told, though, so only
+  // the application's own wish for text makes a compile "required".
+  const bool capture = source.flags & VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR;
+  const Digest key =
+      cache ? cache_key({.stages = source.stages, .key = source.key, .debug = debug}) : Digest{};
+  const CacheEntry* entry = cache && !capture ? cache->find(key) : nullptr;
+  ShaderBinary binary;
+  if (entry && !dumps_shaders(debug)) {
+    HostVec<Statistic> statistics(allocator_.temporary());
+    SCORIA_TRY(entry->read(binary, statistics));
+    is_from_cache_ = true;
+    return keep(source, binary);
+  }
+  if (!entry && (source.flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT)) {
+    return VK_PIPELINE_COMPILE_REQUIRED;
+  }
+
+  const ArenaPool::Loan loan(device_.arenas());
+  if (!loan.arena()) return VK_ERROR_OUT_OF_HOST_MEMORY;
+  SCORIA_TRY(compile(source, capture, *loan.arena(), binary));
+  if (cache) SCORIA_TRY(cache->add(key, binary));
+  return keep(source, binary);
+}
+
+VkResult Program::compile(const ProgramSource& source, bool capture, Arena& arena,
+                          ShaderBinary& binary) {
+  std::array<StageSource, kMaxStages> stages;
+  std::array<std::optional<DebugDump>, kMaxStages> dumps;
+  std::array<std::optional<RepresentationCapture>, kMaxStages> captures;
+  for (size_t i = 0; i < source.stages.size(); ++i) {
+    StageSource& stage = stages[i] = source.stages[i];
+    if (is_dumped(device_.debug(), stage.stage, source.internal)) {
+      stage.dumps = &dumps[i].emplace(debug_options(), dump_subject(stage));
+    }
+    if (capture) stage.dumps = &captures[i].emplace(executables_[i], stage.dumps);
+  }
+
+  const CompileRequest request{.stages = std::span(stages).first(source.stages.size()),
+                               .key = source.key,
+                               .debug = device_.debug(),
+                               .dumps = is_compute(source) ? stages[0].dumps : nullptr};
+  const Hardware& hardware = device_.hardware();
+  const std::optional<CompileFailure> failure =
+      is_compute(source) ? hardware.compile(request, arena, binary)
+                         : hardware.compile_graphics(request, arena, binary);
+  for (auto& dump : dumps) dump.reset();  // A message reads best after the dumps that led to it.
+  if (failure) {
+    return report_failure(device_, source.subject_type, *source.subject, source.command, *failure);
+  }
+  for (const auto& representations : captures) {
+    if (representations) SCORIA_TRY(representations->status());
+  }
+  return VK_SUCCESS;
+}
+
+VkResult Program::keep(const ProgramSource& source, const ShaderBinary& binary) {
+  SCORIA_TRY(config_.append({binary.config.data(), binary.config_size}));
+  SCORIA_TRY(device_.code_memory().allocate(binary.code.size_bytes(), code_));
+  std::memcpy(code_.host, binary.code.data(), binary.code.size_bytes());
+  shader_ = {.address = code_.address,
+             .config = config_.data(),
+             .dynamic_buffer_count = source.dynamic_buffer_count};
+
+  stage_count_ = source.stages.size();
+  std::span<const Statistic> statistics = binary.statistics;
+  if (is_compute(source)) {
+    return executables_[0].init(Stage::compute, device_.hardware().wave_size(shader_.config),
+                                statistics);
+  }
+  for (size_t i = 0; i < stage_count_; ++i) {
+    const GraphicsStageBinary& stage = binary.graphics_stages[i];
+    SCORIA_TRY(executables_[i].init(source.stages[i].stage, stage.wave_size,
+                                    statistics.first(stage.statistic_count)));
+    statistics = statistics.subspan(stage.statistic_count);
+  }
+  return VK_SUCCESS;
+}
+
+}  // namespace scoria::vk
