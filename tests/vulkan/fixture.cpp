@@ -14,12 +14,18 @@ StrictLog::~StrictLog() {
   for (const std::string& message : take()) FAIL_CHECK(message);
 }
 
-Words shader(const std::string& name) { return read_words(SCORIA_SHADER_DIR "/" + name + ".spv"); }
+Words shader(const std::string& name) {
+  const char* folder = name.find('/') == std::string::npos ? "/" : "/../";
+  return read_words(SCORIA_SHADER_DIR + (folder + name) + ".spv");
+}
+
+bool has_features(bool present) {
+  if (!present) WARN("skipped: the device lacks a feature");
+  return present;
+}
 
 bool can_run(const Device& device, const Words& code, bool has_other_features) {
-  if (has_other_features && device.features().suffice_for(code)) return true;
-  WARN("skipped: the device lacks a feature");
-  return false;
+  return has_features(has_other_features && device.features().suffice_for(code));
 }
 
 Words random_words(size_t count, uint64_t seed) {

@@ -28,7 +28,7 @@ struct Fixture {
   Device device;
 };
 
-// NAME.spv, as the build made it from shaders/ or kernels/.
+// NAME.spv, as the build made it from shaders/ or kernels/, or from the folder in the name.
 Words shader(const std::string& name);
 
 // Runs the rest of the test twice: on the shader as it was compiled, and after spirv-opt.
@@ -36,6 +36,9 @@ Words shader(const std::string& name);
   const std::string form = GENERATE(as<std::string>(), "", ".opt"); \
   INFO("shader " << (name) << form << ".spv");                      \
   const Words code = shader((name) + form)
+
+// If they are not present, this says so and the test should return.
+bool has_features(bool present);
 
 // If the device lacks a capability of the shader, or another feature that no capability shows,
 // this says so and the test should return.

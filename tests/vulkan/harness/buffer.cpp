@@ -1,26 +1,9 @@
 #include "vulkan/harness/buffer.h"
 
 #include <algorithm>
-#include <stdexcept>
 
 namespace scoria::test {
-namespace {
-
-uint32_t coherent_memory_type(const Device& device, uint32_t allowed_types) {
-  constexpr VkMemoryPropertyFlags kWanted =
-      VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-  VkPhysicalDeviceMemoryProperties memory{};
-  vkGetPhysicalDeviceMemoryProperties(device.physical(), &memory);
-  for (uint32_t type = 0; type < memory.memoryTypeCount; type++) {
-    const bool coherent = (memory.memoryTypes[type].propertyFlags & kWanted) == kWanted;
-    if (coherent && (allowed_types >> type & 1)) return type;
-  }
-  throw std::runtime_error("the device has no coherent memory for a buffer");
-}
-
-}  // namespace
-
-Buffer::Buffer(const Device& device, const Words& contents) {
+Buffer::Buffer(const Device& device, const Words& contents, VkBufferUsageFlags more_usage) {
   const bool addressable = device.features().vulkan12.bufferDeviceAddress;
   buffer_ = device.create(
       vkCreateBuffer, vkDestroyBuffer,
@@ -28,17 +11,18 @@ Buffer::Buffer(const Device& device, const Words& contents) {
        .size = contents.size() * sizeof(uint32_t),
        .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
                 VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-                VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT |
+                VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | more_usage |
                 (addressable ? VkBufferUsageFlags{VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT} : 0)});
   VkMemoryRequirements needs{};
   vkGetBufferMemoryRequirements(device, buffer_, &needs);
   const VkMemoryAllocateFlagsInfo flags{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
                                         .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-  memory_ = device.create(vkAllocateMemory, vkFreeMemory,
-                          {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                           .pNext = addressable ? &flags : nullptr,
-                           .allocationSize = needs.size,
-                           .memoryTypeIndex = coherent_memory_type(device, needs.memoryTypeBits)});
+  memory_ =
+      device.create(vkAllocateMemory, vkFreeMemory,
+                    {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                     .pNext = addressable ? &flags : nullptr,
+                     .allocationSize = needs.size,
+                     .memoryTypeIndex = device.memory_type(needs.memoryTypeBits, kCoherentMemory)});
   check(vkBindBufferMemory(device, buffer_, memory_, 0), "vkBindBufferMemory");
   const VkBufferDeviceAddressInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
                                        .buffer = buffer_};

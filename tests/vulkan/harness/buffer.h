@@ -8,10 +8,11 @@ namespace scoria::test {
 
 using Words = std::vector<uint32_t>;
 
-// A buffer for every use, in mapped, coherent memory of its own.
+// A buffer for transfers, uniforms, storage and indirect commands, in mapped, coherent memory of
+// its own.
 class Buffer {
  public:
-  Buffer(const Device& device, const Words& contents);
+  Buffer(const Device& device, const Words& contents, VkBufferUsageFlags more_usage = 0);
 
   operator VkBuffer() const { return buffer_; }
   VkDeviceAddress address() const { return address_; }  // 0 if the device has no addresses.

@@ -8,11 +8,14 @@ namespace {
 
 constexpr const char* kExecutableProperties = VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME;
 
+std::vector<VkQueueFamilyProperties> queue_families(VkPhysicalDevice physical) {
+  return enumerate<VkQueueFamilyProperties>([&](uint32_t* count, VkQueueFamilyProperties* items) {
+    vkGetPhysicalDeviceQueueFamilyProperties(physical, count, items);
+  });
+}
+
 uint32_t choose_queue_family(VkPhysicalDevice physical) {
-  const auto all =
-      enumerate<VkQueueFamilyProperties>([&](uint32_t* count, VkQueueFamilyProperties* items) {
-        vkGetPhysicalDeviceQueueFamilyProperties(physical, count, items);
-      });
+  const auto all = queue_families(physical);
   const auto first = std::find_if(all.begin(), all.end(), [](const auto& family) {
     return (family.queueFlags & VK_QUEUE_COMPUTE_BIT) != 0;
   });
@@ -37,6 +40,9 @@ Device::Device(VkPhysicalDevice physical, const DeviceOptions& options)
       .pNext = options.features,
       .pipelineExecutableInfo = VK_TRUE};
   enabled.vulkan12.pNext = has_executable_properties_ ? &executables : options.features;
+  if (options.vulkan13 && properties_.apiVersion >= VK_API_VERSION_1_3) {
+    enabled.vulkan13.pNext = std::exchange(enabled.vulkan12.pNext, &enabled.vulkan13);
+  }
   std::vector<const char*> extensions = options.extensions;
   for (const char* name : {kExecutableProperties, VK_EXT_SHADER_SUBGROUP_BALLOT_EXTENSION_NAME,
                            VK_EXT_SHADER_SUBGROUP_VOTE_EXTENSION_NAME}) {
@@ -59,6 +65,26 @@ Device::Device(VkPhysicalDevice physical, const DeviceOptions& options)
 }
 
 Device::~Device() { vkDestroyDevice(handle_, allocator_); }
+
+bool Device::can_draw() const {
+  return (queue_families(physical_)[queue_family_].queueFlags & VK_QUEUE_GRAPHICS_BIT) != 0;
+}
+
+VkFormatProperties Device::format_properties(VkFormat format) const {
+  VkFormatProperties properties{};
+  vkGetPhysicalDeviceFormatProperties(physical_, format, &properties);
+  return properties;
+}
+
+uint32_t Device::memory_type(uint32_t allowed_types, VkMemoryPropertyFlags wanted) const {
+  VkPhysicalDeviceMemoryProperties memory{};
+  vkGetPhysicalDeviceMemoryProperties(physical_, &memory);
+  for (uint32_t type = 0; type < memory.memoryTypeCount; type++) {
+    const bool suitable = (memory.memoryTypes[type].propertyFlags & wanted) == wanted;
+    if (suitable && (allowed_types >> type & 1)) return type;
+  }
+  throw std::runtime_error("the device has no suitable type of memory");
+}
 
 Owned<VkFence> Device::create_fence(VkFenceCreateFlags flags) const {
   return create(vkCreateFence, vkDestroyFence,

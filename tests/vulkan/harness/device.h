@@ -11,6 +11,9 @@ namespace scoria::test {
 // Long enough for a simulator on a busy machine.
 constexpr uint64_t kTimeoutNanoseconds = 120'000'000'000;
 
+constexpr VkMemoryPropertyFlags kCoherentMemory =
+    VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+
 template <typename Handle>
 class Owned {
  public:
@@ -46,6 +49,7 @@ struct DeviceOptions {
   const VkAllocationCallbacks* allocator = nullptr;
   std::vector<const char*> extensions;
   void* features = nullptr;  // A chain of those extensions' structs.
+  bool vulkan13 = false;     // Enables whatever features of that version the device has.
 };
 
 // Its queue is of the family that SCORIA_TEST_QUEUE_FAMILY gives the index of, or else of the first
@@ -66,6 +70,9 @@ class Device {
   bool has_executable_properties() const { return has_executable_properties_; }
   uint32_t queue_family() const { return queue_family_; }
   VkQueue queue() const { return queue_; }
+  bool can_draw() const;
+  VkFormatProperties format_properties(VkFormat format) const;
+  uint32_t memory_type(uint32_t allowed_types, VkMemoryPropertyFlags wanted) const;
 
   template <typename Info, typename Handle>
   Owned<Handle> create(VkResult (*make)(VkDevice, const Info*, const VkAllocationCallbacks*,

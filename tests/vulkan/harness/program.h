@@ -1,19 +1,9 @@
 // A compute pipeline together with its descriptor sets.
 #pragma once
 
-#include "vulkan/harness/buffer.h"
+#include "vulkan/harness/descriptors.h"
 
 namespace scoria::test {
-
-struct Binding {
-  uint32_t set = 0;
-  uint32_t binding = 0;
-  VkDescriptorType type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
-  std::vector<VkDescriptorBufferInfo> buffers;
-};
-
-// Whole storage buffers at the bindings 0, 1 and so on of set 0.
-std::vector<Binding> storage_bindings(const std::vector<VkBuffer>& buffers);
 
 struct SpecializationConstant {
   uint32_t id;
@@ -35,8 +25,8 @@ class Program {
   Program(const Device& device, const ProgramInfo& info);
 
   VkPipeline pipeline() const { return pipeline_; }
-  VkPipelineLayout layout() const { return layout_; }
-  VkDescriptorSet set(uint32_t index) const { return sets_[index]; }
+  VkPipelineLayout layout() const { return descriptors_.layout(); }
+  VkDescriptorSet set(uint32_t index) const { return descriptors_.set(index); }
 
   // Binds the pipeline and the sets, and pushes the constants.
   void bind(VkCommandBuffer commands, const Words& dynamic_offsets = {}) const;
@@ -44,16 +34,10 @@ class Program {
   void run(uint32_t x, uint32_t y = 1, uint32_t z = 1) const;
 
  private:
-  void create_layouts(const std::vector<Binding>& bindings);
-  void create_sets(const std::vector<Binding>& bindings);
   void create_pipeline(const ProgramInfo& info);
 
   const Device& device_;
-  Words push_constants_;
-  std::vector<Owned<VkDescriptorSetLayout>> set_layouts_;
-  Owned<VkPipelineLayout> layout_;
-  Owned<VkDescriptorPool> pool_;
-  std::vector<VkDescriptorSet> sets_;
+  Descriptors descriptors_;
   Owned<VkPipeline> pipeline_;
 };
 

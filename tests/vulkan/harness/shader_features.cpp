@@ -14,6 +14,9 @@ ShaderFeatures::ShaderFeatures(VkPhysicalDevice physical)
   VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
                                          &subgroups};
   vkGetPhysicalDeviceProperties2(physical, &properties);
+  VkPhysicalDeviceFeatures2 newer{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &vulkan13};
+  if (properties.properties.apiVersion >= VK_API_VERSION_1_3)
+    vkGetPhysicalDeviceFeatures2(physical, &newer);
 }
 
 bool ShaderFeatures::has_extension(std::string_view name) const {
@@ -41,6 +44,17 @@ bool ShaderFeatures::has_capability(uint32_t capability) const {
       {CapabilityStoragePushConstant8, vulkan12.storagePushConstant8},
       {CapabilityStoragePushConstant16, vulkan11.storagePushConstant16},
       {CapabilityPhysicalStorageBufferAddresses, vulkan12.bufferDeviceAddress},
+      {CapabilityImageCubeArray, core.features.imageCubeArray},
+      {CapabilitySampledCubeArray, core.features.imageCubeArray},
+      {CapabilityImageGatherExtended, core.features.shaderImageGatherExtended},
+      {CapabilityStorageImageExtendedFormats, core.features.shaderStorageImageExtendedFormats},
+      {CapabilityStorageImageReadWithoutFormat, core.features.shaderStorageImageReadWithoutFormat},
+      {CapabilityStorageImageWriteWithoutFormat,
+       core.features.shaderStorageImageWriteWithoutFormat},
+      {CapabilitySampleRateShading, core.features.sampleRateShading},
+      {CapabilityClipDistance, core.features.shaderClipDistance},
+      {CapabilityCullDistance, core.features.shaderCullDistance},
+      {CapabilityDemoteToHelperInvocation, vulkan13.shaderDemoteToHelperInvocation},
       {CapabilitySubgroupBallotKHR, has_extension(VK_EXT_SHADER_SUBGROUP_BALLOT_EXTENSION_NAME)},
       {CapabilitySubgroupVoteKHR, has_extension(VK_EXT_SHADER_SUBGROUP_VOTE_EXTENSION_NAME)},
   };
