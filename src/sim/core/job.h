@@ -30,7 +30,7 @@ class Fault : public std::runtime_error {
 struct Cancelled {};
 
 // The first cache that an access goes through.
-enum class Cache : uint8_t { none, l2, instruction, scalar, vector, color };
+enum class Cache : uint8_t { none, l2, instruction, scalar, vector, color, depth };
 
 class Job;
 

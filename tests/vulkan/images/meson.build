@@ -8,6 +8,7 @@ image_variants = [
   ['sampled', image_shapes, ['float']],
   ['sampled', ['2D', 'Buffer'], ['uint', 'int']],
   ['sampled', ['1D', '2D', '2DArray', 'Cube'], ['shadow']],
+  ['sampled', ['2D'], ['unnormalized']],
 ]
 
 image_shaders = [

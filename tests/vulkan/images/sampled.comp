@@ -35,6 +35,8 @@ uvec4 operate(Probe probe) {
   vec4 where = uintBitsToFloat(probe.coordinates);
 #if defined(SHAPE_Buffer)
   return kOperation == 0 ? bits(texelFetch(source, place.x)) : bits(textureSize(source));
+#elif defined(KIND_unnormalized)
+  return bits(textureLod(source, where.xy, 0));
 #elif defined(KIND_shadow)
 #if defined(SHAPE_1D) || defined(SHAPE_2D)
   vec3 compared = vec3(where.xy, probe.reference);

@@ -92,10 +92,9 @@ class Lookups {
       expected.push_back(value);
     }
     const Owned<VkSampler> sampler = create_sampler(device, info_);
-    check_results(
-        probes,
-        subject_.run("sampled", read_, probes, sampler, info_.compareEnable ? "shadow" : ""),
-        expected, integer, kFilterTolerance);
+    const char* kind = info_.compareEnable ? "shadow" : sampler_.unnormalized ? "unnormalized" : "";
+    check_results(probes, subject_.run("sampled", read_, probes, sampler, kind), expected, integer,
+                  kFilterTolerance);
   }
 
  private:
@@ -405,11 +404,11 @@ TEST_CASE_METHOD(SampledFixture, "comparisons in every shape", "[sampled]") {
                                                                {"2DArray", grad},
                                                                {"2DArray", gather_red},
                                                                {"Cube", grad}}));
-  if (!has_images() || !has_features(supports(VK_FORMAT_D16_UNORM,
-                                              VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT)))
-    return;
+  if (!has_images()) return;
   const Subject subject(device, shape(name), VK_FORMAT_D16_UNORM, kSampled, shape(name).part);
-  VkSamplerCreateInfo info = sampler_info(VK_FILTER_LINEAR);
+  const bool linear =
+      supports(VK_FORMAT_D16_UNORM, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT);
+  VkSamplerCreateInfo info = sampler_info(linear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST);
   info.compareEnable = VK_TRUE;
   info.compareOp = VK_COMPARE_OP_LESS;
   check_lookups(subject, read, info);
