@@ -124,6 +124,10 @@ Value Builder::lower_or_keep(const Operation& operation) {
       gate_.allow()) {
     return u32(0);
   }
+  if (info(operation.op).is(kTraitDiscard) && bounds(operation.sources[0]).max == 0 &&
+      gate_.allow()) {
+    return kNoValue;
+  }
   if (lowering_ && lowering_->handles(operation.op)) {
     if (const Value lowered = lowering_->lower(*this, operation)) return lowered;
   }

@@ -2,6 +2,7 @@
 #include "compiler/vtn/body.h"
 
 #include "compiler/vtn/branches.h"
+#include "compiler/vtn/fragment.h"
 #include "compiler/vtn/glsl.h"
 #include "compiler/vtn/images.h"
 #include "compiler/vtn/memory_access.h"
@@ -12,18 +13,20 @@ namespace {
 
 class Walker {
  public:
-  Walker(Context& context, Placement& placement)
+  Walker(Context& context, Placement& placement, Function& entry_point)
       : context_(context),
         placement_(placement),
         memory_(context, placement),
         flow_(context),
-        branches_(context, flow_),
-        frames_(context.arena) {}
-
-  void run(std::span<const Instruction> globals, Function& entry_point) {
+        branches_(context, flow_, entry_point.exit),
+        frames_(context.arena) {
     push_frame(entry_point, {});
+  }
+
+  void run(std::span<const Instruction> globals) {
     for (const Instruction variable : globals) memory_.translate(context_.current = variable);
     memory_.clear_shared_variables();
+    context_.io->begin();
     while (!frames_.empty()) {
       Frame& frame = frames_.back();
       if (frame.block) {
@@ -61,9 +64,11 @@ class Walker {
     placement_.release_down_to(frame.variable_count);
     context_.current = frame.function->start;
     if (exit.arrival) {
-      const std::span<Value> values = flow_.gather(exit).values;
+      const Arrival arrival = flow_.gather(exit);
       const Type& type = context_.type(frame.function->start[1]);
-      if (frame.call && type.is_value) context_.define(frame.call[2], type, values.data());
+      if (frame.call && type.is_value) context_.define(frame.call[2], type, arrival.values.data());
+      // The rest of the caller must keep out the lanes that are on their way to the shader's end.
+      if (frame.call && branches_.skips_to_end()) return flow_.admit(arrival);
     } else if (frame.call) {
       frames_.back().block = nullptr;  // The call never returns.
     }
@@ -128,6 +133,8 @@ class Walker {
         return translate_composite(context_, instruction);
       case Topic::arithmetic:
         return translate_arithmetic(context_, instruction);
+      case Topic::derivative:
+        return translate_derivative(context_, instruction);
       case Topic::image:
         return translate_image(context_, instruction);
       case Topic::atomic:
@@ -145,6 +152,9 @@ class Walker {
     const spv::Op opcode = instruction.opcode();
     if (opcode == spv::OpSelectionMerge || opcode == spv::OpLoopMerge) return;
     if (opcode == spv::OpUndef) return translate_undef(context_, instruction);
+    if (opcode == spv::OpDemoteToHelperInvocation || opcode == spv::OpIsHelperInvocationEXT) {
+      return translate_helper_instruction(context_, instruction);
+    }
     if (is_khr_subgroup_opcode(opcode)) return translate_subgroup(context_, instruction);
     if (is_ignored(context_, instruction)) return;
     if (opcode != spv::OpExtInst) refuse_instruction(instruction);
@@ -166,7 +176,7 @@ class Walker {
 
 void translate_body(Context& context, Placement& placement, std::span<const Instruction> globals,
                     Function& entry_point) {
-  Walker(context, placement).run(globals, entry_point);
+  Walker(context, placement, entry_point).run(globals);
 }
 
 }  // namespace scoria::vtn

@@ -66,8 +66,18 @@ void Branches::terminate(const Block& block, Condition lanes) {
     case spv::OpUnreachable:
       return;
     default:
-      refuse_instruction(terminator);
+      return kill(lanes);
   }
+}
+
+// Terminated lanes wait for nothing, so what follows needs no if.
+void Branches::kill(Condition lanes) {
+  context_.require_stage(Stage::fragment);
+  const Value condition = flow_.lanes_of(lanes);
+  if (!context_.options.terminates_by_demoting) return context_.builder.terminate_if(condition);
+  context_.builder.demote_if(condition);
+  flow_.jump(end_, lanes, {});
+  skips_to_end_ = true;
 }
 
 void Branches::branch_conditionally(const Block& block) {

@@ -7,8 +7,9 @@ namespace scoria::vtn {
 
 class Branches {
  public:
-  Branches(Context& context, Flow& flow)
-      : context_(context), flow_(flow), loops_(context.arena), scratch_(context.arena) {}
+  // `end` is the exit of the entry point.
+  Branches(Context& context, Flow& flow, Target& end)
+      : context_(context), flow_(flow), end_(end), loops_(context.arena), scratch_(context.arena) {}
 
   // Gathers the lanes that wait for the block and defines its phis. It returns false if it has
   // already sent them on, because the block has nothing to run.
@@ -20,11 +21,15 @@ class Branches {
   // Ends the loops beyond the first `kept` that do not hold this rank.
   void end_loops_before(uint32_t rank, uint32_t kept);
 
+  // Whether a kill has sent lanes to the end, from however deep in calls.
+  bool skips_to_end() const { return skips_to_end_; }
+
  private:
   void terminate(const Block& block, Condition lanes);
   void branch_conditionally(const Block& block);
   void branch_by_selector(const Block& block);
   void return_from(const Block& block, Condition lanes);
+  void kill(Condition lanes);
   void jump(const Block& from, uint32_t label, Condition condition);
   void begin_loop(Block& header, std::span<Value> values);
   std::span<Value> phi_values(const Block& from, Block& to);
@@ -33,6 +38,8 @@ class Branches {
 
   Context& context_;
   Flow& flow_;
+  Target& end_;
+  bool skips_to_end_ = false;
   Vec<const Block*> loops_;
   Vec<Value> scratch_;
 };

@@ -20,6 +20,7 @@ struct Decoration;
 struct Function;
 class Placement;
 struct Pointer;
+class StageIo;
 
 // Each time a function is inlined its ids are defined anew.
 struct Id {
@@ -39,9 +40,10 @@ struct Id {
   Kind kind = Kind::unused;
   bool exact = false;  // NoContraction.
   bool non_uniform = false;
-  bool specialized = false;  // It is a specialization constant.
-  bool has_64_bits = false;  // Of a result in a function, even before it has run.
-  uint32_t usage = 0;        // Of a pointer; see usage.h.
+  bool specialized = false;   // It is a specialization constant.
+  bool in_interface = false;  // The entry point lists it.
+  bool has_64_bits = false;   // Of a result in a function, even before it has run.
+  uint32_t usage = 0;         // Of a pointer; see usage.h.
   const Type* type = nullptr;
   union {
     Value* values = nullptr;
@@ -77,8 +79,10 @@ class Context {
   Instruction current;                       // What an error is about.
   std::span<const Decoration*> decorations;  // The newest of each id.
   Placement* placement = nullptr;            // Once code is built.
+  StageIo* io = nullptr;                     // Likewise.
   Features features = 0;                     // Those that the module declares a capability of.
-  bool all_exact = false;                    // SignedZeroInfNanPreserve, for any size.
+  bool all_exact = false;                    // For SignedZeroInfNanPreserve or Invariant.
+  bool interpolates_freely = false;          // It declares InterpolationFunction.
   // What a break and an escape from a loop cost at most.
   uint32_t live_variables = 0;
   uint32_t most_breaks = 0;
@@ -183,8 +187,9 @@ class Context {
     if (!(features & feature)) malformed("it needs a capability that the module does not declare");
   }
 
-  void require_stage(Stage stage) const {
-    if (shader.interface.stage != stage) malformed("it is not allowed in this stage");
+  Stage stage() const { return shader.interface.stage; }
+  void require_stage(Stage allowed) const {
+    if (stage() != allowed) malformed("it is not allowed in this stage");
   }
 
   void require_shape(const Type& found, const Type& expected) {

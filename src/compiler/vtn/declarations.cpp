@@ -36,6 +36,13 @@ constexpr uint32_t kCapabilities[] = {
     spv::CapabilityMinLod,
     spv::CapabilityDerivativeControl,
     spv::CapabilityMultiView,
+    spv::CapabilityMultiViewport,
+    spv::CapabilityClipDistance,
+    spv::CapabilityCullDistance,
+    spv::CapabilitySampleRateShading,
+    spv::CapabilityInterpolationFunction,
+    spv::CapabilityDrawParameters,
+    spv::CapabilityDemoteToHelperInvocation,
 };
 
 // The feature of the target that a further capability belongs to, or 0.
@@ -49,6 +56,7 @@ Features feature_of(uint32_t capability) {
     case spv::CapabilityStoragePushConstant8:
     case spv::CapabilityStorageBuffer16BitAccess:
     case spv::CapabilityUniformAndStorageBuffer16BitAccess:
+    case spv::CapabilityStorageInputOutput16:
     case spv::CapabilityStoragePushConstant16:
       return kFeatureNarrowTypes;
     case spv::CapabilityInt64:
@@ -146,6 +154,15 @@ Id::Kind instruction_set(std::string_view name) {
   return is_ignored ? Id::Kind::ignored_set : Id::Kind::unknown_set;
 }
 
+// For each Stage.
+constexpr spv::ExecutionModel kModels[] = {spv::ExecutionModelGLCompute, spv::ExecutionModelVertex,
+                                           spv::ExecutionModelFragment};
+constexpr const char* kStageWords[] = {"compute", "vertex", "fragment"};
+
+bool is_entry_point(Instruction instruction, Stage stage, std::string_view name) {
+  return instruction[1] == kModels[static_cast<size_t>(stage)] && instruction.string(3) == name;
+}
+
 class Reader {
  public:
   Reader(Context& context, Usages& usages, const StageSource& source, const Options& options)
@@ -163,9 +180,10 @@ class Reader {
     }
     context_.current = result_.entry_point;
     if (!result_.entry_point) {
-      malformed("there is no compute entry point named \"{}\"", source_.entry_point);
+      malformed("there is no {} entry point named \"{}\"",
+                kStageWords[static_cast<size_t>(source_.stage)], source_.entry_point);
     }
-    set_workgroup_size();
+    if (source_.stage == Stage::compute) set_workgroup_size();
     return result_;
   }
 
@@ -201,6 +219,7 @@ class Reader {
     switch (instruction.opcode()) {
       case spv::OpCapability:
         context_.features |= check_capability(instruction[1], options_.features);
+        context_.interpolates_freely |= instruction[1] == spv::CapabilityInterpolationFunction;
         return;
       case spv::OpExtension:  // What one adds is judged where it is used.
         return;
@@ -210,11 +229,7 @@ class Reader {
       case spv::OpMemoryModel:
         return check_memory_model(instruction, context_.features);
       case spv::OpEntryPoint:
-        if (instruction[1] == spv::ExecutionModelGLCompute &&
-            instruction.string(3) == source_.entry_point) {
-          result_.entry_point = instruction;
-        }
-        return;
+        return read_entry_point(instruction);
       case spv::OpExecutionMode:
       case spv::OpExecutionModeId:
         return read_execution_mode(instruction);
@@ -226,6 +241,14 @@ class Reader {
       default:
         if (!is_ignored(context_, instruction)) malformed("it stands outside a function");
     }
+  }
+
+  void read_entry_point(Instruction instruction) {
+    if (!is_entry_point(instruction, source_.stage, source_.entry_point)) return;
+    result_.entry_point = instruction;
+    const auto name_words =
+        static_cast<uint32_t>(source_.entry_point.size() / sizeof(uint32_t) + 1);
+    for (const uint32_t id : instruction.from(3 + name_words)) context_.id(id).in_interface = true;
   }
 
   void read_execution_mode(Instruction instruction) {
@@ -249,9 +272,26 @@ class Reader {
         context_.require(kFeatureDenormPreserve);
         return set_denormals(instruction.at(3), nir::Denormals::preserve);
       default:
+        if (source_.stage == Stage::fragment && read_fragment_mode(instruction[2])) return;
         unsupported("the execution mode {} is not supported",
                     enumerant_name(Enum::ExecutionMode, instruction[2]));
     }
+  }
+
+  bool read_fragment_mode(uint32_t mode) {
+    using enum nir::DepthChange;
+    nir::Interface& interface = context_.shader.interface;
+    // clang-format off
+    switch (mode) {
+      case spv::ExecutionModeOriginUpperLeft:
+      case spv::ExecutionModeDepthReplacing:     return true;
+      case spv::ExecutionModeEarlyFragmentTests: interface.early_tests = true; return true;
+      case spv::ExecutionModeDepthGreater:       interface.depth_change = greater; return true;
+      case spv::ExecutionModeDepthLess:          interface.depth_change = less; return true;
+      case spv::ExecutionModeDepthUnchanged:     interface.depth_change = unchanged; return true;
+      default:                                   return false;
+    }
+    // clang-format on
   }
 
   void set_denormals(uint32_t bits, nir::Denormals mode) {
@@ -294,6 +334,17 @@ class Reader {
 };
 
 }  // namespace
+
+std::optional<Stage> find_stage(const Module& module, std::string_view entry_point) {
+  const Instruction end(module.words.data() + module.first_function);
+  for (const Stage stage : {Stage::compute, Stage::vertex, Stage::fragment}) {
+    for (Instruction next(module.words.data() + kHeaderWords); next != end; next = next.next()) {
+      if (next.opcode() == spv::OpEntryPoint && is_entry_point(next, stage, entry_point))
+        return stage;
+    }
+  }
+  return std::nullopt;
+}
 
 Declarations read_declarations(Context& context, Usages& usages, const StageSource& source,
                                const Options& options) {

@@ -1,5 +1,7 @@
 #include "compiler/vtn/decorations.h"
 
+#include "compiler/nir/io.h"
+
 namespace scoria::vtn {
 namespace {
 
@@ -22,6 +24,9 @@ void decorate(Context& context, Instruction instruction, uint32_t member, uint32
     case spv::DecorationBinding:
     case spv::DecorationDescriptorSet:
     case spv::DecorationFPRoundingMode:
+    case spv::DecorationLocation:
+    case spv::DecorationComponent:
+    case spv::DecorationIndex:
     case spv::DecorationOffset:
       return attach(context, instruction[1], {kind, member, instruction.at(first + 1)});
     case spv::DecorationBlock:
@@ -32,6 +37,11 @@ void decorate(Context& context, Instruction instruction, uint32_t member, uint32
     case spv::DecorationVolatile:
     case spv::DecorationCoherent:
     case spv::DecorationNonWritable:
+    case spv::DecorationFlat:
+    case spv::DecorationNoPerspective:
+    case spv::DecorationCentroid:
+    case spv::DecorationSample:
+    case spv::DecorationInvariant:
     case spv::DecorationNoContraction:
       return attach(context, instruction[1], {kind, member});
     default:
@@ -76,6 +86,27 @@ std::optional<uint32_t> find_decoration(const Context& context, uint32_t id, spv
     if (item->kind == kind && item->member == Decoration::kWhole) return item->operand;
   }
   return std::nullopt;
+}
+
+void decorate_io(IoDecorations& io, const Decoration& decoration) {
+  const uint32_t operand = decoration.operand;
+  if (decoration.kind == spv::DecorationComponent && operand >= nir::kLocationComponents) {
+    malformed("a location has no component {}", operand);
+  }
+  // clang-format off
+  switch (decoration.kind) {
+    case spv::DecorationLocation:      io.location = operand; break;
+    case spv::DecorationBuiltIn:       io.built_in = operand; break;
+    case spv::DecorationComponent:     io.component = static_cast<uint8_t>(operand); break;
+    case spv::DecorationIndex:         io.is_second_color = operand != 0; break;
+    case spv::DecorationInvariant:     io.invariant = true; break;
+    case spv::DecorationFlat:          io.flat = true; break;
+    case spv::DecorationNoPerspective: io.linear = true; break;
+    case spv::DecorationCentroid:      io.place = nir::Weights::Place::centroid; break;
+    case spv::DecorationSample:        io.place = nir::Weights::Place::sample; break;
+    default:                           break;
+  }
+  // clang-format on
 }
 
 Qualifiers qualifier_of(const Decoration& decoration) {

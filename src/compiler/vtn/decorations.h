@@ -19,6 +19,9 @@ void translate_annotation(Context& context, Instruction instruction);
 // The operand of the id's decoration of that kind; 0 if it takes none.
 std::optional<uint32_t> find_decoration(const Context& context, uint32_t id, spv::Decoration kind);
 
+// Does nothing unless the decoration is one of an input or output.
+void decorate_io(IoDecorations& io, const Decoration& decoration);
+
 // 0 unless the decoration qualifies memory.
 Qualifiers qualifier_of(const Decoration& decoration);
 

@@ -29,7 +29,8 @@ struct Condition {
 };
 
 // The arrivals in one arm of an if, in the body of a loop or at the top. Each lane there is in
-// exactly one of them, unless it has met OpUnreachable. While code is emitted there are none.
+// exactly one of them, unless it has met OpUnreachable or a kill. While code is emitted there are
+// none.
 struct Arm {
   Arrival* newest = nullptr;
   uint32_t count = 0;
@@ -60,6 +61,8 @@ class Flow {
   // Takes all lanes that wait for the target. Next, either admit them or let them jump on.
   Arrival gather(Target& target);
   void admit(const Arrival& arrival);
+  // True in the lanes of a gathered arrival that has not been admitted.
+  Value lanes_of(Condition condition) { return arm().count == 0 ? true_ : build(condition); }
 
   // Replaces the values with their phis. A jump to `repeat` gives the values for the next trip,
   // and one to a rank of `end_rank` or more leaves the loop.

@@ -91,14 +91,14 @@ class Indexer {
         block_->case_words += has_64_bits(context_.id(instruction[1]));
         [[fallthrough]];
       case spv::OpBranchConditional:
-      case spv::OpKill:
-      case spv::OpTerminateInvocation:
         std::exchange(block_, nullptr)->terminator = instruction;
         return;
       case spv::OpBranch:
       case spv::OpReturn:
       case spv::OpReturnValue:
       case spv::OpUnreachable:
+      case spv::OpKill:
+      case spv::OpTerminateInvocation:
         block_->only_jumps = block_->body == instruction;
         std::exchange(block_, nullptr)->terminator = instruction;
         return;

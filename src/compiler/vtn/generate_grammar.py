@@ -30,6 +30,7 @@ TOPICS = {
     "Control-Flow": "control",
     "Conversion": "arithmetic",
     "Debug": "debug",
+    "Derivative": "derivative",
     "Image": "image",
     "Memory": "memory",
     "Non-Uniform": "subgroup",

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "compiler/vtn/float_math.h"
+#include "compiler/vtn/fragment.h"
 #include "compiler/vtn/linear_algebra.h"
 #include "compiler/vtn/topics.h"
 #include "util/bits.h"
@@ -162,6 +163,10 @@ class GlslInstruction {
       case GLSLstd450FaceForward:     return face_forward();
       case GLSLstd450Reflect:         return reflect();
       case GLSLstd450Refract:         return refract();
+      case GLSLstd450InterpolateAtCentroid:
+      case GLSLstd450InterpolateAtSample:
+      case GLSLstd450InterpolateAtOffset:
+        return interpolate_at(context_, memory_, instruction_, type_, result_);
       default:                        return componentwise(as_vector(type_, Base::real));
     }
     // clang-format on

@@ -24,6 +24,7 @@ enum class Topic : uint8_t {
   constant,
   control,
   debug,
+  derivative,
   image,
   memory,
   subgroup,

@@ -98,7 +98,7 @@ void Memory::translate(Instruction instruction) {
 
 void Memory::translate_variable(Instruction instruction) {
   const Pointer& pointer = placement_.declare(instruction);
-  // An output belongs to an entry point of another stage.
+  // An output may belong to an entry point of another stage.
   if (instruction.size() <= 4 || pointer.space() == Space::unsupported) return;
   if (pointer.space() == Space::shared) {
     for (const Value value : context_.parts(instruction[4], *pointer.pointee).scalars()) {
@@ -301,30 +301,34 @@ void Memory::store_parts(const Pointer& pointer, const Value* values) {
   }
 }
 
-void Memory::load_scalars(const Pointer& pointer, Value* values) {
-  const uint32_t place = place_of(pointer);
-  const uint32_t count = pointer.dynamic ? pointer.vector_length : pointer.pointee->scalars;
-  Vector vector;
-  Value* loaded = pointer.dynamic ? vector.data() : values;
-  if (pointer.space() == Space::registers) {
+void Memory::load_scalars(const Pointer& pointer, Value* values, const InterpolationPlace* place) {
+  const uint32_t start = place_of(pointer);
+  const auto read = [&](uint32_t offset) {
+    const uint32_t scalar = pointer.offset + offset;
+    if (pointer.space() == Space::registers)
+      return context_.variables.read(nir::Variable{start + scalar});
+    if (pointer.space() == Space::input) return context_.io->load(start + scalar, place);
+    return load_built_in(context_, start, *pointer.storage->type, scalar);
+  };
+  const uint32_t count = pointer.pointee->scalars;
+  for (uint32_t i = 0; i < count; ++i) values[i] = read(i);
+  if (!pointer.dynamic) return;
+  Builder& builder = context_.builder;
+  context_.budget.charge(pointer.choices.size() * count);
+  const Value index = context_.visible(pointer.dynamic);
+  for (uint32_t choice = 1; choice < pointer.choices.size(); ++choice) {
+    const Value is_chosen = builder.ieq(index, builder.u32(choice));
     for (uint32_t i = 0; i < count; ++i) {
-      loaded[i] = context_.variables.read(nir::Variable{place + pointer.offset + i});
+      values[i] = builder.select(is_chosen, read(pointer.choices[choice] + i), values[i]);
     }
-  } else {
-    for (uint32_t i = 0; i < count; ++i) {
-      loaded[i] = load_built_in(context_, place, *pointer.storage->type, pointer.offset + i);
-    }
-  }
-  if (pointer.dynamic) {
-    *values = select_by_index(context_.builder, context_.visible(pointer.dynamic), {loaded, count});
   }
 }
 
 void Memory::store_registers(const Pointer& pointer, const Value* values) {
   nir::Variables& variables = context_.variables;
   const uint32_t first = place_of(pointer) + pointer.offset;
+  const uint32_t count = pointer.pointee->scalars;
   if (!pointer.dynamic) {
-    const uint32_t count = pointer.pointee->scalars;
     if (count > kMaxComponents) context_.budget.charge(count);
     for (uint32_t i = 0; i < count; ++i) {
       variables.write(nir::Variable{first + i}, context_.visible(values[i]));
@@ -333,11 +337,14 @@ void Memory::store_registers(const Pointer& pointer, const Value* values) {
   }
   Builder& builder = context_.builder;
   const Value index = context_.visible(pointer.dynamic);
-  const Value value = context_.visible(*values);
-  for (uint32_t i = 0; i < pointer.vector_length; ++i) {
-    const nir::Variable variable{first + i};
-    const Value is_chosen = builder.ieq(index, builder.u32(i));
-    variables.write(variable, builder.select(is_chosen, value, variables.read(variable)));
+  context_.budget.charge(pointer.choices.size() * count);
+  for (uint32_t choice = 0; choice < pointer.choices.size(); ++choice) {
+    const Value is_chosen = builder.ieq(index, builder.u32(choice));
+    for (uint32_t i = 0; i < count; ++i) {
+      const nir::Variable variable{first + pointer.choices[choice] + i};
+      const Value value = context_.visible(values[i]);
+      variables.write(variable, builder.select(is_chosen, value, variables.read(variable)));
+    }
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include "compiler/vtn/non_uniform.h"
 #include "compiler/vtn/placement.h"
+#include "compiler/vtn/stage_io.h"
 
 namespace scoria::vtn {
 
@@ -24,6 +25,10 @@ class Memory {
   // The pointee must be a value type, and `values` all its scalars.
   void load(const Pointer& pointer, Value* values);
   void store(const Pointer& pointer, const Value* values);
+
+  // For a space whose offsets count scalars. `place` says where to interpolate an input.
+  void load_scalars(const Pointer& pointer, Value* values,
+                    const InterpolationPlace* place = nullptr);
 
   // Zeroes the Workgroup variables that have an initializer, once all globals are declared.
   void clear_shared_variables();
@@ -51,7 +56,6 @@ class Memory {
 
   void load_parts(const Pointer& pointer, Value* values);
   void store_parts(const Pointer& pointer, const Value* values);
-  void load_scalars(const Pointer& pointer, Value* values);
   void store_registers(const Pointer& pointer, const Value* values);
   void load_vector(const Pointer& pointer, Value* values);
   void store_vector(const Pointer& pointer, const Value* values);

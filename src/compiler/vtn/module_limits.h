@@ -25,6 +25,7 @@ constexpr uint32_t kMaxIdBound = 1 << 22;
 // Walks over a type recurse, so this also bounds the stack.
 constexpr Limit kTypeDepth = {255, "levels in a type"};
 constexpr Limit kValueScalars = {1 << 18, "scalars in a value"};
+constexpr Limit kIoScalars = {128, "scalars in an input or output"};
 constexpr Limit kPrivateBytes = {1 << 20, "bytes in private arrays"};
 constexpr Limit kPrivateArrays = {UINT16_MAX, "private arrays"};
 constexpr Limit kNesting = {1024, "levels of control flow"};

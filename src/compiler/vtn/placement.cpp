@@ -1,6 +1,7 @@
 #include "compiler/vtn/placement.h"
 
 #include "compiler/vtn/decorations.h"
+#include "compiler/vtn/stage_io.h"
 #include "util/bits.h"
 
 namespace scoria::vtn {
@@ -20,7 +21,10 @@ const Pointer& Placement::declare(Instruction variable) {
   storage.space = space_of(storage);
   if (storage.space == Space::registers) storage.place = declare_registers(*storage.type);
   if (storage.space == Space::shared) unplaced_shared_bytes_ += storage.type->packed_bytes;
-  live_.push_back(&storage);
+  const bool is_output = storage.storage_class == spv::StorageClassOutput;
+  if (is_output || storage.storage_class == spv::StorageClassInput) context_.io->declare(storage);
+  if (!is_output)
+    live_.push_back(&storage);  // Outputs are read after the entry point has returned.
 
   Pointer& pointer = *context_.arena.create<Pointer>(Pointer{&storage, storage.type});
   pointer.among_descriptors =
@@ -55,10 +59,11 @@ Space Placement::space_of(const Storage& storage) {
     case spv::StorageClassPrivate:
       return storage.type->is_value ? space_of_own(storage) : Space::unsupported;
     case spv::StorageClassWorkgroup:
-      return storage.type->is_value ? Space::shared : Space::unsupported;
+      return storage.type->is_value && context_.stage() == Stage::compute ? Space::shared
+                                                                          : Space::unsupported;
     case spv::StorageClassInput:
-      return find_decoration(context_, storage.id, spv::DecorationBuiltIn) ? Space::built_in
-                                                                           : Space::unsupported;
+    case spv::StorageClassOutput:
+      return space_of_io(storage);
     case spv::StorageClassUniformConstant:
       return storage.type->without_arrays().numeric.base == Base::handle ? Space::handle
                                                                          : Space::unsupported;
@@ -71,6 +76,17 @@ Space Placement::space_of(const Storage& storage) {
     default:
       return Space::unsupported;
   }
+}
+
+Space Placement::space_of_io(const Storage& storage) {
+  if (!storage.type->is_value) return Space::unsupported;
+  const bool is_input = storage.storage_class == spv::StorageClassInput;
+  const auto built_in = find_decoration(context_, storage.id, spv::DecorationBuiltIn);
+  if (is_input && built_in && !is_distance(*built_in)) return Space::built_in;
+  if (context_.stage() == Stage::compute || !context_.id(storage.id).in_interface)
+    return Space::unsupported;
+  kIoScalars.check(storage.type->scalars);
+  return is_input ? Space::input : Space::registers;
 }
 
 Space Placement::space_of_own(const Storage& storage) {

@@ -45,6 +45,7 @@ class Placement {
   };
 
   Space space_of(const Storage& storage);
+  Space space_of_io(const Storage& storage);
   Space space_of_own(const Storage& storage);
   uint32_t declare_registers(const Type& type);
   uint32_t allocate(const Storage& storage);

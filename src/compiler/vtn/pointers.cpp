@@ -56,6 +56,27 @@ Value index_to_bytes(Context& context, const Pointer& pointer, Value index) {
   return builder.scale_index(units, builder.u32(shift));
 }
 
+// Such variables are small: a larger one that is indexed lives in memory.
+void add_choices(Context& context, Pointer& pointer, Value index) {
+  constexpr uint32_t kFirst[] = {0};
+  Builder& builder = context.builder;
+  const Type& type = *pointer.pointee;
+  const std::span<const uint32_t> outer = pointer.dynamic ? pointer.choices : kFirst;
+  const uint64_t count = uint64_t{type.length} * outer.size();
+  if (count == 0) malformed("{} cannot take this index", describe(type));
+  context.budget.charge(count);
+  const std::span<uint32_t> choices = context.arena.array<uint32_t>(count);
+  for (uint32_t i = 0; i < count; ++i) {
+    choices[i] = outer[i / type.length] + type.first_scalar_of(i % type.length);
+  }
+  if (pointer.dynamic) {
+    const Value row = context.visible(pointer.dynamic);
+    index = builder.iadd(builder.imul(row, builder.u32(type.length)), index);
+  }
+  pointer.dynamic = index;
+  pointer.choices = choices;
+}
+
 void descend_dynamically(Context& context, Pointer& pointer, Value index) {
   Builder& builder = context.builder;
   const Type& type = *pointer.pointee;
@@ -68,9 +89,7 @@ void descend_dynamically(Context& context, Pointer& pointer, Value index) {
     pointer.descriptor_element = index;
     pointer.among_descriptors = type.element->kind == Type::Kind::array;
   } else if (counts_scalars(pointer.space())) {
-    if (type.kind != Type::Kind::vector) malformed("this variable takes only constant indices");
-    pointer.dynamic = index;
-    pointer.vector_length = static_cast<uint8_t>(type.length);
+    add_choices(context, pointer, index);
   } else {
     const Value step = index_to_bytes(context, pointer, index);
     pointer.dynamic = pointer.dynamic ? builder.iadd(context.visible(pointer.dynamic), step) : step;

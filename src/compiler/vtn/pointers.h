@@ -10,6 +10,7 @@ enum class Space : uint8_t {
   // An offset counts scalars.
   registers,
   built_in,
+  input,
   // Packed.
   private_array,
   constant_data,
@@ -24,7 +25,7 @@ enum class Space : uint8_t {
   texel,
 };
 
-constexpr bool counts_scalars(Space space) { return space <= Space::built_in; }
+constexpr bool counts_scalars(Space space) { return space <= Space::input; }
 constexpr bool has_explicit_layout(Space space) { return space >= Space::push_constant; }
 constexpr bool has_descriptor(Space space) {
   return space >= Space::uniform_buffer && space <= Space::handle;
@@ -37,8 +38,8 @@ struct Storage {
   const Type* type;
   Space space = Space::unsupported;
   bool live = true;  // Until its function returns.
-  // Its first nir::Variable, built-in, private array, offset or resource. Memory is given out at
-  // the first access, so what is unused takes none.
+  // Its first nir::Variable, built-in, input, private array, offset or resource. Memory is given
+  // out at the first access, so what is unused takes none.
   std::optional<uint32_t> place;
 };
 
@@ -48,8 +49,9 @@ struct Pointer {
   Storage* storage;
   const Type* pointee;
   uint32_t offset = 0;
-  // Added to the offset. Where offsets count scalars, it picks one of `vector_length` components.
+  // Added to the offset. Where offsets count scalars, it picks which of `choices` is.
   Value dynamic = kNoValue;
+  std::span<const uint32_t> choices;
   Value descriptor_element = kNoValue;
   // The address of global memory. In a variable pointer, the word that names the variable.
   Value base = kNoValue;
@@ -58,7 +60,6 @@ struct Pointer {
   // In global memory: where `offset` was `aligned_offset`, the address had this alignment.
   uint32_t aligned_offset = 0;
   uint8_t alignment_log2 = 0;
-  uint8_t vector_length = 0;
   bool row_major = false;
   bool among_descriptors = false;  // The pointee is an array of buffers or handles.
   bool non_uniform = false;        // Lanes may differ in the descriptor element.

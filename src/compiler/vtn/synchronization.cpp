@@ -133,8 +133,7 @@ Value update_float(Context& context, Memory& memory, Op op, Value data, const Po
   const Value found = emit_atomic(context, memory, pointer, Atomic::none, updated, expected);
   Value is_done = builder.ieq(found, expected);
   // A helper's swap gives any value.
-  if (context.shader.interface.stage == Stage::fragment)
-    is_done = builder.ior(is_done, builder.is_helper());
+  if (context.stage() == Stage::fragment) is_done = builder.ior(is_done, builder.is_helper());
   builder.break_if(is_done);
   builder.set_next(expected, found);
   builder.end_loop();
@@ -196,6 +195,7 @@ void translate_barrier(Context& context, Instruction instruction) {
   if (instruction.opcode() != spv::OpControlBarrier) refuse_instruction(instruction);
   const Scope execution = read_scope(context, instruction[1]);
   if (execution == Scope::device) malformed("invocations wait for at most their workgroup");
+  if (execution == Scope::workgroup) context.require_stage(Stage::compute);
   Barrier barrier = read_memory_barrier(context, instruction[2], instruction[3]);
   // GLSL's barrier() orders shared memory, though early front ends did not say so.
   if (!barrier.storage) {

@@ -5,6 +5,7 @@
 
 #include "compiler/vtn/body.h"
 #include "compiler/vtn/declarations.h"
+#include "compiler/vtn/stage_io.h"
 #include "compiler/vtn/topics.h"
 
 namespace scoria::vtn {
@@ -18,11 +19,18 @@ void run(Context& context, const StageSource& source, const Options& options) {
   context.current = declarations.entry_point;
   Function& entry_point = *context.id(declarations.entry_point[2], Id::Kind::function).function;
   if (!entry_point.parameters.empty()) malformed("the entry point has parameters");
+  if (context.type(entry_point.start[1]).kind != Type::Kind::void_type) {
+    malformed("the entry point returns a value");
+  }
   order_functions(context, usages, entry_point);
 
   Placement placement(context, usages, options);
   context.placement = &placement;
+  StageIo io(context);
+  context.io = &io;
   translate_body(context, placement, declarations.variables, entry_point);
+  context.current = declarations.entry_point;
+  io.store_outputs();
 }
 
 }  // namespace
@@ -38,6 +46,7 @@ void refuse_instruction(Instruction instruction) {
 
 nir::Shader translate(const StageSource& source, const Options& options, nir::RewriteGate& gate,
                       Arena& arena) {
+  SCORIA_ASSERT(source.stage == Stage::compute || options.graphics);
   const Module& module = *source.module;
   nir::Interface interface(arena);
   interface.stage = source.stage;

@@ -95,6 +95,7 @@ void decorate_member(Member& member, const Decoration& decoration) {
   }
   member.row_major |= decoration.kind == spv::DecorationRowMajor;
   member.qualifiers |= qualifier_of(decoration);
+  decorate_io(member.io, decoration);
 }
 
 Type structure_type(Context& context, Instruction instruction) {

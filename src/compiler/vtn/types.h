@@ -54,6 +54,20 @@ struct ImageShape {
   bool is_attachment = false;
 };
 
+// What decorations say of an input or output, or of a member of one.
+struct IoDecorations {
+  static constexpr uint32_t kNone = UINT32_MAX;
+
+  uint32_t location = kNone;
+  uint32_t built_in = kNone;
+  uint8_t component = 0;
+  bool is_second_color = false;
+  bool invariant = false;
+  bool flat = false;
+  bool linear = false;
+  nir::Weights::Place place = nir::Weights::Place::center;
+};
+
 struct Type;
 
 struct Member {
@@ -66,6 +80,7 @@ struct Member {
   uint32_t matrix_stride = 0;
   bool row_major = false;
   Qualifiers qualifiers = 0;
+  IoDecorations io;
 };
 
 // A value is a row of scalars. Memory that only the shader sees is packed, with each scalar aligned

@@ -35,7 +35,7 @@ class PreambleFinder {
     uint32_t depth = 0;
     for (const Value value : values(main_)) {
       const Op op = main_.op(value);
-      depth += op == Op::begin_if || op == Op::begin_loop;
+      depth += op == Op::begin_if || op == Op::begin_loop || op == Op::terminate_if;
       depth -= op == Op::end_if || op == Op::end_loop;
       const std::span<const Value> sources = main_.sources(value);
       const auto is_invariant = [&](Value source) { return invariant_[source]; };

@@ -12,7 +12,9 @@ bool is_speculatable(const Shader& shader, Value value) {
   const Op op = shader.op(value);
   if (op == Op::load_push_constant) return shader.is_constant(shader.source(value, 0));
   if (op == Op::begin_if) return shader.construct_of(value).control != Control::keep;
-  return info(op).is(kTraitSpeculatable) || op == Op::begin_else || op == Op::end_if;
+  // A discard takes the condition of its if.
+  return info(op).is(kTraitSpeculatable | kTraitDiscard) || op == Op::begin_else ||
+         op == Op::end_if;
 }
 
 }  // namespace

@@ -92,7 +92,8 @@ class Planner {
       if (op_info.is(kTraitLoad | kTraitStore) && !shader_[value].access().is_volatile) {
         add(value);
       } else {
-        flush_all(op_info.is(kTraitMarker) ? kAllWindows : op_info.reads | op_info.writes);
+        flush_all(op_info.is(kTraitMarker | kTraitDiscard) ? kAllWindows
+                                                           : op_info.reads | op_info.writes);
       }
     }
     flush_all(kAllWindows);

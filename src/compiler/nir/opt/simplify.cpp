@@ -39,15 +39,28 @@ class Simplifier final : public Rewriter, KnownConstants {
     Plan plan;
     uint32_t first_assumption;
     uint32_t first_kept;
-    unsigned breaks = 0;       // Met so far in this trip.
-    TripCount remaining = {};  // Of a loop that is being unrolled,
-    uint32_t open_ifs = 0;     // whose other breaks each put the rest into an if.
+    unsigned breaks = 0;         // Met so far in this trip.
+    TripCount remaining = {};    // Of a loop that is being unrolled,
+    uint32_t open_ifs = 0;       // whose other breaks each put the rest into an if.
+    Value condition = kNoValue;  // Of a flattened if.
+    bool in_else = false;
   };
 
   struct Assumption {
     Value condition;
     Value mapped_before;
   };
+
+  Value visit(Value value) override {
+    if (!info(old_.op(value)).is(kTraitDiscard)) return copy(value);
+    Value condition = mapped_source(value, 0);
+    for (const Frame& frame : frames_) {
+      if (frame.plan != Plan::flatten) continue;
+      condition = builder_.iand(condition,
+                                frame.in_else ? builder_.inot(frame.condition) : frame.condition);
+    }
+    return builder_.emit(old_.op(value), Type(), {condition});
+  }
 
   Value visit_marker(Value marker) override {
     const Construct& construct = old_.construct_of(marker);
@@ -112,6 +125,7 @@ class Simplifier final : public Rewriter, KnownConstants {
     }
     if (is_worth_flattening(construct, id) && allow()) {
       open_frame(Plan::flatten);
+      frames_.back().condition = condition;
       return construct.begin;
     }
     if (costs_.then_arm(id).instructions == 0 && allow()) {
@@ -133,6 +147,7 @@ class Simplifier final : public Rewriter, KnownConstants {
       frames_.pop_back();
       return construct.end;
     }
+    frames_.back().in_else = true;
     if (frames_.back().plan == Plan::copy) {
       variables_.begin_else();
       assume(construct.begin, false);
