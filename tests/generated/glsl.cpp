@@ -9,12 +9,14 @@
 
 namespace scoria::test {
 
-std::vector<uint32_t> compile_glsl(const std::string& source) {
+std::vector<uint32_t> compile_glsl(const std::string& source, Stage stage) {
+  constexpr EShLanguage kLanguages[] = {EShLangCompute, EShLangVertex, EShLangFragment};
+  const EShLanguage language = kLanguages[static_cast<size_t>(stage)];
   [[maybe_unused]] static const bool initialized = glslang::InitializeProcess();
   constexpr int kDefaultVersion = 460;
   const auto rules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules);
   const char* const text = source.c_str();
-  glslang::TShader shader(EShLangCompute);
+  glslang::TShader shader(language);
   shader.setStrings(&text, 1);
   shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_2);
   shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_5);
@@ -25,7 +27,7 @@ std::vector<uint32_t> compile_glsl(const std::string& source) {
   program.addShader(&shader);
   if (!program.link(rules)) throw std::runtime_error(program.getInfoLog());
   std::vector<uint32_t> module;
-  glslang::GlslangToSpv(*program.getIntermediate(EShLangCompute), module);
+  glslang::GlslangToSpv(*program.getIntermediate(language), module);
   return module;
 }
 

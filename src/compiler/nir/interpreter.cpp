@@ -35,13 +35,18 @@ uint64_t apply_atomic(Atomic atomic, unsigned bits, uint64_t old, uint64_t data)
   return evaluate(kOps[static_cast<size_t>(atomic)], bits, bits, sources);
 }
 
+[[noreturn]] void refuse(Op op) {
+  fail(ErrorKind::unsupported, "{} cannot be interpreted", info(op).name);
+}
+
 class Interpreter {
  public:
   Interpreter(const Shader& shader, const InterpreterJob& job)
       : shader_(shader),
         job_(job),
         size_(shader.interface.workgroup_size),
-        lane_count_(size_[0] * size_[1] * size_[2]),
+        lane_count_(shader.interface.stage == Stage::compute ? size_[0] * size_[1] * size_[2]
+                                                             : job.subgroup_size),
         registers_(shader.size()) {
     for (const Value value : values(shader)) {
       const Instr& instr = shader[value];
@@ -58,6 +63,7 @@ class Interpreter {
     for (const PrivateArray& array : shader_.interface.private_arrays) {
       private_.emplace_back(size_t{array.bytes} * lane_count_, std::byte{kJunkByte});
     }
+    helpers_.assign(lane_count_, false);
     active_.clear();
     for (uint32_t lane = 0; lane < lane_count_; ++lane) active_.push_back(lane);
 
@@ -67,6 +73,8 @@ class Interpreter {
       const OpInfo& op_info = info(shader_.op(value));
       if (op_info.is(kTraitMarker)) {
         at = run_marker(value, shader_.construct_of(value));
+      } else if (op_info.is(kTraitDiscard)) {
+        discard(value);
       } else if (!op_info.is(kTraitPlaceless)) {
         for (const uint32_t lane : active_) execute(value, lane);
       }
@@ -134,8 +142,19 @@ class Interpreter {
     return marker;
   }
 
+  void discard(Value value) {
+    for (const uint32_t lane : lanes_where(active_, value, true)) {
+      helpers_[lane] = true;
+      if (shader_.op(value) == Op::demote_if) continue;
+      std::erase(active_, lane);
+      for (Frame& frame : frames_) std::erase(frame.entered, lane);
+    }
+  }
+
   void execute(Value value, uint32_t lane) {
     const OpInfo& op_info = info(shader_.op(value));
+    if (op_info.is(kTraitImage) || op_info.immediate == Immediate::slot) refuse(shader_.op(value));
+    if (helpers_[lane] && (op_info.writes & kStateBuffer)) return;
     if (op_info.is(kTraitStore)) {
       store(value, lane);
     } else if (op_info.immediate == Immediate::access && op_info.writes) {
@@ -183,7 +202,7 @@ class Interpreter {
       case Op::lane_id:
         return lane % job_.subgroup_size;
       default:
-        fail(ErrorKind::unsupported, "{} cannot be interpreted", info(instr.op).name);
+        refuse(instr.op);
     }
   }
 
@@ -205,6 +224,8 @@ class Interpreter {
     };
     uint64_t mask = 0;
     switch (instr.op) {
+      case Op::is_helper:
+        return helpers_[lane];
       case Op::elect:
         return lane == subgroup[0];
       case Op::ballot:
@@ -225,6 +246,7 @@ class Interpreter {
       case Op::quad_swizzle:
         return read(id - id % 4 + (instr.immediate() >> id % 4 * 2) % 4);
       default:
+        if (info(instr.op).immediate != Immediate::reduction) refuse(instr.op);
         return reduce(value, lane);
     }
   }
@@ -351,6 +373,7 @@ class Interpreter {
   std::vector<std::vector<std::byte>> private_;
   std::vector<Frame> frames_;
   Lanes active_;
+  std::vector<bool> helpers_;
   std::array<uint32_t, 3> workgroup_ = {};
   uint64_t steps_ = 0;
 };

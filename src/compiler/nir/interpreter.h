@@ -25,7 +25,8 @@ struct InterpreterJob {
 };
 
 // All invocations of a workgroup run in step. Out of bounds, a load gives zero and a store does
-// nothing. A missing buffer or too many steps is a CompileError.
+// nothing. A missing buffer or too many steps is a CompileError, and so is an image, an input or an
+// output. A fragment shader runs as one subgroup that starts without helpers.
 void interpret(const Shader& shader, const InterpreterJob& job);
 
 }  // namespace scoria::nir

@@ -19,7 +19,7 @@ constexpr uint32_t kMultiplier = 0x01000193;
 constexpr uint32_t kSelectors = 8;
 
 enum class Kind { stir, save, elect, call, branch, exit_if, select, loop, exit };
-enum class Exit { break_out, next_trip, return_value };
+enum class Exit { break_out, next_trip, return_value, kill };
 // Where a loop tests its counter. With `once`, its back edge is never taken.
 enum class Test { header, back_edge, once };
 
@@ -42,6 +42,9 @@ uint32_t condition_mask(const Statement& statement) {
   return statement.number % 11 == 0 ? 0 : (statement.number % 3 + 1) << selector_shift(statement);
 }
 
+// Otherwise the kill is alone in its block, unless other statements precede it.
+bool stores_before_kill(const Statement& statement) { return statement.number % 2 == 0; }
+
 // Whether the next statement may be unreachable. It errs towards true.
 bool may_never_end(const Statement& statement) {
   const auto is_cut = [](const Statements& part) {
@@ -55,8 +58,8 @@ bool may_never_end(const Statement& statement) {
 
 class Generator {
  public:
-  Generator(Random& random, uint32_t function, bool elects)
-      : random_(random), function_(function), elects_(elects) {}
+  Generator(Random& random, uint32_t function, bool elects, bool kills)
+      : random_(random), function_(function), elects_(elects), kills_(kills) {}
 
   Statements function() { return block({.depth = 2 + random_.below(4)}, 2 + random_.below(10)); }
 
@@ -91,6 +94,7 @@ class Generator {
 
   Exit exit(Place place) {
     const uint32_t choice = random_.below(7);
+    if (kills_ && random_.below(4) == 0) return Exit::kill;
     if (choice < 4 && place.can_break) return Exit::break_out;
     return choice < 6 && place.can_continue ? Exit::next_trip : Exit::return_value;
   }
@@ -138,6 +142,7 @@ class Generator {
   Random& random_;
   uint32_t function_;
   bool elects_;
+  bool kills_;
   int size_ = 30;
 };
 
@@ -148,7 +153,7 @@ class Evaluator {
   using Lanes = std::array<uint32_t, kLanes>;
 
   Evaluator(const std::vector<Statements>& functions, Words hashes)
-      : functions_(functions), hashes_(std::move(hashes)) {}
+      : functions_(functions), input_(hashes), hashes_(std::move(hashes)) {}
 
   Words run() {
     Lanes saved = {};
@@ -171,7 +176,7 @@ class Evaluator {
   void call(uint32_t function, Lanes& saved, Mask active) {
     Frame frame{saved};
     run(functions_[function], frame, active);
-    for_each_bit(active, [&](unsigned lane) { stir(lane, frame.result[lane]); });
+    for_each_bit(active & ~killed_, [&](unsigned lane) { stir(lane, frame.result[lane]); });
   }
 
   Mask where_true(const Statement& statement, Mask active) {
@@ -192,6 +197,10 @@ class Evaluator {
   void leave(const Statement& statement, Frame& frame, Mask lanes) {
     if (statement.exit == Exit::break_out) frame.broken |= lanes;
     if (statement.exit == Exit::next_trip) frame.continued |= lanes;
+    if (statement.exit == Exit::kill) killed_ |= lanes;
+    if (statement.exit == Exit::kill && !stores_before_kill(statement)) {
+      for_each_bit(lanes, [&](unsigned lane) { hashes_[lane] = input_[lane]; });
+    }
     if (statement.exit == Exit::return_value) {
       for_each_bit(lanes, [&](unsigned lane) { frame.result[lane] = statement.number; });
     }
@@ -212,7 +221,7 @@ class Evaluator {
         return active;
       case Kind::call:
         call(statement.number, frame.saved, active);
-        return active;
+        return active & ~killed_;
       case Kind::branch:
         return run(statement.parts[0], frame, taken) |
                run(statement.parts[1], frame, active & ~taken);
@@ -264,13 +273,15 @@ class Evaluator {
   }
 
   const std::vector<Statements>& functions_;
+  Words input_;
   Words hashes_;
+  Mask killed_ = 0;
 };
 
 // Writes SPIR-V much as glslang does, with variables and without phis.
 class Writer {
  public:
-  std::string write(const std::vector<Statements>& functions) {
+  std::string write(const std::vector<Statements>& functions, bool is_fragment) {
     std::string bodies;
     for (uint32_t i = 0; i < kFunctions; ++i) bodies += function(i, functions[i]);
     code_ = "%first = OpLoad %uint %out\nOpStore %hash %first\n";
@@ -282,6 +293,10 @@ class Writer {
         "%private_uint = OpTypePointer Private %uint\n%hash = OpVariable %private_uint Private\n";
     for (const uint32_t number : constants_) append(text, "%c{0} = OpConstant %uint {0}\n", number);
     text += ";; variables\n%saved = OpVariable %function_uint Function %u0\n";
+    if (is_fragment)
+      text +=
+          ";; imports\nOpMemoryModel Logical GLSL450\nOpEntryPoint Fragment %main \"main\" "
+          "%index_variable\n";
     return in_frame(text + ";; main\n" + code_ + ";; functions\n" + bodies);
   }
 
@@ -358,6 +373,7 @@ class Writer {
         return label(rest);
       }
       case Kind::exit:
+        if (statement.exit == Exit::kill) return write_kill(statement);
         if (statement.exit != Exit::return_value) return jump(exit);
         return append(code_, "OpReturnValue {}\n", constant(statement.number));
       case Kind::select:
@@ -365,6 +381,15 @@ class Writer {
       default:
         return write_loop(statement);
     }
+  }
+
+  void write_kill(const Statement& statement) {
+    if (stores_before_kill(statement)) {
+      const std::string out =
+          value("OpAccessChain %buffer_uint %data %u0 " + value("OpLoad %uint %index_variable"));
+      append(code_, "OpStore {} {}\n", out, hash());
+    }
+    code_ += "OpKill\n";
   }
 
   void write_branch(const Statement& statement, const Targets& targets) {
@@ -445,14 +470,14 @@ uint64_t seed_count(uint64_t usual) {
   return setting ? parse_unsigned(setting).value_or(usual) : usual;
 }
 
-RandomProgram make_random_program(uint64_t seed, bool elects) {
+RandomProgram make_random_program(uint64_t seed, bool elects, bool kills) {
   Random random(seed);
   std::vector<Statements> functions;
   for (uint32_t i = 0; i < kFunctions; ++i)
-    functions.push_back(Generator(random, i, elects).function());
+    functions.push_back(Generator(random, i, elects, kills).function());
   Words input(kLanes);
   for (uint32_t& word : input) word = low_word(random.next());
-  return {Writer().write(functions), input, Evaluator(functions, input).run()};
+  return {Writer().write(functions, kills), input, Evaluator(functions, input).run()};
 }
 
 }  // namespace scoria::test

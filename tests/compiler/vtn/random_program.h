@@ -11,8 +11,9 @@ struct RandomProgram {
   Words expected;
 };
 
-// With `elects`, the result also depends on which lanes run together.
-RandomProgram make_random_program(uint64_t seed, bool elects);
+// With `elects`, the result also depends on which lanes run together. With `kills` it is a fragment
+// shader, in which some returns are OpKill.
+RandomProgram make_random_program(uint64_t seed, bool elects, bool kills = false);
 
 // SCORIA_TEST_SEEDS in the environment makes a longer run.
 uint64_t seed_count(uint64_t usual);

@@ -20,6 +20,15 @@ spvtools::MessageConsumer into(std::string& messages) {
   };
 }
 
+// For a damaged module, the translation gives the error.
+Stage stage_of(const vtn::Module& module) {
+  try {
+    return vtn::find_stage(module, "main").value_or(Stage::compute);
+  } catch (const CompileError&) {
+    return Stage::compute;
+  }
+}
+
 }  // namespace
 
 std::string in_frame(const std::string& sections) {
@@ -32,8 +41,16 @@ std::string in_frame(const std::string& sections) {
     parts[name] += line + "\n";
   }
   std::string text = parts[""];
+  const bool is_fragment = sections.find("OpEntryPoint Fragment") != std::string::npos;
   std::istringstream lines(frame);
   for (std::string line; std::getline(lines, line);) {
+    if (is_fragment && line.find("LocalSize") != std::string::npos) {
+      line = "OpExecutionMode %main OriginUpperLeft";
+    } else if (is_fragment && line.ends_with("LocalInvocationIndex")) {
+      line =
+          "OpDecorate %index_variable BuiltIn SubgroupLocalInvocationId\nOpDecorate "
+          "%index_variable Flat";
+    }
     const std::string word = line.substr(0, line.find(' '));
     const bool is_single = word == "OpMemoryModel" || word == "OpEntryPoint";
     if (is_single && sections.find(word) != std::string::npos) continue;
@@ -74,14 +91,20 @@ Words optimized(const Words& words, const std::vector<std::string>& flags) {
 }
 
 nir::Shader translate(const Words& words, Arena& arena, nir::RewriteGate gate,
-                      std::span<const Specialization> specializations, vtn::Features features) {
+                      std::span<const Specialization> specializations, vtn::Features features,
+                      bool demotes) {
   vtn::Module module;
   if (const auto failure = vtn::open_module(words, module)) {
     throw CompileError(failure->kind, failure->message);
   }
-  const StageSource source = {Stage::compute, &module, "main", specializations};
-  const vtn::Options options = {
-      .max_shared_bytes = 32768, .max_workgroup_invocations = 1024, .features = features};
+  const auto stage = stage_of(module);
+  const StageSource source = {stage, &module, "main", specializations};
+  const GraphicsKey key;
+  const vtn::Options options = {.max_shared_bytes = 32768,
+                                .max_workgroup_invocations = 1024,
+                                .features = features,
+                                .terminates_by_demoting = demotes,
+                                .graphics = &key};
   const nir::Shader shader = vtn::translate(source, options, gate, arena);
   if (const auto violation = nir::validate(shader)) {
     throw CompileError(ErrorKind::internal, "invalid nir: " + violation->cause);
@@ -91,9 +114,12 @@ nir::Shader translate(const Words& words, Arena& arena, nir::RewriteGate gate,
 
 Words run(const Words& module, Words data, nir::RewriteGate gate) {
   Arena arena;
+  return run(translate(module, arena, gate), std::move(data));
+}
+
+Words run(const nir::Shader& shader, Words data) {
   const nir::BoundBuffer buffer = {.memory = std::as_writable_bytes(std::span(data))};
-  nir::interpret(translate(module, arena, gate),
-                 {.subgroup_size = kLanes, .buffers = {&buffer, 1}});
+  nir::interpret(shader, {.subgroup_size = kLanes, .buffers = {&buffer, 1}});
   return data;
 }
 
