@@ -31,15 +31,15 @@ void decode_program(const RingState& state, Dispatch& dispatch) {
       state.registers.get<pm4::SpFsInstrlen>().lines < lines) {
     state.job.report(Check::reg, "SP_FS_INSTRLEN must cover a program that outgrows the cache");
   }
-  dispatch.program_address = state.address_in<pm4::SpCsObjStart>(pm4::kInstructionLineBytes);
-  dispatch.program_bytes = lines * pm4::kInstructionLineBytes;
+  dispatch.stage.program_address = state.address_in<pm4::SpCsObjStart>(pm4::kInstructionLineBytes);
+  dispatch.stage.program_bytes = lines * pm4::kInstructionLineBytes;
 
   const auto control = state.registers.get<pm4::SpCsCtrlReg0>();
-  dispatch.wave_size = control.thread_size == pm4::ThreadSize::wave128 ? 128 : 64;
-  dispatch.full_vec4s = control.full_footprint;
-  dispatch.half_vec4s = control.half_footprint;
-  dispatch.merged_registers = control.merged_registers;
-  dispatch.branch_stack = 2 * control.branch_stack;
+  dispatch.stage.wave_size = control.thread_size == pm4::ThreadSize::wave128 ? 128 : 64;
+  dispatch.stage.full_vec4s = control.full_footprint;
+  dispatch.stage.half_vec4s = control.half_footprint;
+  dispatch.stage.merged_registers = control.merged_registers;
+  dispatch.stage.branch_stack = 2 * control.branch_stack;
 
   const auto first = state.mirrored<pm4::SpCsCntl0, pm4::HlsqCsCntl0>();
   const auto second = state.mirrored<pm4::SpCsCntl1, pm4::HlsqCsCntl1>();
@@ -56,21 +56,22 @@ void decode_program(const RingState& state, Dispatch& dispatch) {
 // Constants and local memory are cut from the same RAM, by one register.
 void decode_constants_and_local_memory(const RingState& state, Dispatch& dispatch) {
   const auto ram = state.mirrored<pm4::SpCsCtrlReg1, pm4::HlsqCsCtrlReg1>();
-  dispatch.local_bytes = ram.shared_size == 0 ? state.hardware.gpu.local_memory_bytes
-                                              : (ram.shared_size + 1) * pm4::kLocalGranuleBytes;
-  dispatch.constant_vec4s =
+  dispatch.stage.local_bytes = ram.shared_size == 0
+                                   ? state.hardware.gpu.local_memory_bytes
+                                   : (ram.shared_size + 1) * pm4::kLocalGranuleBytes;
+  dispatch.stage.constant_vec4s =
       state.registers.get<pm4::HlsqCsCntl>().constant_length * pm4::kConstantLengthVec4s;
-  if (dispatch.constant_vec4s > pm4::vec4s_in(ram.constant_ram)) {
+  if (dispatch.stage.constant_vec4s > pm4::vec4s_in(ram.constant_ram)) {
     state.job.report(Check::reg, "the constant length is {} vec4s, and its RAM holds {}",
-                     dispatch.constant_vec4s, pm4::vec4s_in(ram.constant_ram));
+                     dispatch.stage.constant_vec4s, pm4::vec4s_in(ram.constant_ram));
   }
   const auto mode = state.registers.get<pm4::SpModeControl>();
   if (mode.shared_constants != state.registers.get<pm4::HlsqSharedConsts>().enable) {
     state.job.report(Check::reg, "SP_MODE_CONTROL and HLSQ_SHARED_CONSTS disagree");
   }
-  dispatch.constant_demotion = mode.constant_demotion;
-  dispatch.constants = state.loaded.constants;
-  if (mode.shared_constants) dispatch.shared_constants = state.loaded.shared_constants;
+  dispatch.stage.constant_demotion = mode.constant_demotion;
+  dispatch.stage.constants = state.loaded.constants;
+  if (mode.shared_constants) dispatch.stage.shared_constants = state.loaded.shared_constants;
 }
 
 PrivateMemory decode_private_memory(const RingState& state) {
@@ -113,19 +114,21 @@ bool is_predicated_away(const RingState& state) {
 void launch(RingState& state, const Dimensions& size, const Dimensions& count) {
   if (is_predicated_away(state)) return;
   check_mode(state);
-  Dispatch dispatch = {.private_memory = decode_private_memory(state),
-                       .uniform_buffers = state.loaded.uniform_buffers,
-                       .workgroup_size = size,
-                       .workgroups = count};
+  Dispatch dispatch = {
+      .stage = {.private_memory = decode_private_memory(state),
+                .uniform_buffers = state.loaded.uniform_buffers,
+                .border_colors = state.address_if_set<pm4::SpTpBorderColorBaseAddr>()},
+      .workgroup_size = size,
+      .workgroups = count};
   decode_program(state, dispatch);
   decode_constants_and_local_memory(state, dispatch);
-  for (uint32_t i = 0; i < dispatch.bindless_bases.size(); ++i) {
-    dispatch.bindless_bases[i] = bindless_base(state, i);
+  for (uint32_t i = 0; i < dispatch.stage.bindless_bases.size(); ++i) {
+    dispatch.stage.bindless_bases[i] = bindless_base(state, i);
   }
 
   RingHardware& hardware = state.hardware;
   const uint32_t fibers = size[0] * size[1] * size[2];
-  if (const uint32_t most = hardware.gpu.max_waves * dispatch.wave_size; fibers > most) {
+  if (const uint32_t most = hardware.gpu.max_waves * dispatch.stage.wave_size; fibers > most) {
     return state.job.report(Check::reg, "it asks for {} fibers in a workgroup, and the most is {}",
                             fibers, most);
   }

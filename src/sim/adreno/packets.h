@@ -39,6 +39,12 @@ struct RingState {
     return address;
   }
 
+  // Zero if it is not set, for a table that a shader may do without.
+  template <typename RegisterPair>
+  uint64_t address_if_set() const {
+    return registers.find(RegisterPair::kAddress) ? address_in<RegisterPair>(1) : 0;
+  }
+
   // A register of which another unit has a copy. Both must be set alike.
   template <typename Register, typename Copy>
   Register mirrored(uint32_t index = 0) const {

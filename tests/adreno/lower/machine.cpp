@@ -28,12 +28,12 @@ std::vector<uint32_t> constant_file(const CompiledShader& shader,
 }
 
 sim::adreno::Dispatch dispatch_of(const ShaderConfig& config) {
-  return {.program_bytes = config.instruction_bytes,
-          .wave_size = config.wave_size,
-          .full_vec4s = config.full_vec4s,
-          .branch_stack = config.branch_stack,
-          .local_bytes = config.local_bytes,
-          .constant_vec4s = config.constant_vec4s,
+  return {.stage = {.program_bytes = config.instruction_bytes,
+                    .wave_size = config.wave_size,
+                    .full_vec4s = config.full_vec4s,
+                    .branch_stack = config.branch_stack,
+                    .local_bytes = config.local_bytes,
+                    .constant_vec4s = config.constant_vec4s},
           .workgroup_id_register = config.workgroup_id_register,
           .local_id_register = config.local_id_register,
           .workgroup_size = config.workgroup_size,
@@ -65,17 +65,17 @@ std::vector<uint32_t> compile_and_run(const nir::Shader& input, const nir::PassC
                                                    .texels_per_element = 1,
                                                    .type = pm4::TextureType::buffer,
                                                    .address = memory.add(buffer)};
-  dispatch.bindless_bases[0] = memory.add(descriptor.pack());
-  dispatch.program_address = memory.add(compiled.code);
+  dispatch.stage.bindless_bases[0] = memory.add(descriptor.pack());
+  dispatch.stage.program_address = memory.add(compiled.code);
   const std::vector<uint32_t> constants = constant_file(compiled, push_constants);
-  dispatch.constants = constants;
+  dispatch.stage.constants = constants;
   const auto data = std::bit_cast<uint64_t>(
-      pm4::UniformBufferDescriptor{dispatch.program_address + config.constant_data_offset,
+      pm4::UniformBufferDescriptor{dispatch.stage.program_address + config.constant_data_offset,
                                    config.constant_data_bytes / kVec4Bytes}
           .pack());
-  dispatch.uniform_buffers = {&data, 1};
+  dispatch.stage.uniform_buffers = {&data, 1};
 
-  sim::adreno::PrivateMemory& stack = dispatch.private_memory;
+  sim::adreno::PrivateMemory& stack = dispatch.stage.private_memory;
   stack.bytes_per_fiber = align_up(config.private_bytes_per_fiber, kPrivateGranule);
   stack.bytes_per_core = stack.bytes_per_fiber * gpu.fibers_per_core;
   stack.address =

@@ -80,7 +80,7 @@ void check_values(const std::string& line, unsigned wave_size) {
 }
 
 TEST_CASE("instructions give the values that are listed for them") {
-  const std::string topic = GENERATE("integers", "floats", "moves", "fibers", "memory");
+  const std::string topic = GENERATE("integers", "floats", "moves", "fibers", "memory", "images");
   unsigned wave_size = 64;
   for (const std::string& line : lines_of("values/" + topic + ".txt")) {
     INFO(line);
@@ -116,21 +116,24 @@ TEST_CASE("each check fires when the good shader is damaged") {
 TEST_CASE("each check fires when the dispatch does not suit the good shader") {
   using Change = void (*)(Dispatch&);
   const auto [change, report] = GENERATE(table<Change, std::string>({
-      {[](Dispatch& it) { it.full_vec4s = 7; }, "count check: r7.y is beyond the footprint"},
-      {[](Dispatch& it) { it.constant_vec4s = 12; }, "beyond the constant length of 12"},
-      {[](Dispatch& it) { it.shared_constants = {}; }, "c504.x is beyond the constant length"},
-      {[](Dispatch& it) { it.branch_stack = 1; }, "parked at 2 places"},
-      {[](Dispatch& it) { it.full_vec4s = 33; }, "4 waves only 2 can be resident"},
-      {[](Dispatch& it) { it.branch_stack = 34; }, "4 waves only 2 can be resident"},
-      {[](Dispatch& it) { it.full_vec4s = 33, it.wave_size = 128; }, "no wave of 128 fibers fits"},
-      {[](Dispatch& it) { it.local_bytes = 1020; }, "byte 1020 of 1020 bytes of local memory"},
-      {[](Dispatch& it) { it.private_memory.per_wave_layout = true; }, "one dword at a time"},
-      {[](Dispatch& it) { it.private_memory.address += 1 << 21; }, "which is not mapped"},
-      {[](Dispatch& it) { it.program_bytes = 128; }, "the wave has left its 16 instructions"},
-      {[](Dispatch& it) { it.program_bytes = 8192; }, "where no code is mapped"},
-      {[](Dispatch& it) { it.local_id_register = 31; }, "a system value goes to r8.x"},
+      {[](Dispatch& it) { it.stage.full_vec4s = 7; }, "count check: r7.y is beyond the footprint"},
+      {[](Dispatch& it) { it.stage.constant_vec4s = 12; }, "beyond the constant length of 12"},
+      {[](Dispatch& it) { it.stage.shared_constants = {}; },
+       "c504.x is beyond the constant length"},
+      {[](Dispatch& it) { it.stage.branch_stack = 1; }, "parked at 2 places"},
+      {[](Dispatch& it) { it.stage.full_vec4s = 33; }, "4 waves only 2 can be resident"},
+      {[](Dispatch& it) { it.stage.branch_stack = 34; }, "4 waves only 2 can be resident"},
+      {[](Dispatch& it) { it.stage.full_vec4s = 33, it.stage.wave_size = 128; },
+       "no wave of 128 fibers fits"},
+      {[](Dispatch& it) { it.stage.local_bytes = 1020; },
+       "byte 1020 of 1020 bytes of local memory"},
+      {[](Dispatch& it) { it.stage.private_memory.per_wave_layout = true; }, "one dword at a time"},
+      {[](Dispatch& it) { it.stage.private_memory.address += 1 << 21; }, "which is not mapped"},
+      {[](Dispatch& it) { it.stage.program_bytes = 128; }, "the wave has left its 16 instructions"},
+      {[](Dispatch& it) { it.stage.program_bytes = 8192; }, "where no code is mapped"},
+      {[](Dispatch& it) { it.local_id_register = 31; }, "an input goes to r8.x"},
       {[](Dispatch& it) { it.workgroup_id_register = 4; }, "r1.x, which is not shared"},
-      {[](Dispatch& it) { it.merged_registers = false; }, "only the merged register file"},
+      {[](Dispatch& it) { it.stage.merged_registers = false; }, "only the merged register file"},
   }));
   Machine machine(64, 256);
   change(machine.dispatch);
@@ -175,7 +178,8 @@ TEST_CASE("a preamble runs once, before any wave goes on") {
 
 TEST_CASE("private memory has the hardware's two layouts") {
   Machine machine(128);
-  const bool per_wave = machine.dispatch.private_memory.per_wave_layout = GENERATE(false, true);
+  const bool per_wave = machine.dispatch.stage.private_memory.per_wave_layout =
+      GENERATE(false, true);
   REQUIRE(machine.run("stp.u32 p[r0.y+8], r0.x, 1\nend") == "");
   // Fiber 70 of the last of 32 waves.
   const size_t byte =

@@ -43,6 +43,48 @@ std::vector<uint32_t> descriptors() {
   put(0, storage(0, kDataDwords));
   put(1, kUniforms);
   put(2, storage(1, 4));
+  using pm4::Swizzle;
+  pm4::TextureDescriptor texture = {.y = Swizzle::y,
+                                    .z = Swizzle::z,
+                                    .w = Swizzle::w,
+                                    .last_level = 1,
+                                    .format = pm4::Format::r32_uint,
+                                    .width = 16,
+                                    .height = 4,
+                                    .pitch = 64,
+                                    .type = pm4::TextureType::d2,
+                                    .array_pitch = 1,
+                                    .address = Machine::kDataAddress,
+                                    .depth = 2};
+  put(4, texture.pack());
+  texture.format = pm4::Format::rgba8_unorm;
+  put(5, texture.pack());
+  texture.compressed = true;
+  put(10, texture.pack());
+  put(6, pm4::TextureDescriptor{.tile_mode = pm4::TileMode::tiled,
+                                .format = pm4::Format::r32_uint,
+                                .width = 64,
+                                .height = 32,
+                                .pitch = 256,
+                                .type = pm4::TextureType::d2,
+                                .address = Machine::kDataAddress,
+                                .depth = 1}
+             .pack());
+  put(7, pm4::TexelBufferDescriptor{.format = pm4::Format::r16_uint,
+                                    .texels = 6,
+                                    .texels_per_element = 1,
+                                    .first_texel = 2,
+                                    .type = pm4::TextureType::buffer,
+                                    .address = Machine::kDataAddress}
+             .pack());
+  put(8, pm4::SamplerDescriptor{.max_lod = 256}.pack());
+  put(9, pm4::SamplerDescriptor{.magnify = pm4::TextureFilter::linear,
+                                .wrap_s = pm4::Wrap::clamp_to_border,
+                                .compare = pm4::CompareFunction::less,
+                                .border = 10}
+             .pack());
+  put(11, pm4::SamplerDescriptor{.magnify = pm4::TextureFilter::cubic}.pack());
+  put(20, pm4::BorderColor{.unorm8 = 0x330000ff}.pack());
   put(17, storage(1, 4));
   return words;
 }
@@ -58,18 +100,19 @@ void map(AddressSpace& space, uint64_t address, std::vector<uint32_t>& words) {
 Machine::Machine(uint32_t wave_size, uint32_t fibers)
     : data(kDataDwords), private_memory(kCoreBytes / 4), unit(*scoria::adreno::find_gpu("a660")) {
   std::iota(data.begin(), data.end(), 0);
-  dispatch = {.program_address = kCodeAddress,
-              .program_bytes = 4 * kPageDwords,
-              .wave_size = wave_size,
-              .full_vec4s = 8,
-              .branch_stack = 2,
-              .local_bytes = 1024,
-              .private_memory = {kPrivateAddress, 512, kCoreBytes},
-              .constant_vec4s = 16,
-              .constants = kConstants,
-              .shared_constants = kSharedConstants,
-              .uniform_buffers = kUniformBuffers,
-              .bindless_bases = {kDescriptorAddress},
+  dispatch = {.stage = {.program_address = kCodeAddress,
+                        .program_bytes = 4 * kPageDwords,
+                        .wave_size = wave_size,
+                        .full_vec4s = 8,
+                        .branch_stack = 2,
+                        .local_bytes = 1024,
+                        .private_memory = {kPrivateAddress, 512, kCoreBytes},
+                        .constant_vec4s = 16,
+                        .constants = kConstants,
+                        .shared_constants = kSharedConstants,
+                        .uniform_buffers = kUniformBuffers,
+                        .bindless_bases = {kDescriptorAddress},
+                        .border_colors = kDescriptorAddress},
               .workgroup_id_register = scoria::adreno::isa::kFirstShared,
               .local_id_register = 0,
               .workgroup_size = {fibers != 0 ? fibers : wave_size, 1, 1},

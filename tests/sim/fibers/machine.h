@@ -17,6 +17,12 @@ namespace scoria::sim::adreno {
 //   1       its first 8 vec4s as a uniform buffer, which is also the first that is not bindless
 //   2, 17   its dwords 1 to 4
 //   3       null
+//   4       `data` as r32_uint: 16 by 4 texels, 2 levels, 2 layers, 64 bytes a row, 4 KiB a layer
+//   5       the same as rgba8_unorm
+//   6       `data` as tiled r32_uint, 64 by 32
+//   7       `data` from its second dword, as a buffer of 6 texels of r16_uint
+//   8, 9    samplers: nearest and repeating; linear, with a border of (1, 0, 0, 0.2)
+//   10, 11  what is not simulated: UBWC, a cubic filter
 struct Machine {
   static constexpr uint64_t kDataAddress = 0x2'0000'0000;
 

@@ -133,10 +133,10 @@ TEST_CASE_METHOD(Machine, "a malformed packet stops the job, and the report says
           "packet check: not a type 4 or type 7 packet\n  in dword 1 of the IB at 0x100100000");
   for (const unsigned bit : {15, 23, 24}) refuses(raw({0x70268000U ^ 1U << bit}), "parity");
   for (const unsigned bit : {7, 27}) refuses(raw({0x40bb0801U ^ 1U << bit, 0}), "parity");
-  refuses(raw({command_header(0x38, 0)}), "unknown packet");
+  refuses(raw({command_header(0x7e, 0)}), "unknown packet");
   refuses(raw({command_header(0x26, 1), 0}), "cannot be 1 dwords long");
   refuses(raw({command_header(0x10, 2), 0}), "past the end");
-  refuses(raw({command_header(0x65, 1), 1}), "unknown mode 1");
+  refuses(raw({command_header(0x65, 1), 9}), "unknown mode 9");
   refuses(raw({register_header(0xbb08, 0)}), "sets no register");
   refuses(raw({register_header(0x1234, 1), 0}), "unknown register 0x1234");
   refuses(raw({register_header(0xbb11, 1), 2}), "HLSQ_SHARED_CONSTS is set to 0x2");
@@ -273,18 +273,47 @@ TEST_CASE_METHOD(Machine, "the blitter copies and fills exactly its rectangle") 
   CHECK(Words(&at(kData + 72), &at(kData + 88)) == Words{0, 0xabcd, 0xabcd, 0});
 }
 
+TEST_CASE_METHOD(Machine, "the blitter scales, flips, converts and tiles") {
+  using Bytes = std::vector<uint8_t>;
+  for (uint8_t x = 0; x < 8; ++x) bytes(kData)[x] = 40 * x;
+  const auto doubled = [&](Rotation rotation, bool linear) {
+    run(blit_after(blit_control({false, Format::r8_unorm, 0xf, BlitPrecision::unorm8, rotation})
+                       .set(SpPs2dSrcInfo{.format = Format::r8_unorm, .linear_filter = linear})
+                       .set(Gras2dSrcTlX{1}, Gras2dSrcBrX{2})
+                       .set(Gras2dDstTl{0}, Gras2dDstBr{3})));
+    return Bytes(bytes(kData + 64), bytes(kData + 68));
+  };
+  CHECK(doubled(Rotation::none, false) == Bytes{40, 40, 80, 80});
+  CHECK(doubled(Rotation::flip_x, true) == Bytes{90, 70, 50, 30});
+
+  run(blit_after(blit_control({false, Format::rgba8_unorm, 0xf, BlitPrecision::unorm8})
+                     .set(Rb2dDstInfo{Format::rgba8_unorm, TileMode::tiled})
+                     .set(Rb2dDstPitch{4})
+                     .set(Rb2dUnknown8c01{kBlitKeepsStencil})));
+  CHECK(Words(&at(kData + 68), &at(kData + 88)) == Words{120, 0, 0, 160, 200});
+}
+
 TEST_CASE_METHOD(Machine, "a blit that is inconsistent or not simulated stops the job") {
   const auto refuses_after = [&](const Packets& change, const std::string& report) {
     refuses(blit_after(change), report);
   };
   refuses(Packets().append(blit_after({}).words().subspan(2)), "RB_CCU_CNTL has not been set");
   refuses_after(Packets().set(Gras2dDstTl{6}), "wrong order");
-  refuses_after(Packets().set(Gras2dDstBr{6}), "scaling");
   refuses_after(Packets().set(SpPs2dSrcSize{7, 1}), "outside SP_PS_2D_SRC_SIZE");
   refuses_after(Packets().set(SpPs2dSrcInfo{Format::r32_uint}), "converting");
+  refuses_after(Packets().set(SpPs2dSrcInfo{.format = Format::r8_unorm, .compressed = true}),
+                "UBWC");
+  refuses_after(Packets().set(Rb2dDstInfo{Format::r8_unorm, TileMode::gmem}), "GMEM");
+  refuses_after(Packets()
+                    .set(Rb2dDstInfo{Format::r8_unorm, TileMode::tiled})
+                    .set(SpPs2dSrcInfo{Format::none}),
+                "source's format");
+  refuses_after(blit_control({false, Format::rg32_float, 0xf, BlitPrecision::float32})
+                    .set(Rb2dDstInfo{Format::rg32_float, TileMode::tiled}),
+                "no multiple of 128");
   refuses_after(Packets().set(Rb2dDstInfo{Format::r32_uint}), "differ in format");
   refuses_after(Packets().set_address<Rb2dDst>(kData + 4), "aligned to 64");
-  refuses_after(blit_control({false, Format::r16_uint, 0xf, BlitPrecision::int32}), "this format");
+  refuses_after(blit_control({false, Format::bc1, 0xf, BlitPrecision::unorm8}), "this format");
   refuses_after(blit_control({false, Format::r8_unorm, 0xf, BlitPrecision::int32}), "precision");
   refuses_after(blit_control({false, Format::r8_unorm, 1, BlitPrecision::unorm8}), "some channels");
 }

@@ -100,7 +100,7 @@ constexpr bool is_float(Type type) { return type <= Type::f32; }
 // A texture instruction has two coordinates, or three with `three_d`, which a cube needs too; then
 // the reference with `shadow`, the layer with `arrayed`, and the sample of isamm. From the fifth
 // register on, samgq and samgpN have the coordinates' gradients in X and then in Y. The layer is a
-// float except for isam*. getsize has the level here, and rgetpos the sample.
+// float, which is truncated, except for isam*. getsize has the level here, and rgetpos the sample.
 constexpr unsigned kAddress = 0;
 // What is stored. For an atomic it is the value, and for cmpxchg the new value and then the one to
 // compare with. That of atomic.b has the result's register before these.

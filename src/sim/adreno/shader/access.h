@@ -22,6 +22,16 @@ void load_components(Wave& wave, const Step& step, unsigned mask, auto load) {
   for_each_bit(mask, [&](unsigned component) { wave.write(first + component, values[component]); });
 }
 
+// The same, where `load` gets a fiber and returns all its components.
+void load_texels(Wave& wave, const Step& step, unsigned mask, auto load) {
+  const unsigned first = std::countr_zero(mask);
+  std::array<uint32_t, 4> texel = {};
+  load_components(wave, step, mask, [&](unsigned fiber, unsigned component) {
+    if (component == first) texel = load(fiber);
+    return texel[component];
+  });
+}
+
 // `store` gets a fiber, a component and its value.
 void store_components(Wave& wave, const Step& step, auto store) {
   const Register first = register_of(step.instruction.sources[isa::kData]);
@@ -30,7 +40,8 @@ void store_components(Wave& wave, const Step& step, auto store) {
   const unsigned count = step.instruction.count;
   for (unsigned component = 0; component < count; ++component)
     values[component] = &wave.read(first + component, scratch[component]);
-  for_each_fiber(wave.active, [&](unsigned fiber) {
+  const Fibers silent = step.behaviour->accesses_memory ? wave.pixels.helpers : 0;
+  for_each_fiber(wave.active & ~silent, [&](unsigned fiber) {
     for (unsigned component = 0; component < count; ++component)
       store(fiber, component, (*values[component])[fiber]);
   });
@@ -50,10 +61,18 @@ void run_atomic(Wave& wave, const Step& step, Register data, auto find) {
   const Lanes& expected =
       step.behaviour->atomic == Atomic::cmpxchg ? wave.read(data + 1, scratch[1]) : operands;
   load_components(wave, step, 1, [&](unsigned fiber, unsigned /*component*/) {
+    if (has_fiber(wave.pixels.helpers, fiber)) return kPoison;
     const AtomicTarget target = find(fiber);
     return target ? update_atomically(*target, step, operands[fiber], expected[fiber]) : 0;
   });
 }
+
+// One opcode serves buffers and images. buffers.cpp has this, and images.cpp the typed forms.
+void load_through_texture_cache(Wave& wave, const Step& step);
+void load_image(Wave& wave, const Step& step);
+void store_image(Wave& wave, const Step& step);
+void update_image(Wave& wave, const Step& step);
+void query_image(Wave& wave, const Step& step);
 
 // Gives `behaviour` to the atomic operations whose mnemonics start with `prefix`.
 void add_atomics(Behaviours& all, std::string_view prefix, const Behaviour& behaviour);

@@ -1,36 +1,22 @@
 // Memory that is reached through a descriptor, and writes to the constant file. Beyond a buffer's
 // end each element reads as zero and ignores writes.
-#include "adreno/hw/pm4/pm4.h"
 #include "sim/adreno/shader/access.h"
+#include "sim/adreno/shader/descriptors.h"
 
 namespace scoria::sim::adreno {
 namespace {
 
-namespace pm4 = scoria::adreno::pm4;
 using isa::Opcode;
 
-constexpr unsigned kA1IndexShift = 3;
 constexpr unsigned kConstantCopyAlignment = 16;
 
 struct Buffer {
   uint64_t address = 0;
   uint64_t bytes = 0;
-  unsigned texel_bytes = 1;
 };
 
-template <typename Descriptor>
-auto bindless_words(const Wave& wave, const isa::Resource& resource, uint32_t index) {
-  const auto& bases = wave.dispatch().bindless_bases;
-  if (resource.base >= bases.size())
-    wave.job().stop("opcode check: there is no bindless base {}", resource.base);
-  const uint64_t address = bases[resource.base] + uint64_t{index} * pm4::kBindlessDescriptorBytes;
-  return wave.job().load<std::array<uint32_t, Descriptor::kDwords>>(Cache::l2, address);
-}
-
-Buffer storage_buffer(const Wave& wave, const isa::Resource& resource, uint32_t index) {
-  if (!resource.bindless || resource.typed || resource.dimensions != 1)
-    wave.job().stop("opcode check: only untyped, bindless buffers are simulated");
-  const auto words = bindless_words<pm4::StorageBufferDescriptor>(wave, resource, index);
+Buffer storage_buffer(const Wave& wave, Slot slot) {
+  const TextureWords words = texture_words(wave, slot);
   if (words == decltype(words){}) return {};
   const auto found = pm4::StorageBufferDescriptor::unpack(words.data());
   const bool known = found.format == pm4::Format::r16_uint || found.format == pm4::Format::r32_uint;
@@ -38,52 +24,41 @@ Buffer storage_buffer(const Wave& wave, const isa::Resource& resource, uint32_t 
       found.texels_per_element != 1 || found.address % pm4::kSurfaceAlignment != 0) {
     wave.job().report(
         Check::address,
-        "descriptor {} of base {} is no storage buffer: {:#x} {:#x} {:#x} {:#x} {:#x}", index,
-        resource.base, words[0], words[1], words[2], words[3], words[4]);
+        "descriptor {} of base {} is no storage buffer: {:#x} {:#x} {:#x} {:#x} {:#x}", slot.index,
+        slot.base, words[0], words[1], words[2], words[3], words[4]);
     return {};
   }
   const unsigned texel = found.format == pm4::Format::r16_uint ? 2 : 4;
-  return {found.address + uint64_t{found.first_texel} * texel, uint64_t{found.texels} * texel,
-          texel};
+  return {found.address + uint64_t{found.first_texel} * texel, uint64_t{found.texels} * texel};
 }
 
-Buffer uniform_buffer(const Wave& wave, const isa::Resource& resource, uint32_t index) {
-  std::array<uint32_t, pm4::UniformBufferDescriptor::kDwords> words = {};
-  const std::span<const uint64_t> loaded = wave.dispatch().uniform_buffers;
-  if (resource.bindless) {
-    words = bindless_words<pm4::UniformBufferDescriptor>(wave, resource, index);
-  } else if (index < loaded.size()) {
-    words = {low_word(loaded[index]), high_word(loaded[index])};
+Buffer uniform_buffer(const Wave& wave, Slot slot) {
+  using Words = std::array<uint32_t, pm4::UniformBufferDescriptor::kDwords>;
+  Words words = {};
+  const std::span<const uint64_t> loaded = wave.stage().uniform_buffers;
+  if (slot.bindless) {
+    words = wave.job().load<Words>(Cache::l2, bindless_address(wave, slot));
+  } else if (slot.index < loaded.size()) {
+    words = {low_word(loaded[slot.index]), high_word(loaded[slot.index])};
   } else {
-    wave.job().report(Check::undefined, "uniform buffer {} was never loaded", index);
+    wave.job().report(Check::undefined, "uniform buffer {} was never loaded", slot.index);
   }
   const auto found = pm4::UniformBufferDescriptor::unpack(words.data());
   return {found.address, uint64_t{found.vec4s} * pm4::kVec4Bytes};
 }
 
-// The buffer of each fiber. Unless the instruction says that they differ, it is the first one's.
+// The buffer of each fiber.
 class Buffers {
  public:
-  using Fetch = Buffer (*)(const Wave&, const isa::Resource&, uint32_t);
+  using Fetch = Buffer (*)(const Wave&, Slot);
 
   Buffers(Wave& wave, const Step& step, Fetch fetch)
-      : wave_(wave), resource_(step.instruction.resource), fetch_(fetch) {
-    const isa::Operand& operand = step.instruction.sources[isa::kDescriptor];
-    indices_ = &wave.read_deciding(operand, scratch_);
-    if (operand.kind == isa::Kind::reg && step.instruction.opcode == Opcode::isam) {
-      Lanes samplers;
-      wave.read(register_of(operand) + 1, samplers);
-    }
-    if (resource_.uses_a1 && wave.active != 0) {
-      const uint32_t a1 = wave.read_a1();
-      if (operand.kind == isa::Kind::immediate) scratch_.fill(a1 >> kA1IndexShift);
-    }
-  }
+      : wave_(wave), slots_(wave, step), fetch_(fetch) {}
 
   const Buffer& of(unsigned fiber) {
-    const uint32_t index = (*indices_)[resource_.nonuniform ? fiber : wave_.first_lane];
-    if (index != fetched_) buffer_ = fetch_(wave_, resource_, index);
-    fetched_ = index;
+    const Slot slot = slots_.resource(fiber);
+    if (slot.index != fetched_) buffer_ = fetch_(wave_, slot);
+    fetched_ = slot.index;
     return buffer_;
   }
 
@@ -103,10 +78,8 @@ class Buffers {
 
  private:
   Wave& wave_;
-  const isa::Resource& resource_;
+  Slots slots_;
   Fetch fetch_;
-  Lanes scratch_;
-  const Lanes* indices_;
   uint64_t fetched_ = ~uint64_t{0};
   Buffer buffer_;
 };
@@ -119,6 +92,9 @@ class Elements {
         bytes(element_bytes(step.instruction.type)),
         offset_(step.instruction.offset),
         coordinates_(wave.read_deciding(step.instruction.sources[isa::kAddress], scratch_)) {
+    const isa::Resource& resource = step.instruction.resource;
+    if (!resource.bindless || resource.dimensions != 1)
+      wave.job().stop("opcode check: an untyped access must be bindless and have one coordinate");
     if (bytes == 1) wave.job().stop("opcode check: a descriptor gives no access to bytes");
   }
 
@@ -143,15 +119,12 @@ void load_elements(Wave& wave, const Step& step, Cache cache, unsigned mask) {
 }
 
 void load_storage(Wave& wave, const Step& step) {
+  if (step.instruction.resource.typed) return load_image(wave, step);
   load_elements(wave, step, Cache::l2, low_mask(step.instruction.count));
 }
 
-void load_through_texture_cache(Wave& wave, const Step& step) {
-  if (!step.instruction.resource.vector) wave.job().stop("opcode check: only isam.v is simulated");
-  load_elements(wave, step, Cache::vector, step.instruction.write_mask);
-}
-
 void store_storage(Wave& wave, const Step& step) {
+  if (step.instruction.resource.typed) return store_image(wave, step);
   Elements elements(wave, step);
   store_components(wave, step, [&](unsigned fiber, unsigned component, uint32_t value) {
     if (const auto address =
@@ -162,6 +135,7 @@ void store_storage(Wave& wave, const Step& step) {
 
 void update_storage(Wave& wave, const Step& step) {
   if (step.instruction.count != 1) wave.job().stop("opcode check: an atomic has one component");
+  if (step.instruction.resource.typed) return update_image(wave, step);
   Elements elements(wave, step);
   run_atomic(
       wave, step, register_of(step.instruction.sources[isa::kData]) + 1, [&](unsigned fiber) {
@@ -169,14 +143,6 @@ void update_storage(Wave& wave, const Step& step) {
         return address ? AtomicTarget(wave.job().atomic<uint32_t>(Cache::l2, *address))
                        : std::nullopt;
       });
-}
-
-// It always writes three registers. The first counts texels.
-void query_size(Wave& wave, const Step& step) {
-  Buffers buffers(wave, step, storage_buffer);
-  load_components(wave, step, low_mask(3), [&](unsigned fiber, unsigned component) -> uint32_t {
-    return component == 0 ? buffers.of(fiber).bytes / buffers.of(fiber).texel_bytes : kPoison;
-  });
 }
 
 void load_uniform(Wave& wave, const Step& step) {
@@ -222,13 +188,15 @@ void store_constants(Wave& wave, const Step& step) {
 
 }  // namespace
 
+void load_through_texture_cache(Wave& wave, const Step& step) {
+  load_elements(wave, step, Cache::vector, step.instruction.write_mask);
+}
+
 void add_buffers(Behaviours& all) {
-  all[Opcode::isam] = {
-      .run = load_through_texture_cache, .wait = Wait::sy, .accesses_memory = true};
   all[Opcode::ldib_b] = {.run = load_storage, .wait = Wait::sy, .accesses_memory = true};
   all[Opcode::stib_b] = {.run = store_storage, .reads_until_ss = true, .accesses_memory = true};
   add_atomics(all, "atomic.b.", {.run = update_storage, .wait = Wait::sy, .accesses_memory = true});
-  all[Opcode::resinfo_b] = {.run = query_size, .wait = Wait::ss};
+  all[Opcode::resinfo_b] = {.run = query_image, .wait = Wait::ss};
   all[Opcode::ldc] = {.run = load_uniform, .wait = Wait::sy};
   all[Opcode::ldc_k] = {.run = copy_uniforms, .wait = Wait::sy};
   all[Opcode::stc] = {.run = store_constants, .wait = Wait::ss, .reads_until_ss = true};

@@ -33,10 +33,10 @@ void park(Wave& wave, Fibers fibers, uint32_t position) {
     return;
   }
   wave.parked.insert(place, {position, fibers});
-  if (wave.parked.size() > wave.dispatch().branch_stack) {
+  if (wave.parked.size() > wave.stage().branch_stack) {
     wave.job().report(Check::count,
                       "fibers are parked at {} places, and the branch stack has {} entries",
-                      wave.parked.size(), wave.dispatch().branch_stack);
+                      wave.parked.size(), wave.stage().branch_stack);
   }
 }
 

@@ -26,7 +26,7 @@ void exchange(Wave& wave, const Step& step, auto source_of) {
 void shuffle(Wave& wave, const Step& step) {
   Lanes scratch;
   const Lanes& distances = wave.read_deciding(step.instruction.sources[isa::kData], scratch);
-  const unsigned size = wave.dispatch().wave_size;
+  const unsigned size = wave.stage().wave_size;
   exchange(wave, step, [&](unsigned fiber) {
     const uint32_t distance = distances[wave.first_lane];
     switch (step.instruction.shuffle) {
@@ -78,6 +78,11 @@ void get_fiber_id(Wave& wave, const Step& step) {
 }
 
 }  // namespace
+
+void check_quads(const Wave& wave, Fibers /*needed*/) {
+  if (wave.stage().kind != Stage::Kind::fragment)
+    wave.job().stop("opcode check: only a fragment shader has derivatives");
+}
 
 void add_cross_fiber(Behaviours& all) {
   all[Opcode::shfl] = {.run = shuffle, .wait = Wait::ss, .reads_until_ss = true};

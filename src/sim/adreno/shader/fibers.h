@@ -27,6 +27,15 @@ constexpr Fibers first_fibers(unsigned count) {
   return count >= kMaxFibers ? kAllFibers : fiber_bit(count) - 1;
 }
 
+// The same four bits for each quad: the top left, top right, bottom left and bottom right pixel.
+constexpr Fibers in_every_quad(unsigned bits) { return kAllFibers / 0xf * bits; }
+constexpr Fibers kCoarseFibers = in_every_quad(0b0111);
+
+// All four fibers of each quad that has any of these.
+constexpr Fibers whole_quads(Fibers fibers) {
+  return ((fibers | fibers >> 1 | fibers >> 2 | fibers >> 3) & in_every_quad(1)) * 0xf;
+}
+
 // These two need at least one.
 constexpr unsigned first_fiber(Fibers fibers) {
   const auto low = static_cast<uint64_t>(fibers);

@@ -23,9 +23,12 @@ Fibers affected(Register reg, Fibers fibers) {
 
 }  // namespace
 
-void Hazards::reset(Job& job) {
+void Hazards::reset(Job& job, unsigned footprint) {
   job_ = &job;
-  histories_.fill({});
+  // Unless the count check stops at them, the registers beyond the footprint are in use too.
+  if (job.options().severity(Check::count) != Severity::stop) footprint = isa::kFirstShared;
+  std::fill_n(histories_.begin(), 2 * footprint, History{});
+  std::fill(histories_.begin() + 2 * ptrdiff_t{isa::kFirstShared}, histories_.end(), History{});
   late_sources_.clear();
   ss_constants_.clear();
   sy_constants_.clear();

@@ -15,7 +15,8 @@ namespace scoria::sim::adreno {
 
 class Hazards {
  public:
-  void reset(Job& job);
+  // `footprint` counts full registers.
+  void reset(Job& job, unsigned footprint);
 
   // Everything between these two calls is done by `step`.
   void begin(const Step& step, uint32_t position);

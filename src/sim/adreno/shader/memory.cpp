@@ -96,7 +96,7 @@ class PrivateAddresses : protected Space {
  protected:
   PrivateAddresses(Wave& wave, const Step& step)
       : Space(wave, step),
-        layout_(wave.dispatch().private_memory),
+        layout_(wave.stage().private_memory),
         slots_(wave.core->gpu.fibers_per_core / kMaxFibers),
         slot_(slots_ - 1 - wave.index) {
     base_ = layout_.address + uint64_t{layout_.bytes_per_core} * (wave.core->gpu.shader_cores - 1);

@@ -17,7 +17,7 @@ const Behaviour& behaviour_of(isa::Opcode opcode) {
   static Behaviours behaviours = [] {
     Behaviours all;
     for (const auto add : {add_control, add_moves, add_floats, add_integers, add_cross_fiber,
-                           add_memory, add_buffers}) {
+                           add_memory, add_buffers, add_textures}) {
       add(all);
     }
     return all;
@@ -138,8 +138,7 @@ void decode(Step& step, Job& job) {
     job.stop("opcode check: unknown instruction or mode {:#018x}", step.word);
   const Behaviour& behaviour = behaviour_of(step.instruction.opcode);
   if (behaviour.run == nullptr)
-    job.stop("opcode check: it is not known what this does in a compute shader: {}",
-             isa::print(step.instruction));
+    job.stop("opcode check: it is not known what this does: {}", isa::print(step.instruction));
   const Category category = isa::info(step.instruction.opcode).category();
   step.behaviour = &behaviour;
   step.shared_result = is_shared(step.instruction.results[0]);
@@ -148,19 +147,18 @@ void decode(Step& step, Job& job) {
 
 }  // namespace
 
-void Programs::begin_dispatch(const Dispatch& dispatch, Job& job) {
+void Programs::begin_stage(const Stage& stage, Job& job) {
   if (step_count_ > kMostSteps) {
     by_address_.clear();
     step_count_ = 0;
   }
   ++dispatch_number_;
-  address_ = dispatch.program_address;
-  const size_t count = dispatch.program_bytes / sizeof(uint64_t);
+  address_ = stage.program_address;
+  const size_t count = stage.program_bytes / sizeof(uint64_t);
   if (count != 0 &&
-      job.window(Cache::instruction, address_ + dispatch.program_bytes - 1, Access::execute)
-          .empty()) {
+      job.window(Cache::instruction, address_ + stage.program_bytes - 1, Access::execute).empty()) {
     job.stop("address check: the instruction length reaches {:#x}, where no code is mapped",
-             address_ + dispatch.program_bytes);
+             address_ + stage.program_bytes);
   }
   std::vector<Step>& steps = by_address_[address_];
   if (steps.size() < count) {

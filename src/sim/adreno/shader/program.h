@@ -1,19 +1,23 @@
-// Decodes each instruction when a wave first reaches it. As code memory is reused, each dispatch
-// compares the word again, once.
+// Decodes each instruction when a wave first reaches it. As code memory is reused, each dispatch or
+// draw compares the word again, once.
 #pragma once
 
 #include <unordered_map>
 #include <vector>
 
-#include "sim/adreno/compute.h"
+#include "sim/adreno/shader/stage.h"
 #include "sim/adreno/shader/step.h"
+
+namespace scoria::sim {
+class Job;
+}
 
 namespace scoria::sim::adreno {
 
 class Programs {
  public:
   // Steps found before this call may be gone.
-  void begin_dispatch(const Dispatch& dispatch, Job& job);
+  void begin_stage(const Stage& stage, Job& job);
 
   const Step& find(uint32_t position, Job& job) {
     if (position >= current_.size() || current_[position].checked_for_dispatch != dispatch_number_)

@@ -26,7 +26,7 @@ constexpr std::array<uint32_t, 32> kBits = [] {
 void Wave::set_active(Fibers fibers) {
   if (fibers == active) return;
   active = fibers;
-  for (unsigned first = 0; first < dispatch().wave_size; first += kBits.size()) {
+  for (unsigned first = 0; first < stage().wave_size; first += kBits.size()) {
     const auto word = static_cast<uint32_t>(fibers >> first);
     uint32_t* lanes = &active_lanes[first];
     for (size_t bit = 0; bit < kBits.size(); ++bit) lanes[bit] = (word & kBits[bit]) != 0 ? ~0U : 0;
@@ -44,9 +44,12 @@ void Wave::fill(Lanes& lanes, uint32_t value) const {
   std::fill(lanes.begin() + first_lane, lanes.begin() + end_lane, value);
 }
 
-uint32_t Wave::peek(Register reg, unsigned fiber) const {
-  const uint32_t value = registers[reg.first_half() / 2][isa::is_shared(reg.number) ? 0 : fiber];
-  return reg.half ? value >> shift_of(reg) & kLowHalf : value;
+void Wave::run_for(Fibers fibers, void (*run)(Wave&, const Step&), const Step& instruction) {
+  const Fibers before = active;
+  set_active(before & fibers);
+  set_computed(active);
+  run(*this, instruction);
+  set_active(before);
 }
 
 void Wave::poke(Register reg, unsigned fiber, uint32_t value) {
@@ -86,7 +89,7 @@ Fibers Wave::test(const isa::Operand& predicate, Fibers among) {
   hazards.check_written(reg, among);
   hazards.read(reg, among, 0);
   Fibers fibers = 0;
-  for (unsigned first = 0; first < dispatch().wave_size; first += kBits.size()) {
+  for (unsigned first = 0; first < stage().wave_size; first += kBits.size()) {
     const uint32_t* lanes = &registers[reg.number][first];
     uint32_t word = 0;
     for (size_t bit = 0; bit < kBits.size(); ++bit)
@@ -97,17 +100,17 @@ Fibers Wave::test(const isa::Operand& predicate, Fibers among) {
 }
 
 uint32_t Wave::constant(unsigned index, bool half, Domain domain) const {
-  if (half && !dispatch().constant_demotion)
+  if (half && !stage().constant_demotion)
     return constant(index / 2, false, domain) >> index % 2 * 16 & kLowHalf;
   hazards.read_constant(index);
   uint32_t value = kPoison;
   if (index < core->constants.size()) {
     value = core->constants[index];
-  } else if (index - kFirstSharedConstant < dispatch().shared_constants.size()) {
-    value = dispatch().shared_constants[index - kFirstSharedConstant];
+  } else if (index - kFirstSharedConstant < stage().shared_constants.size()) {
+    value = stage().shared_constants[index - kFirstSharedConstant];
   } else {
     job().report(Check::count, "c{}.{} is beyond the constant length of {} vec4s",
-                 static_cast<int32_t>(index) >> 2, "xyzw"[index % 4], dispatch().constant_vec4s);
+                 static_cast<int32_t>(index) >> 2, "xyzw"[index % 4], stage().constant_vec4s);
   }
   if (!half) return value;
   if (domain != Domain::floats) return value & kLowHalf;
@@ -211,7 +214,7 @@ void Wave::write_constants(unsigned first, std::span<const uint32_t> values) {
     job().report(Check::opcode, "only a preamble may write constants");
   if (first + values.size() > core->constants.size()) {
     job().report(Check::count, "it writes up to c{}, beyond the constant length of {} vec4s",
-                 (first + values.size() - 1) / 4, dispatch().constant_vec4s);
+                 (first + values.size() - 1) / 4, stage().constant_vec4s);
     return;
   }
   hazards.write_constants(first, values.size());

@@ -3,18 +3,19 @@
 
 #include <vector>
 
-#include "sim/adreno/compute.h"
+#include "adreno/hw/gpu.h"
 #include "sim/adreno/shader/hazards.h"
+#include "sim/adreno/shader/stage.h"
 #include "sim/core/waves.h"
 
 namespace scoria::sim::adreno {
 
-// What the waves of a dispatch share.
+// What the waves of one stage share, during a dispatch or a draw.
 struct Core {
   enum class Preamble : uint8_t { not_started, running, done };
 
   const scoria::adreno::Gpu& gpu;
-  const Dispatch& dispatch;
+  const Stage& stage;
   Job& job;
   unsigned footprint = 0;  // In full registers.
   unsigned workgroup_waves = 0;
@@ -59,10 +60,24 @@ struct Wave {
   unsigned first_lane;
   unsigned end_lane;
 
+  // Of a fragment wave.
+  struct Pixels {
+    Fibers alive = 0;    // Launched, and not yet ended by kill or (eq).
+    Fibers helpers = 0;  // Without coverage, or killed. They write no memory.
+  };
+  Pixels pixels;
+
   Job& job() const { return core->job; }
-  const Dispatch& dispatch() const { return core->dispatch; }
+  const Stage& stage() const { return core->stage; }
 
   void set_active(Fibers fibers);
+  void set_computed(Fibers fibers) {
+    computed = fibers;
+    first_lane = fibers != 0 ? first_fiber(fibers) : 0;
+    end_lane = fibers != 0 ? last_fiber(fibers) + 1 : 0;
+  }
+  // Runs an instruction for only those of the active fibers that are among `fibers`.
+  void run_for(Fibers fibers, void (*run)(Wave&, const Step&), const Step& instruction);
 
   // A half register is extended with zeros. The result is the register itself or `scratch`.
   const Lanes& read(Register reg, Lanes& scratch, unsigned lateness = 0);
@@ -77,7 +92,11 @@ struct Wave {
   uint32_t read_a1();
 
   // Of any fiber, without checks.
-  uint32_t peek(Register reg, unsigned fiber) const;
+  uint32_t peek(Register reg, unsigned fiber) const {
+    const uint32_t value = registers[reg.first_half() / 2][isa::is_shared(reg.number) ? 0 : fiber];
+    return reg.half ? static_cast<uint16_t>(value >> reg.first_half() % 2 * 16) : value;
+  }
+  void poke(Register reg, unsigned fiber, uint32_t value);
 
   void write(Register reg, const Lanes& values);
   // Ends one repeat of categories 1 to 4, which on the vector ALU fills a delay slot.
@@ -90,7 +109,6 @@ struct Wave {
 
  private:
   void fill(Lanes& lanes, uint32_t value) const;
-  void poke(Register reg, unsigned fiber, uint32_t value);
   uint32_t constant(unsigned index, bool half, Domain domain) const;
   // Calls `function` with each value that a0.x + `offset` has, and the fibers in which it does.
   void for_each_index(int32_t offset, auto&& function);
@@ -99,5 +117,8 @@ struct Wave {
 
 // Lets the fibers that are parked at the current instruction run again.
 void reconverge(Wave& wave);
+
+// Before an instruction that reads the `needed` fibers of each quad.
+void check_quads(const Wave& wave, Fibers needed);
 
 }  // namespace scoria::sim::adreno

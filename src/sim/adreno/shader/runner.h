@@ -1,0 +1,52 @@
+// Runs the waves of one stage, for as long as a dispatch or a draw lasts.
+#pragma once
+
+#include "sim/adreno/shader/program.h"
+#include "sim/adreno/shader/wave.h"
+#include "sim/core/job.h"
+
+namespace scoria::sim::adreno {
+
+class Runner {
+ public:
+  // Checks that the stage fits a core, with this many waves at once.
+  Runner(const scoria::adreno::Gpu& gpu, const Stage& stage, unsigned workgroup_waves, Job& job,
+         Programs& programs);
+
+  // Makes `wave` a new one with these fibers.
+  void reset(Wave& wave, unsigned index, Fibers fibers);
+
+  // Gives a register a value before the wave starts. `value_of` takes a fiber.
+  void preload(Wave& wave, Register reg, bool shared, auto value_of) const {
+    if (!accepts_input(reg, shared)) return;
+    wave.hazards.preload(reg, wave.running);
+    for_each_fiber(shared ? 1 : wave.running,
+                   [&](unsigned fiber) { wave.poke(reg, fiber, value_of(fiber)); });
+  }
+
+  // At most `length` instructions.
+  void take_turn(Wave& wave, uint32_t length);
+  void run_to_end(Wave& wave);
+
+  // While it lives, reports name the shader, and the wave's instruction if there is one.
+  class Where final : public Place {
+   public:
+    explicit Where(const Runner& runner, const Wave* wave = nullptr)
+        : Place(runner.core.job), runner_(runner), wave_(wave) {}
+    std::string describe() const override;
+
+   private:
+    const Runner& runner_;
+    const Wave* wave_;
+  };
+
+  Core core;
+  std::array<uint32_t, 3> workgroup_id = {};
+
+ private:
+  bool accepts_input(Register reg, bool shared) const;
+
+  Programs& programs_;
+};
+
+}  // namespace scoria::sim::adreno
