@@ -1,8 +1,9 @@
 // Writes the machine code of a program whose waits are in place.
 //
 // It adds what depends on the layout: jumps to successors that do not follow, s_clause before runs
-// of like loads, the address of the constant data, and padding. Branches are first taken to be
-// short; in the rare shader where one does not reach, the code is written again with it made long.
+// of like loads, the address of the constant data, the early exit of a pixel shader, and padding.
+// Branches are first taken to be short; in the rare shader where one does not reach, the code is
+// written again with it made long.
 #include "amd/aco/assemble.h"
 
 #include "amd/aco/encoding.h"
@@ -31,7 +32,7 @@ bool may_start_clause(const Instr& instr) {
 bool continues_clause(const Instr& first, const Instr& next) {
   const Format format = info(first).format;
   if (info(next).format != format || !may_start_clause(next)) return false;
-  if (format != Format::smem && format != Format::mubuf) return true;
+  if (format == Format::global || format == Format::scratch) return true;
   const unsigned base = format == Format::smem ? isa::kSmemBase : isa::kScalarBase;
   return code_of(first.operand(base)) == code_of(next.operand(base));
 }
@@ -42,7 +43,8 @@ class Assembler {
       : program_(program),
         idle_after_each_(idle_after_each),
         words_(program.arena()),
-        blocks_(program.arena().array<BlockLayout>(program.blocks.size())),
+        blocks_(program.arena().array<BlockLayout>(program.blocks.size() + 1)),
+        exits_(program.arena()),
         data_references_(program.arena()) {
     size_t instrs = 0;
     for (const Block& block : program.blocks) instrs += block.instrs.size() + 1;
@@ -54,7 +56,9 @@ class Assembler {
       words_.clear();
       data_references_.clear();
       counts_ = {};
+      exit_count_ = 0;
       for (const Block& block : program_.blocks) write_block(block);
+      if (exit_count_ != 0) write_early_exit();
     } while (!resolve_branches());
 
     const uint32_t instruction_words = words_.size();
@@ -85,6 +89,11 @@ class Assembler {
       const Instr& instr = *body[position];
       if (opcode_of(instr) == kConstantAddress) {
         data_references_.push_back(write_relative_address(code_of(instr.definition()), false));
+        continue;
+      }
+      if (opcode_of(instr) == kExitUnlessScc) {
+        if (exit_count_ == exits_.size()) exits_.push_back({});
+        write_branch(exits_[exit_count_++], Opcode::s_cbranch_scc0, program_.blocks.size(), false);
         continue;
       }
       if (position >= clause_end) clause_end = position + start_clause(body.subspan(position));
@@ -118,8 +127,22 @@ class Assembler {
     return length;
   }
 
+  // The hardware waits for a last export even if no pixel is left.
+  void write_early_exit() {
+    blocks_.back().start = words_.size();
+    write({.opcode = program_.for_lanes(Opcode::s_mov_b32, Opcode::s_mov_b64),
+           .results = {isa::kExec, kOff},
+           .operands = {constant_code(Operand::constant(0), isa::Type::b32), kOff, kOff, kOff}});
+    write({.opcode = Opcode::exp,
+           .exported = {.target = isa::kExportNull, .done = true, .valid_mask = true}});
+    write({.opcode = Opcode::s_endpgm});
+  }
+
   void write_branch(const Block& block, Opcode opcode, uint32_t target) {
-    BlockLayout& layout = blocks_[block.index];
+    write_branch(blocks_[block.index], opcode, target, target <= block.index);
+  }
+
+  void write_branch(BlockLayout& layout, Opcode opcode, uint32_t target, bool backwards) {
     layout.jumps = true;
     layout.target = target;
     ++counts_.branches;
@@ -129,7 +152,7 @@ class Assembler {
       return;
     }
     if (opcode != Opcode::s_branch) write({.opcode = opposite_branch(opcode)});
-    layout.patch = write_relative_address(kSpareSgprs, target <= block.index);
+    layout.patch = write_relative_address(kSpareSgprs, backwards);
     write({.opcode = Opcode::s_setpc_b64, .operands = {kSpareSgprs, kOff, kOff, kOff}});
     if (opcode != Opcode::s_branch) words_[branch] |= words_.size() - branch - 1;
   }
@@ -157,20 +180,23 @@ class Assembler {
   // Returns false if some branch has to be made long.
   bool resolve_branches() {
     bool all_reach = true;
-    for (BlockLayout& layout : blocks_) {
-      if (!layout.jumps) continue;
-      const uint32_t target = blocks_[layout.target].start;
-      const int64_t distance = int64_t{target} - layout.patch - 1;
-      if (layout.is_long) {
-        set_distance(layout.patch, target);
-      } else if (distance >= INT16_MIN && distance <= INT16_MAX) {
-        words_[layout.patch] |= static_cast<uint16_t>(distance);
-      } else {
-        layout.is_long = true;
-        all_reach = false;
-      }
-    }
+    for (BlockLayout& layout : blocks_) all_reach &= !layout.jumps || resolve_branch(layout);
+    for (BlockLayout& layout : exits_) all_reach &= resolve_branch(layout);
     return all_reach;
+  }
+
+  bool resolve_branch(BlockLayout& layout) {
+    const uint32_t target = blocks_[layout.target].start;
+    const int64_t distance = int64_t{target} - layout.patch - 1;
+    if (layout.is_long) {
+      set_distance(layout.patch, target);
+    } else if (distance >= INT16_MIN && distance <= INT16_MAX) {
+      words_[layout.patch] |= static_cast<uint16_t>(distance);
+    } else {
+      layout.is_long = true;
+      return false;
+    }
+    return true;
   }
 
   void write(const isa::Instruction& machine) {
@@ -179,7 +205,7 @@ class Assembler {
     words_.truncate(start + isa::encode(machine, &words_[start]));
     const Format format = isa::info(machine.opcode).format;
     ++counts_.all;
-    counts_.valu += isa::is_valu(format);
+    counts_.valu += isa::is_valu(format) || isa::is_interpolation(format);
     counts_.salu += isa::is_salu(format) && format != Format::sopp;
     counts_.vmem += isa::is_vmem(format);
     counts_.smem += format == Format::smem;
@@ -189,7 +215,9 @@ class Assembler {
   const Program& program_;
   bool idle_after_each_;
   Vec<uint32_t> words_;
-  std::span<BlockLayout> blocks_;
+  std::span<BlockLayout> blocks_;  // The last is the early exit.
+  Vec<BlockLayout> exits_;         // The branches to that.
+  uint32_t exit_count_ = 0;
   Vec<uint32_t> data_references_;
   InstructionCounts counts_;
 };

@@ -40,7 +40,9 @@ struct IdleRun {
       cost += kNeverShort;
     } else {
       cost += kScalarCost;
-      dangers += instr.definition_count == 0 && has_side_effects(instr);  // Such as a barrier.
+      // A barrier, a message or an export. An early exit tests the whole wave, and so is harmless.
+      dangers += instr.definition_count == 0 && has_side_effects(instr) &&
+                 opcode_of(instr) != kExitUnlessScc;
     }
   }
 };
@@ -51,6 +53,7 @@ bool reads_exec(const Instr& instr) {
   };
   // The invalidations of a barrier are vector instructions, which idle lanes may skip.
   return info(instr).has(Property::reads_exec) || opcode_of(instr) == kBarrier ||
+         opcode_of(instr) == kExitUnlessScc ||
          std::any_of(instr.operands().begin(), instr.operands().end(), is_exec);
 }
 
@@ -132,7 +135,8 @@ class Simplifier {
     while (position != 0 && !sets_exec(*block.instrs[position - 1])) --position;
     if (position-- == 0) return;
     const Instr& narrow = *block.instrs[position];
-    if (!is_special(narrow.operand(0), isa::kExec)) return;
+    const bool is_last = position + 1 + (block.terminator() ? 1 : 0) == block.instrs.size();
+    if (!is_special(narrow.operand(0), isa::kExec) || !(is_break || is_last)) return;
     Vec<Instr*>& before = program_.blocks[block.index - (is_break ? 1 : 0)].instrs;
     if (is_break ? position != 0 || before.empty() : position == 0) return;
     Instr*& comparison = is_break ? before.back() : before[position - 1];

@@ -67,7 +67,7 @@ void Builder::constrain(Instr& instr) const {
   Definition& result = instr.definition();
   if (opcode.has(Property::reads_result)) {
     result = result.tied_to(instr.operand_count - 1);
-  } else if (opcode.format == Format::mubuf && opcode.is_atomic()) {
+  } else if (returns_in_data(opcode)) {
     result = result.tied_to(isa::kData);
   } else if (opcode_of(instr) == Opcode::v_fma_f32) {
     prefer_register_of(instr, 2);  // For v_fmac_f32.

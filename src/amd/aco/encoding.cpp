@@ -146,11 +146,25 @@ isa::MemoryFields memory_fields(const Instr& instr) {
   const bool glc_returns = isa::is_vmem(opcode.format) && opcode.is_atomic();
   return {.offset = fields.offset,
           .offset1 = fields.offset1,
+          .format = fields.format,
           .glc = glc_returns ? instr.definition_count != 0 : fields.glc,
           .slc = fields.slc,
           .dlc = fields.dlc,
           .offen = fields.offen,
           .idxen = fields.idxen};
+}
+
+// Address registers that happen to follow each other need no list.
+isa::ImageFields image_fields(const Instr& instr, unsigned slots) {
+  isa::ImageFields fields = instr.fields<MemoryFields>().image();
+  const unsigned first = code_of(instr.operand(isa::kAddress));
+  bool is_run = true;
+  for (unsigned index = 0; slots + index < instr.operand_count; ++index) {
+    fields.more_addresses[index] = code_of(instr.operand(slots + index));
+    is_run &= fields.more_addresses[index] == first + 1 + index;
+  }
+  if (is_run) fields.more_addresses = {};
+  return fields;
 }
 
 }  // namespace
@@ -182,8 +196,13 @@ Instruction choose_encoding(const Instr& instr) {
 
   if (isa::is_valu(opcode.format)) {
     choose_vector_form(instr, slots, machine);
+  } else if (isa::is_interpolation(opcode.format)) {
+    machine.interpolation = instr.fields<isa::InterpolationFields>();
+  } else if (opcode.format == Format::exp) {
+    machine.exported = instr.fields<isa::ExportFields>();
   } else if (!isa::is_salu(opcode.format)) {
     machine.memory = memory_fields(instr);
+    if (opcode.format == Format::mimg) machine.image = image_fields(instr, slots);
   } else if (opcode.immediate != isa::Immediate::none) {
     machine.immediate = instr.fields<ImmediateFields>().value;
   } else if (has_literal) {

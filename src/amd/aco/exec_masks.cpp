@@ -2,8 +2,8 @@
 // lanes that run each block.
 //
 // Needs the blocks as CfgBuilder made them. Adds only scalar code outside the markers, in SSA form,
-// and looks at no instruction but the terminators. Each construct has one entry and one exit, so it
-// ends by restoring the very mask that it saved:
+// and, but for a pixel shader, looks only at the terminators. Each construct has one entry and one
+// exit, so it ends by restoring the very mask that it saved:
 //
 //     if      saved = s_and_saveexec condition         loop    saved = s_mov exec
 //     else    exec = s_andn2 saved, exec               break   before = s_and_saveexec condition
@@ -13,9 +13,14 @@
 // Nothing is saved that an earlier construct has saved, nor the full mask at the top level.
 // An if, an else and a break end in s_cbranch_execz, which keeps the BranchFields of its kBranch.
 // simplify_branches removes what turns out to be needless.
+//
+// pixel_masks.cpp first lowers what a pixel shader does to its lanes. Where lanes may have been
+// killed since a mask was saved, only the survivors of it return. All of a loop's lanes may die: a
+// divergent break then finds none left, and a uniform one is made to look.
 #include <utility>
 
 #include "amd/aco/passes.h"
+#include "amd/aco/pixel_masks.h"
 
 namespace scoria::aco {
 namespace {
@@ -31,11 +36,14 @@ bool is_divergent(Branch branch) {
 class ExecMasks {
  public:
   explicit ExecMasks(Program& program)
-      : program_(program), lanes_(program.arena().array<Operand>(program.blocks.size())) {}
+      : program_(program),
+        pixels_(lower_pixel_masks(program)),
+        lanes_(program.arena().array<Operand>(program.blocks.size())) {}
 
   void run() {
     for (Block& block : program_.blocks) {
       begin_block(block);
+      if (pixels_.changes_lanes(block.index, block.index)) lanes_[block.index] = Operand();
       if (block.branch != Branch::none) end_block(block);
     }
   }
@@ -45,16 +53,21 @@ class ExecMasks {
     Operand& lanes = lanes_[block.index];
     switch (block.kind) {
       case BlockKind::invert:
+        if (is_thinned(block)) prepend(block, keep_survivors(block, program_.exec()));
         prepend(block, without(lanes_[block.opener], program_.exec()));
         break;
       case BlockKind::merge:
       case BlockKind::loop_exit:
-        lanes = lanes_[block.opener];
-        if (block.divergent) prepend(block, move(program_.exec(), lanes));
+        if (is_thinned(block)) {
+          if (block.divergent) prepend(block, keep_survivors(block, lanes_[block.opener]));
+        } else {
+          lanes = lanes_[block.opener];
+          if (block.divergent) prepend(block, move(program_.exec(), lanes));
+        }
         break;
       case BlockKind::loop_header:
         if (!block.divergent) {
-          lanes = lanes_[block.opener];
+          if (!pixels_.changes_lanes(block.index, block.latch())) lanes = lanes_[block.opener];
         } else if (lanes_[block.opener].is_undef()) {
           Block& preheader = program_.blocks[block.opener];
           preheader.instrs.push_back(move(new_mask_of(preheader), program_.exec()));
@@ -68,9 +81,20 @@ class ExecMasks {
     }
   }
 
+  // Whether lanes are killed between a block and its opener.
+  bool is_thinned(const Block& block) const {
+    return pixels_.changes_lanes(block.opener + 1, block.index - 1);
+  }
+
+  Instr* keep_survivors(const Block& block, Operand lanes) {
+    return program_.make(program_.for_lanes(Opcode::s_and_b32, Opcode::s_and_b64),
+                         {program_.exec()}, {lanes, pixels_.survivors(block.opener)});
+  }
+
   Operand inherited_lanes(const Block& block) const {
     if (block.index == 0) {
-      const bool all_waves_are_full = program_.workgroup_invocations % program_.wave_size == 0;
+      const bool all_waves_are_full = program_.stage == HardwareStage::compute &&
+                                      program_.workgroup_invocations % program_.wave_size == 0;
       return all_waves_are_full ? Operand::constant(~0U, program_.lane_mask()) : Operand();
     }
     const Block& before = program_.blocks[block.predecessors.scalar[0]];
@@ -80,23 +104,37 @@ class ExecMasks {
   void end_block(Block& block) {
     const Instr& branch = *block.terminator();
     BranchFields fields = branch.fields<BranchFields>();
-    const bool inverted = std::exchange(fields.inverted, false);
+    bool inverted = std::exchange(fields.inverted, false);
     Opcode opcode = Opcode::s_cbranch_execz;
-    Instr* before = nullptr;
     if (block.branch == Branch::divergent_if) {
-      before = keep_condition(block);
+      append(block, keep_condition(block));
     } else if (block.branch == Branch::divergent_break) {
-      before = without(lanes_[block.index], program_.exec());
+      append(block, without(lanes_[block.index], program_.exec()));
     } else if (block.branch != Branch::divergent_else) {
+      if (block.branch == Branch::uniform_break && pixels_.may_be_empty(block.index)) {
+        test_staying_lanes(block, std::exchange(inverted, true));
+      }
       const bool taken_when_true = (block.branch == Branch::uniform_break) != inverted;
       opcode = taken_when_true ? Opcode::s_cbranch_scc1 : Opcode::s_cbranch_scc0;
     }
     Instr* terminator = program_.make(opcode);
     terminator->set_fields(fields);
     terminator->location = branch.location;
-    block.instrs.pop_back();
-    if (before) block.instrs.push_back(before);
-    block.instrs.push_back(terminator);
+    block.instrs.back() = terminator;
+  }
+
+  // Sets scc if some lane is active and the loop goes on.
+  void test_staying_lanes(Block& block, bool stays_if_set) {
+    const Operand none = Operand::constant(0, program_.lane_mask());
+    const Temp staying = program_.new_temp(program_.lane_mask());
+    append(block,
+           program_.make(
+               program_.for_lanes(Opcode::s_cselect_b32, Opcode::s_cselect_b64), {staying},
+               {stays_if_set ? program_.exec() : none, stays_if_set ? none : program_.exec()}));
+    Instr* test = program_.make(program_.for_lanes(Opcode::s_cmp_lg_u32, Opcode::s_cmp_lg_u64), {},
+                                {staying, none});
+    test->removable = false;
+    append(block, test);
   }
 
   // Also saves the block's lanes, unless they are known.
@@ -128,8 +166,12 @@ class ExecMasks {
   }
 
   static void prepend(Block& block, Instr* instr) { block.insert(0, {&instr, 1}); }
+  static void append(Block& block, Instr* instr) {
+    block.insert(block.instrs.size() - 1, {&instr, 1});
+  }
 
   Program& program_;
+  PixelMasks pixels_;
   // For each block, a temp or constant that holds the lanes before its branch, or undef.
   std::span<Operand> lanes_;
 };

@@ -1,4 +1,4 @@
-// aco's IR: the shared machine IR with the opcodes of hw/isa and five pseudo-instructions.
+// aco's IR: the shared machine IR with the opcodes of hw/isa and a few pseudo-instructions.
 //
 // Definitions and operands stand in the slots of isa::Instruction, up to the last one that the
 // opcode has. A slot that stays empty holds off().
@@ -8,13 +8,18 @@
 //                       and SOPP. The encoding is chosen late, so VOP3's rules apply.
 //   SMEM                result <- base, offset register or off()
 //   DS                  result <- address, data, second data
-//   MUBUF               result <- address or off(), data or off(), descriptor, scalar offset
+//   MUBUF, MTBUF        result <- address or off(), data or off(), descriptor, scalar offset
 //   GLOBAL, SCRATCH     result <- address or off(), data or off(), scalar base or off()
+//   MIMG                result <- first word of the address, data or off(), descriptor, sampler,
+//                       and after the opcode's slots the other words of the address
+//   VINTRP              result <- barycentric coordinate. Fields: isa::InterpolationFields.
+//   EXP                 four components or off(). Fields: isa::ExportFields. Only in the last
+//   block.
 //
 // An opcode that reads its result (v_fmac, v_writelane) has the old value as one more operand. An
-// atomic has a definition only if it returns a value; that of MUBUF has the class of the data. An
-// opcode that reads vcc unasked (v_div_fmas) has the mask as one more operand. A constant operand
-// becomes an inline constant or the literal.
+// atomic has a definition only if it returns a value; that of MUBUF or MIMG is tied to the data.
+// An opcode that reads vcc unasked (v_div_fmas) has the mask as one more operand. A constant
+// operand becomes an inline constant or the literal.
 //
 // scc, exec and m0 are never temps. What the opcode table says of them is not repeated in operands.
 // scc does not live from one block into another. Only insert_exec_masks writes exec, and what
@@ -55,12 +60,24 @@ constexpr auto kConstantAddress = static_cast<Opcode>(isa::kOpcodeCount + 2);
 constexpr auto kReduce = static_cast<Opcode>(isa::kOpcodeCount + 3);
 // ds_bpermute_b32 for 64 lanes. result <- address, data, the lanes that read from the upper half.
 constexpr auto kShuffle = static_cast<Opcode>(isa::kOpcodeCount + 4);
+// The next three are for pixel shaders, overwrite scc, and last until insert_exec_masks.
+// These two take the active lanes of a lane mask: they run nothing more, or become helpers.
+constexpr auto kTerminate = static_cast<Opcode>(isa::kOpcodeCount + 5);
+constexpr auto kDemote = static_cast<Opcode>(isa::kOpcodeCount + 6);
+// Defines the mask of the active lanes that are helpers.
+constexpr auto kHelpers = static_cast<Opcode>(isa::kOpcodeCount + 7);
+// Ends the wave of a pixel shader with a null export, unless scc is set.
+constexpr auto kExitUnlessScc = static_cast<Opcode>(isa::kOpcodeCount + 8);
 
 constexpr uint16_t number_of(Opcode opcode) { return static_cast<uint16_t>(opcode); }
 inline Opcode opcode_of(const Instr& instr) { return static_cast<Opcode>(instr.opcode); }
 
 inline bool runs_in_whole_wave(const Instr& instr) {
   return opcode_of(instr) == kReduce || opcode_of(instr) == kShuffle;
+}
+
+inline bool is_kill(const Instr& instr) {
+  return opcode_of(instr) == kTerminate || opcode_of(instr) == kDemote;
 }
 
 // A pseudo-instruction has no format and no properties.
@@ -127,6 +144,19 @@ struct MemoryFields {
   bool read_only : 1 = false;     // Nothing writes there, so the load may pass stores and barriers.
   bool is_volatile : 1 = false;   // Is never removed, and keeps its order even with loads.
   bool speculatable : 1 = false;  // A scalar load that cannot fault where no lane is active.
+
+  uint8_t dmask : 4 = 0;  // These three are as in isa::ImageFields.
+  uint8_t dimension : 3 = 0;
+  bool unnormalized : 1 = false;
+
+  // A write that helper lanes must not make, which overwrites scc. insert_exec_masks takes this off
+  // where no helper is active, and lower_pseudos narrows exec around the others.
+  bool exact : 1 = false;
+  uint8_t format : 7 = 0;  // As in isa::MemoryFields.
+
+  isa::ImageFields image() const {
+    return {.dmask = dmask, .dimension = isa::Dimension{dimension}, .unnormalized = unnormalized};
+  }
 };
 
 struct BranchFields {
@@ -152,11 +182,16 @@ inline bool reads_scc(const Instr& instr) {
   if (opcode_of(instr) == kBranch) {
     return instr.operand_count != 0 && is_special(instr.operand(0), isa::kScc);
   }
-  return info(instr).has(isa::Property::reads_scc);
+  return info(instr).has(isa::Property::reads_scc) || opcode_of(instr) == kExitUnlessScc;
+}
+
+inline bool is_exact_write(const Instr& instr) {
+  return info(instr).has(isa::Property::writes_memory) && instr.fields<MemoryFields>().exact;
 }
 
 inline bool writes_scc(const Instr& instr) {
-  return info(instr).has(isa::Property::writes_scc) || opcode_of(instr) == kConstantAddress;
+  return info(instr).has(isa::Property::writes_scc) || opcode_of(instr) == kConstantAddress ||
+         is_kill(instr) || opcode_of(instr) == kHelpers || is_exact_write(instr);
 }
 
 // The kinds of memory instruction. Those of one kind complete in order, but for scalar loads.
@@ -180,6 +215,11 @@ inline bool sets_exec(const Instr& instr) {
 
 // Whether it does anything but write its definitions and scc.
 bool has_side_effects(const Instr& instr);
+
+constexpr bool returns_in_data(const isa::OpcodeInfo& opcode) {
+  return opcode.is_atomic() &&
+         (opcode.format == isa::Format::mubuf || opcode.format == isa::Format::mimg);
+}
 
 // How many operand slots a hardware opcode has, without the extra ones described above.
 constexpr unsigned slot_count(const isa::OpcodeInfo& opcode) {
@@ -207,6 +247,13 @@ constexpr uint32_t kSharedVgprs = 16;
 // Allocation leaves this pair of SGPRs alone, for values that live within one lowered sequence.
 constexpr isa::Code kSpareSgprs = isa::kSgprCount - 2;
 
+// In a pixel shader these two pairs as well. They hold the exact mask, of the pixels that are still
+// covered, and that of the lanes in whole quads that have not been terminated.
+constexpr isa::Code kExactMask = kSpareSgprs - 2;
+constexpr isa::Code kQuadMask = kExactMask - 2;
+
+enum class HardwareStage : uint8_t { compute, vertex, pixel };
+
 // What the passes from allocation on have found.
 struct Usage {
   uint32_t vgprs = 0;  // The highest one plus one. The last ones are reserved_vgprs().
@@ -222,6 +269,11 @@ class Program : public backend::Program {
 
   RegClass lane_mask() const { return scalar_class(wave_size / 32); }
   Operand exec() const { return Operand::special(isa::kExec, lane_mask()); }
+  Operand exact_mask() const { return Operand::special(kExactMask, lane_mask()); }
+  Operand quad_mask() const { return Operand::special(kQuadMask, lane_mask()); }
+  uint32_t allocatable_sgprs() const {
+    return stage == HardwareStage::pixel ? kQuadMask : kSpareSgprs;
+  }
   // The one of two opcodes that works on lane masks.
   Opcode for_lanes(Opcode b32, Opcode b64) const { return wave_size == 64 ? b64 : b32; }
 
@@ -240,13 +292,15 @@ class Program : public backend::Program {
 
   const amd::Gpu* gpu;
   uint32_t wave_size;
-  uint32_t workgroup_invocations = 1;
+  HardwareStage stage = HardwareStage::compute;
+  uint32_t workgroup_invocations = 1;  // The size of a wave in a stage without workgroups.
   uint32_t lds_bytes = 0;
   uint32_t private_bytes = 0;  // Of scratch for each lane, from offset 0. Spills follow them.
   std::span<const uint32_t> constant_data;
   // The address of scratch memory always arrives in s[0:1], and the wave's offset into it in this
   // SGPR. Neither is an argument of `entry`: if scratch is used, a prologue consumes them.
   uint32_t scratch_offset_sgpr = 2;
+  uint32_t primitive_sgpr = 0;    // Of a pixel shader: what interpolation needs in m0.
   uint32_t whole_wave_vgprs = 0;  // For kReduce and kShuffle: twice the words of their data.
   bool has_shared_vgprs = false;  // For kShuffle.
   Usage usage;

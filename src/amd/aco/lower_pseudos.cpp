@@ -1,8 +1,8 @@
 // Replaces copies, spills and reloads by hardware instructions, and sets up scratch memory.
 //
-// Needs allocated registers. Afterwards only kBarrier and kConstantAddress are left of the pseudo-
-// instructions, no operand is undef, and the logical CFG is gone. Nothing here changes scc, except
-// the prologue. A register that this pass names is a special operand.
+// Needs allocated registers. Afterwards only kBarrier, kConstantAddress and kExitUnlessScc are left
+// of the pseudo-instructions, no operand is undef, and the logical CFG is gone. Only the prologue
+// and exact writes change scc. A register that this pass names is a special operand.
 //
 // Scalar slot n is a lane of the last VGPRs. Vector slots follow the private bytes in scratch.
 #include <algorithm>
@@ -97,7 +97,11 @@ class Lowering final : public backend::CopyEmitter {
       for (unsigned slot = 0; slot < instr.operand_count; ++slot) {
         if (instr.operand(slot).is_undef()) instr.operand(slot) = stand_in(instr, slot);
       }
-      lowered_.push_back(&instr);
+      if (is_exact_write(instr)) {
+        run_without_helpers(instr);
+      } else {
+        lowered_.push_back(&instr);
+      }
       return;
     }
     location_ = instr.location;
@@ -117,13 +121,28 @@ class Lowering final : public backend::CopyEmitter {
     }
   }
 
+  // Writes in a row share one switch.
+  void run_without_helpers(Instr& write) {
+    const Operand saved = Operand::special(kSpareSgprs, program_.lane_mask());
+    if (!lowered_.empty() && lowered_.back() == last_return_to_quads_) {
+      lowered_.pop_back();
+    } else {
+      emit(program_.for_lanes(Opcode::s_and_saveexec_b32, Opcode::s_and_saveexec_b64), {saved},
+           {program_.exact_mask()});
+    }
+    lowered_.push_back(&write);
+    last_return_to_quads_ =
+        &emit(program_.for_lanes(Opcode::s_mov_b32, Opcode::s_mov_b64), {program_.exec()}, {saved});
+  }
+
   Operand stand_in(const Instr& instr, unsigned slot) {
     const unsigned words = instr.operand(slot).reg_class().word_count();
     if (instr.definition_count != 0 && instr.definition().is_tied() &&
         instr.definition().operand_index() == slot) {
       return physical(code_of(instr.definition()), words);
     }
-    const isa::File file = info(instr).operands[slot].file;
+    const isa::OpcodeInfo& opcode = info(instr);
+    const isa::File file = slot < slot_count(opcode) ? opcode.operands[slot].file : isa::File::vgpr;
     if (file == isa::File::sgpr) return physical(isa::sgpr(0), words);
     if (file != isa::File::vgpr) return Operand::constant(0, scalar_class(words));
     return physical(isa::vgpr(0), words);
@@ -176,6 +195,7 @@ class Lowering final : public backend::CopyEmitter {
   Program& program_;
   Vec<Instr*> lowered_;
   uint32_t location_ = 0;
+  const Instr* last_return_to_quads_ = nullptr;
 };
 
 }  // namespace

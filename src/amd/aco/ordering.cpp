@@ -33,14 +33,19 @@ Ordering memory_ordering(const Instr& instr) {
   const auto fields = instr.fields<MemoryFields>();
   const Resource memory = memory_of(opcode.format);
   // Two coherent loads of one address must not see its values in the wrong order.
-  const Ordering sequence = fields.is_volatile || fields.glc ? writes_of(kSequence) : Ordering{};
+  Ordering sequence = fields.is_volatile || fields.glc ? writes_of(kSequence) : Ordering{};
   if (opcode.has(Property::writes_memory)) return sequence | writes_of(memory);
+  // It must not pass the kill that guards it.
+  if (opcode.format == isa::Format::smem && !fields.speculatable)
+    sequence |= reads_of(kActiveLanes);
   return fields.read_only ? sequence : sequence | reads_of(memory);
 }
 
 Ordering special_ordering(Operand operand, Ordering (*access)(unsigned)) {
   if (!operand.is_special()) return {};
-  if (operand.data == isa::kExec || operand.data == isa::kExecHi) return access(kActiveLanes);
+  for (const isa::Code mask : {isa::kExec, isa::kExecHi, kExactMask, kQuadMask}) {
+    if (operand.data == mask) return access(kActiveLanes);
+  }
   return operand.data == isa::kM0 ? access(kM0) : Ordering{};
 }
 

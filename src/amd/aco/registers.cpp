@@ -13,24 +13,38 @@
 namespace scoria::aco {
 namespace {
 
-// Just enough for the arguments of a wave, and for the widest instructions.
+// Just enough for the widest instructions.
 constexpr RegisterLimits kFewRegisters = {.vector = 12, .scalar = 24};
 
 unsigned words_of(unsigned halves) { return div_round_up(halves, backend::kHalvesPerWord); }
 
+// The arguments of a wave must fit too.
+RegisterLimits fewest_registers(const Program& program) {
+  RegisterLimits limits = kFewRegisters;
+  for (const Instr* instr : program.blocks[0].instrs) {
+    if (instr->opcode != backend::kEntry) continue;
+    for (const Definition& argument : instr->definitions()) {
+      unsigned& limit = limits[argument.file()];
+      limit = std::max(limit, align_up(words_of(argument.reg + argument.size()), 4));
+    }
+  }
+  return limits;
+}
+
 }  // namespace
 
 RegisterLimits spill(Program& program, backend::Liveness& liveness, bool few) {
-  RegisterLimits limits = {.vector = most_vgprs(program), .scalar = kSpareSgprs};
-  if (few) limits.scalar = kFewRegisters.scalar;
+  RegisterLimits limits = {.vector = most_vgprs(program), .scalar = program.allocatable_sgprs()};
+  const RegisterLimits least = fewest_registers(program);
+  if (few) limits.scalar = least.scalar;
   program.usage.scalar_slots =
       backend::spill(program, liveness, File::scalar, position_of(limits.scalar));
 
-  if (program.reserved_vgprs() + kFewRegisters.vector > limits.vector) {
+  if (program.reserved_vgprs() + least.vector > limits.vector) {
     fail(ErrorKind::unsupported, "{} spilled SGPRs leave too few VGPRs",
          program.usage.scalar_slots);
   }
-  limits.vector = few ? kFewRegisters.vector : limits.vector - program.reserved_vgprs();
+  limits.vector = few ? least.vector : limits.vector - program.reserved_vgprs();
   program.usage.vector_slots =
       backend::spill(program, liveness, File::vector, position_of(limits.vector));
   return limits;

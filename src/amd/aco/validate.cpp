@@ -40,6 +40,8 @@ class Validator {
     if (isa::is_valu(opcode_.format) && instr_.fields<AluFields>().sdwa) check_sdwa();
     if (isa::is_valu(opcode_.format) && instr_.fields<AluFields>().dpp != Dpp::none) check_dpp();
     if (stream_of(instr_) != Stream::none) check_memory();
+    require(opcode_.format != Format::exp || block_.index + 1 == program_.blocks.size(),
+            "an export must stand in the last block");
     require(opcode_.immediate != isa::Immediate::branch || &instr_ == block_.terminator(),
             "a branch must be the terminator");
   }
@@ -51,8 +53,11 @@ class Validator {
   }
 
   void check_pseudo() const {
-    if (opcode_of(instr_) == kBarrier) {
+    if (opcode_of(instr_) == kBarrier || opcode_of(instr_) == kExitUnlessScc) {
       check_counts(0, 0);
+    } else if (is_kill(instr_) || opcode_of(instr_) == kHelpers) {
+      check_counts(is_kill(instr_) ? 0 : 1, is_kill(instr_) ? 1 : 0);
+      require(program_.stage == HardwareStage::pixel, "only a pixel shader has helper lanes");
     } else if (opcode_of(instr_) == kConstantAddress) {
       check_counts(1, 0);
       require(instr_.definition().reg_class() == scalar_class(2), "an address takes two SGPRs");
@@ -81,7 +86,17 @@ class Validator {
     require(!shuffles || program_.has_shared_vgprs, "there are no shared VGPRs");
   }
 
-  unsigned words_of(isa::Slot slot) const { return isa::dwords(slot.type, program_.wave_size); }
+  unsigned words_of(isa::Slot slot) const {
+    if (opcode_.format == Format::mimg && slot.file == isa::File::vgpr) {
+      return isa::image_data_dwords(opcode_, instr_.fields<MemoryFields>().image());
+    }
+    return isa::dwords(slot.type, program_.wave_size);
+  }
+
+  unsigned further_addresses() const {
+    if (opcode_.format != Format::mimg) return 0;
+    return isa::image_address_dwords(opcode_, instr_.fields<MemoryFields>().image()) - 1;
+  }
 
   void check_register(Operand operand, isa::Slot slot, unsigned words) const {
     const bool is_vector = operand.file() == File::vector;
@@ -97,32 +112,34 @@ class Validator {
     const bool is_vmem_atomic = isa::is_vmem(opcode_.format) && opcode_.is_atomic();
     unsigned results = opcode_.results[0].used() + opcode_.results[1].used();
     if (is_vmem_atomic && instr_.definition_count == 0) results = 0;
-    check_counts(results, slot_count(opcode_) + opcode_.has(Property::reads_result) +
+    check_counts(results, slot_count(opcode_) + further_addresses() +
+                              opcode_.has(Property::reads_result) +
                               (isa::is_valu(opcode_.format) && opcode_.has(Property::reads_vcc)));
-    const bool returns_in_data = is_vmem_atomic && opcode_.format == Format::mubuf;
     for (unsigned index = 0; index < results; ++index) {
       const Definition result = instr_.definition(index);
       const isa::Slot slot =
-          returns_in_data ? opcode_.operands[isa::kData] : opcode_.results[index];
+          returns_in_data(opcode_) ? opcode_.operands[isa::kData] : opcode_.results[index];
       require(result.is_temp() || result.is_special(), "a definition must be a register");
       check_register(result, slot, words_of(slot));
     }
     if (results != 0 && !program_.allocated) {
       require(instr_.definition().is_tied() ||
-                  !(returns_in_data || opcode_.has(Property::reads_result)),
+                  !(returns_in_data(opcode_) || opcode_.has(Property::reads_result)),
               "the result must be tied");
     }
   }
 
   bool may_be_off(unsigned slot) const {
     if (opcode_.format == Format::smem) return slot == isa::kSmemOffset;
-    if (opcode_.format == Format::mubuf) return slot == isa::kAddress && address_words() == 0;
+    if (isa::is_buffer(opcode_.format)) return slot == isa::kAddress && address_words() == 0;
     if (opcode_.format == Format::global) return slot == isa::kScalarBase;
-    return opcode_.format == Format::scratch && slot != isa::kData;
+    return opcode_.format == Format::exp ||
+           (opcode_.format == Format::scratch && slot != isa::kData);
   }
 
   unsigned address_words() const {
-    if (opcode_.format == Format::mubuf) {
+    if (opcode_.format == Format::mimg) return 1;
+    if (isa::is_buffer(opcode_.format)) {
       const auto fields = instr_.fields<MemoryFields>();
       return fields.offen + fields.idxen;
     }
@@ -149,6 +166,11 @@ class Validator {
         const bool is_address = isa::is_vmem(opcode_.format) && index == isa::kAddress;
         check_register(operand, slot, is_address ? address_words() : words_of(slot));
       }
+    }
+    for (const Operand& address : instr_.operands().last(further_addresses())) {
+      require(!address.is_constant() && address.file() == File::vector &&
+                  address.size() == position_of(1),
+              "each word of an address is one VGPR");
     }
   }
 
@@ -214,7 +236,10 @@ class Validator {
       case Format::ds:
         return has_bits(opcode_.has(Property::two_offsets) ? 8 : 16);
       case Format::mubuf:
+      case Format::mtbuf:
         return has_bits(12);
+      case Format::mimg:
+        return offset == 0;
       default:
         return sign_extend(offset, 12) == offset;
     }

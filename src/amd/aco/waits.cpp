@@ -6,6 +6,8 @@
 // blocks only what is in flight is kept, with its age. A block is visited again when a back edge
 // brings it something new, so code outside loops is walked once.
 #include <algorithm>
+#include <bitset>
+#include <utility>
 
 #include "amd/aco/passes.h"
 
@@ -122,11 +124,22 @@ void for_each_register(Operand operand, Function&& function) {
   for (unsigned word = 0; word < operand.reg_class().word_count(); ++word) function(first + word);
 }
 
+bool uses_sampler(const Program& program) {
+  const auto samples = [](const Instr* instr) {
+    const isa::OpcodeInfo& opcode = info(*instr);
+    return opcode.format == isa::Format::mimg && opcode.operands[isa::kSampler].used();
+  };
+  return std::any_of(program.blocks.begin(), program.blocks.end(), [&](const Block& block) {
+    return std::any_of(block.instrs.begin(), block.instrs.end(), samples);
+  });
+}
+
 class Waits {
  public:
   Waits(Program& program, bool after_each)
       : program_(program),
         after_each_(after_each),
+        samples_(uses_sampler(program)),
         board_(program.arena()),
         states_(program.arena().array(program.blocks.size(), State(program.arena()))),
         leaving_(program.arena()) {}
@@ -190,6 +203,7 @@ class Waits {
     output_->clear();
     output_->reserve(block.instrs.size() + block.instrs.size() / 4 + 1);
     board_.load(state.entering);
+    exported_.reset();
     for (Instr* instr : block.instrs) {
       if (opcode_of(*instr) == kBarrier) {
         lower_barrier(instr->fields<BarrierFields>());
@@ -197,7 +211,9 @@ class Waits {
       }
       const Stream stream = stream_of(*instr);
       if (board_.has_results_in_flight()) wait_for_registers(*instr, stream);
+      if (exported_.any()) wait_for_exports(*instr);
       output_->push_back(instr);
+      if (info(*instr).format == isa::Format::exp) note_export(*instr);
       if (stream != Stream::none) issue(*instr, stream);
     }
   }
@@ -206,11 +222,30 @@ class Waits {
     for (const Operand& operand : instr.operands()) {
       for_each_register(operand, [&](unsigned place) { board_.require(place); });
     }
-    const Stream follows = stream == Stream::scalar_load ? Stream::none : stream;
+    // Results land in order, but for scalar loads, and for sampled ones among other vector loads.
+    const bool in_order = stream == Stream::shared || (stream == Stream::vector_load && !samples_);
+    const Stream follows = in_order ? stream : Stream::none;
     for (const Definition& result : instr.definitions()) {
       for_each_register(result, [&](unsigned place) { board_.require(place, follows); });
     }
     if (board_.must_wait()) emit_wait();
+  }
+
+  // An export reads its operands long after it is issued.
+  void note_export(const Instr& instr) {
+    for (const Operand& operand : instr.operands()) {
+      for_each_register(operand, [&](unsigned place) { exported_.set(place); });
+    }
+  }
+
+  void wait_for_exports(const Instr& instr) {
+    bool overwrites = false;
+    for (const Definition& result : instr.definitions()) {
+      for_each_register(result, [&](unsigned place) { overwrites |= exported_[place]; });
+    }
+    if (!overwrites) return;
+    emit(Opcode::s_waitcnt).set_fields(ImmediateFields{WaitCounts{.exp = 0}.pack()});
+    exported_.reset();
   }
 
   void issue(const Instr& instr, Stream stream) {
@@ -270,6 +305,8 @@ class Waits {
 
   Program& program_;
   bool after_each_;
+  bool samples_;
+  std::bitset<kPlaceCount> exported_;
   Scoreboard board_;
   std::span<State> states_;
   Vec<InFlight> leaving_;

@@ -101,8 +101,9 @@ uint32_t Encoder::user_sgpr_value(UserSgpr sgpr, const vk::BoundState& state,
       return state.push_constants[sgpr.index];
     case UserSgpr::Kind::workgroup_count:
       return grid.count[sgpr.index];
+    default:
+      return 0;
   }
-  return 0;
 }
 
 uint64_t Encoder::upload_dynamic_buffers(const vk::BoundState& state) {
@@ -142,11 +143,19 @@ void Encoder::transfer(DmaData packet, uint64_t size) {
 }
 
 void Encoder::signal_word(uint64_t address, uint32_t value) {
+  write_at_end_of_pipe(address, ReleaseData::value32, value);
+}
+
+void Encoder::write_timestamp(uint64_t address) {
+  write_at_end_of_pipe(address, ReleaseData::timestamp);
+}
+
+void Encoder::write_at_end_of_pipe(uint64_t address, ReleaseData data, uint32_t value) {
   stream_.emit(encode(ReleaseMem{.event = Event::bottom_of_pipe_ts,
                                  .index = EventIndex::end_of_pipe,
                                  .destination = ReleaseDestination::memory,
                                  .interrupt = ReleaseInterrupt::data_after_confirm,
-                                 .data = ReleaseData::value32,
+                                 .data = data,
                                  .address = address,
                                  .value = value}));
 }

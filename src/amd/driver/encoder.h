@@ -19,6 +19,7 @@ class Encoder final : public vk::Encoder {
   void copy(uint64_t destination, uint64_t source, uint64_t size) override;
   void signal_word(uint64_t address, uint32_t value) override;
   void wait_for_word(uint64_t address, uint32_t value) override;
+  void write_timestamp(uint64_t address) override;
 
  private:
   void emit(const Packets& packets) { stream_.emit(packets.words()); }
@@ -27,6 +28,7 @@ class Encoder final : public vk::Encoder {
                       const vk::Grid& grid);
   uint32_t user_sgpr_value(UserSgpr sgpr, const vk::BoundState& state, const vk::Grid& grid);
   uint64_t upload_dynamic_buffers(const vk::BoundState& state);
+  void write_at_end_of_pipe(uint64_t address, pm4::ReleaseData data, uint32_t value = 0);
   void transfer(pm4::DmaData packet, uint64_t size);
 
   const DeviceInfo& info_;

@@ -12,9 +12,15 @@
 namespace scoria::amd {
 
 using BufferDescriptorWords = std::array<uint32_t, kBufferDescriptorBytes / sizeof(uint32_t)>;
+using ImageDescriptorWords = std::array<uint32_t, kImageDescriptorBytes / sizeof(uint32_t)>;
+using SamplerDescriptorWords = std::array<uint32_t, kSamplerDescriptorBytes / sizeof(uint32_t)>;
 
 struct GenerationOps {
   BufferDescriptorWords (*buffer_descriptor)(vk::BufferRange range);
+  BufferDescriptorWords (*texel_buffer_descriptor)(const vk::TexelBufferDescription& view);
+  ImageDescriptorWords (*image_descriptor)(const vk::ImageViewDescription& view,
+                                           vk::ImageAccess access);
+  SamplerDescriptorWords (*sampler_descriptor)(const vk::SamplerDescription& sampler);
   // The registers that no command buffer sets.
   Packets (*initial_state)(const DeviceInfo& info);
   Packets (*flush)(const CacheActions& actions);

@@ -1,6 +1,8 @@
 #include <cstring>
 
 #include "amd/driver/encoder.h"
+#include "amd/driver/formats.h"
+#include "amd/driver/images.h"
 #include "amd/driver/scratch.h"
 #include "amd/driver/shader_features.h"
 #include "amd/driver/vendor.h"
@@ -14,6 +16,7 @@ namespace {
 
 constexpr uint32_t kMaxWorkgroupInvocations = 1024;
 constexpr uint32_t kBufferAlignment = 16;
+constexpr float kNanosecondsPerMillisecond = 1e6;
 
 VkPhysicalDeviceMemoryProperties describe_memory(const DeviceInfo& info) {
   constexpr VkMemoryPropertyFlags kLocal = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
@@ -53,6 +56,43 @@ void describe_properties(const DeviceInfo& info, vk::Properties& properties) {
   properties.minSubgroupSize = 32;
   properties.maxSubgroupSize = 64;
   properties.maxComputeWorkgroupSubgroups = properties.maxComputeWorkGroupInvocations / 32;
+  properties.timestampPeriod = kNanosecondsPerMillisecond / static_cast<float>(info.clock_khz);
+}
+
+void describe_images(vk::Description& description) {
+  constexpr uint32_t kLargestExtent = 16384;
+  constexpr uint32_t kMostSlices = 2048;
+  description.extensions.add(
+      {vk::Extension::ext_sampler_filter_minmax, vk::Extension::ext_4444_formats});
+  vk::Features& features = description.features;
+  features.samplerAnisotropy = VK_TRUE;
+  features.samplerFilterMinmax = VK_TRUE;
+  features.textureCompressionBC = VK_TRUE;
+  features.formatA4R4G4B4 = VK_TRUE;
+  features.formatA4B4G4R4 = VK_TRUE;
+  features.shaderStorageImageMultisample = VK_TRUE;
+  features.shaderResourceMinLod = VK_TRUE;
+
+  vk::Properties& properties = description.properties;
+  properties.maxImageDimension1D = kLargestExtent;
+  properties.maxImageDimension2D = kLargestExtent;
+  properties.maxImageDimensionCube = kLargestExtent;
+  properties.maxImageDimension3D = kMostSlices;
+  properties.maxImageArrayLayers = kMostSlices;
+  properties.maxSamplerAnisotropy = 16;
+  properties.minTexelBufferOffsetAlignment = sizeof(uint32_t);
+  properties.filterMinmaxSingleComponentFormats = VK_TRUE;
+  properties.filterMinmaxImageComponentMapping = VK_TRUE;
+  for (VkSampleCountFlags* counts :
+       {&properties.sampledImageColorSampleCounts, &properties.sampledImageIntegerSampleCounts,
+        &properties.sampledImageDepthSampleCounts, &properties.sampledImageStencilSampleCounts,
+        &properties.storageImageSampleCounts, &properties.framebufferColorSampleCounts,
+        &properties.framebufferIntegerColorSampleCounts, &properties.framebufferDepthSampleCounts,
+        &properties.framebufferStencilSampleCounts,
+        &properties.framebufferNoAttachmentsSampleCounts}) {
+    *counts = VK_SAMPLE_COUNT_1_BIT | VK_SAMPLE_COUNT_2_BIT | VK_SAMPLE_COUNT_4_BIT |
+              VK_SAMPLE_COUNT_8_BIT;
+  }
 }
 
 class Hardware final : public vk::Hardware {
@@ -64,20 +104,45 @@ class Hardware final : public vk::Hardware {
     description.chip = info_.gpu->chip;
     describe_properties(info_, description.properties);
     describe_shader_features(description);
+    describe_images(description);
     description.memory = describe_memory(info_);
     description.buffer_alignment = kBufferAlignment;
     description.code_alignment = pm4::kProgramAlignment;
     description.stream_format = {pm4::kIndirectBufferAlignmentDwords, pm4::kPadding};
   }
 
-  uint32_t descriptor_size(VkDescriptorType /*type*/) const override {
-    return kBufferDescriptorBytes;
+  uint32_t descriptor_size(VkDescriptorType type) const override {
+    if (type == VK_DESCRIPTOR_TYPE_SAMPLER) return kSamplerDescriptorBytes;
+    const bool is_image =
+        type == VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE || type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
+    return is_image ? kImageDescriptorBytes : kBufferDescriptorBytes;
   }
 
   void write_buffer_descriptor(VkDescriptorType /*type*/, vk::BufferRange range,
                                std::byte* out) const override {
     std::memcpy(out, ops_.buffer_descriptor(range).data(), kBufferDescriptorBytes);
   }
+
+  void write_image_descriptor(const vk::ImageViewDescription& view, vk::ImageAccess access,
+                              std::byte* out) const override {
+    std::memcpy(out, ops_.image_descriptor(view, access).data(), kImageDescriptorBytes);
+  }
+
+  void write_texel_buffer_descriptor(const vk::TexelBufferDescription& view,
+                                     vk::ImageAccess /*access*/, std::byte* out) const override {
+    std::memcpy(out, ops_.texel_buffer_descriptor(view).data(), kBufferDescriptorBytes);
+  }
+
+  void write_sampler_descriptor(const vk::SamplerDescription& sampler,
+                                std::byte* out) const override {
+    std::memcpy(out, ops_.sampler_descriptor(sampler).data(), kSamplerDescriptorBytes);
+  }
+
+  vk::FormatFeatures format_features(const vk::FormatInfo& format) const override {
+    return amd::format_features(format);
+  }
+
+  void lay_out_image(vk::ImageLayout& layout) const override { amd::lay_out_image(layout); }
 
   std::optional<CompileFailure> compile(const CompileRequest& request, Arena& arena,
                                         vk::ShaderBinary& binary) const override {

@@ -1,7 +1,8 @@
-// RDNA2's descriptors, cache control and compute registers.
+// RDNA2's cache control and compute registers.
+#include "amd/gfx10_3/gfx10_3.h"
+
 #include <algorithm>
 
-#include "amd/driver/generation.h"
 #include "util/bits.h"
 
 namespace scoria::amd {
@@ -14,21 +15,6 @@ constexpr uint32_t kAcquirePollInterval = 10;
 constexpr uint32_t kDmaAlignment = 32;  // Chunks of a long transfer keep the engine at full speed.
 constexpr uint32_t kMaxDmaBytes = (1 << 26) - kDmaAlignment;
 constexpr uint32_t kSimdsPerWgp = 4;
-
-BufferDescriptorWords buffer_descriptor(vk::BufferRange range) {
-  // The range check is on the first byte of each dword, so a last partial dword counts as whole.
-  const uint64_t size = std::min<uint64_t>(align_up(range.size, sizeof(uint32_t)), UINT32_MAX);
-  return BufferDescriptor{.address = range.address,
-                          .records = low_word(size),
-                          .x = Swizzle::x,
-                          .y = Swizzle::y,
-                          .z = Swizzle::z,
-                          .w = Swizzle::w,
-                          .format = TexelFormat::r32_float,
-                          .resource_level = true,
-                          .out_of_bounds = OutOfBounds::raw}
-      .pack();
-}
 
 Packets initial_state(const DeviceInfo& info) {
   const auto units_of = [&](uint32_t engine) { return engine < info.shader_engines ? ~0U : 0U; };
@@ -108,7 +94,10 @@ Packets bind_compute_shader(const DeviceInfo& info, uint64_t address, const Shad
 
 }  // namespace
 
-const GenerationOps kGfx103Ops = {.buffer_descriptor = buffer_descriptor,
+const GenerationOps kGfx103Ops = {.buffer_descriptor = gfx10_3::buffer_descriptor,
+                                  .texel_buffer_descriptor = gfx10_3::texel_buffer_descriptor,
+                                  .image_descriptor = gfx10_3::image_descriptor,
+                                  .sampler_descriptor = gfx10_3::sampler_descriptor,
                                   .initial_state = initial_state,
                                   .flush = flush,
                                   .bind_compute_shader = bind_compute_shader,

@@ -13,16 +13,21 @@ using nir::Op;
 using Kind = UserSgpr::Kind;
 
 static_assert(kMaxPushConstantBytes / 4 <= 64, "a mask of words must fit 64 bits");
-static_assert(2 + kMaxDescriptorSets + 1 + 3 + 1 <= kMaxUserSgprs, "all but inline words must fit");
+static_assert(2 + kMaxDescriptorSets + 1 + 3 + 1 <= kMaxComputeUserSgprs,
+              "all but inline words must fit");
+static_assert(2 + kMaxDescriptorSets + 1 + 5 + 1 <= kMaxUserSgprs);
 
 struct Needs {
   uint32_t sets = 0;
   bool dynamic_buffers = false;
   uint64_t push_constant_words = 0;
   bool push_constant_table = false;
-  bool workgroup_count = false;
   std::array<bool, 3> workgroup_id = {};
   uint32_t local_id_dimensions = 1;
+  nir::OpSet ops;
+  nir::IoSlots inputs;
+  nir::IoSlots outputs;
+  PixelConfig pixel;
 };
 
 void note_resource(const nir::Resource& resource, const PipelineKey& key, Needs& needs) {
@@ -51,6 +56,22 @@ void note_push_constants(const nir::Shader& shader, nir::Value user, Needs& need
   }
 }
 
+void note_stage_use(const nir::Instr& instr, Needs& needs) {
+  const nir::OpInfo& op = info(instr.op);
+  if (op.immediate == nir::Immediate::slot) {
+    (instr.op == Op::store_output ? needs.outputs : needs.inputs).insert(instr.slot());
+  }
+  PixelConfig& pixel = needs.pixel;
+  if (instr.op == Op::load_flat) pixel.flat_attributes |= 1U << location_of(instr.slot());
+  if (instr.op == Op::barycentrics) pixel.enable(weights_input(instr.weights()));
+  if (instr.op == Op::frag_coord) pixel.enable(position_input(instr.immediate()));
+  if (op.is(nir::kTraitDiscard)) {
+    pixel.kills = true;
+  } else if (op.writes & nir::kStateBuffer && instr.op != Op::barrier) {
+    pixel.writes_memory = true;
+  }
+}
+
 Needs find_needs(const nir::Shader& shader, const PipelineKey& key) {
   Needs needs;
   const std::span<const bool> live = nir::analyze_uses(shader).live;
@@ -66,7 +87,8 @@ Needs find_needs(const nir::Shader& shader, const PipelineKey& key) {
     } else if (instr.op == Op::local_id && shader.interface.workgroup_size[instr.immediate()] > 1) {
       needs.local_id_dimensions = std::max(needs.local_id_dimensions, instr.immediate() + 1);
     }
-    needs.workgroup_count |= instr.op == Op::workgroup_count;
+    needs.ops.insert(instr.op);
+    if (shader.interface.stage != Stage::compute) note_stage_use(instr, needs);
   }
   return needs;
 }
@@ -81,30 +103,87 @@ uint8_t add_user_sgprs(ShaderConfig& config, Kind kind, unsigned index = 0, unsi
 }
 
 // They get the user SGPRs that are left, lowest word first.
-void add_push_constants(const Needs& needs, ShaderConfig& config, Abi& abi) {
+void add_push_constants(const Needs& needs, uint32_t limit, ShaderConfig& config, Abi& abi) {
   const unsigned words = std::popcount(needs.push_constant_words);
-  if (needs.push_constant_table || config.user_sgpr_count + words > kMaxUserSgprs) {
+  if (needs.push_constant_table || config.user_sgpr_count + words > limit) {
     abi.has_push_constant_table = true;
     abi.push_constant_table = add_user_sgprs(config, Kind::push_constant_table);
   }
   abi.first_push_constant = static_cast<uint8_t>(config.user_sgpr_count);
   for_each_bit(needs.push_constant_words, [&](unsigned word) {
-    if (config.user_sgpr_count == kMaxUserSgprs) return;
+    if (config.user_sgpr_count == limit) return;
     add_user_sgprs(config, Kind::push_constant_word, word);
     abi.inline_push_constants |= uint64_t{1} << word;
   });
 }
 
-void add_system_sgprs(const ShaderConfig& config, Abi& abi) {
+void add_vertex_arguments(const Needs& needs, const GraphicsKey& key, ShaderConfig& config,
+                          Abi& abi) {
+  VertexConfig& vertex = config.vertex;
+  vertex.needs_instance_id = needs.ops.contains(Op::instance_index);
+  for (unsigned location = 0; location < kMaxVertexAttributes; ++location) {
+    if (needs.inputs.masks[location] == 0) continue;
+    vertex.attribute_mask |= 1U << location;
+    vertex.needs_instance_id |= key.attributes[location].per_instance;
+  }
+  if (vertex.attribute_mask != 0) {
+    abi.vertex_buffer_table = add_user_sgprs(config, Kind::vertex_buffer_table);
+  }
+  // An indirect draw always writes this one.
+  abi.base_vertex = add_user_sgprs(config, Kind::base_vertex);
+  if (needs.ops.contains(Op::draw_index)) abi.draw_index = add_user_sgprs(config, Kind::draw_index);
+  if (vertex.needs_instance_id || needs.ops.contains(Op::base_instance)) {
+    abi.base_instance = add_user_sgprs(config, Kind::base_instance);
+  }
+}
+
+PixelConfig pixel_arguments(const Needs& needs, const nir::Interface& interface) {
+  PixelConfig pixel = needs.pixel;
+  pixel.early_tests = interface.early_tests;
+  pixel.per_sample = interface.per_sample;
+  for (unsigned location = 0; location < nir::kUserLocations; ++location) {
+    if (needs.inputs.masks[location] != 0) pixel.attributes = static_cast<uint8_t>(location + 1);
+  }
+  pixel.needs_point_coord = needs.ops.contains(Op::point_coord);
+  if (pixel.needs_point_coord && pixel.attributes++ == nir::kUserLocations) {
+    fail(ErrorKind::unsupported, "the varyings leave no room for the point coordinate");
+  }
+  if (needs.ops.contains(Op::front_facing)) pixel.enable(PixelInput::front_face);
+  if (needs.ops.contains(Op::sample_id)) pixel.enable(PixelInput::ancillary);
+  if (needs.ops.contains(Op::sample_mask)) pixel.enable(PixelInput::sample_coverage);
+  // The hardware hangs without barycentrics, and takes w from those with perspective.
+  const bool has_perspective = pixel.first_vgpr(PixelInput::linear_sample) != 0;
+  const bool needs_w = pixel.inputs >> static_cast<unsigned>(PixelInput::w) & 1;
+  if (pixel.needs_point_coord || pixel.first_vgpr(PixelInput::x) == 0 ||
+      (needs_w && !has_perspective)) {
+    pixel.enable(PixelInput::persp_center);
+  }
+  return pixel;
+}
+
+void add_system_sgprs(Stage stage, const ShaderConfig& config, Abi& abi) {
   auto next = static_cast<uint8_t>(config.user_sgpr_count);
   for (unsigned dimension = 0; dimension < 3; ++dimension) {
     if (config.needs_workgroup_id[dimension]) abi.workgroup_id[dimension] = next++;
   }
   if (config.needs_workgroup_info) abi.workgroup_info = next++;
+  if (stage == Stage::fragment) abi.primitives = next++;
   abi.scratch_offset = next;
 }
 
 }  // namespace
+
+nir::Value table_pointer(nir::Builder& builder, unsigned sgpr) {
+  const std::array words = {builder.argument(nir::kWord, sgpr), builder.u32(kPointerHighWord)};
+  return builder.vec(words);
+}
+
+PixelInput weights_input(nir::Weights weights) {
+  using enum PixelInput;
+  constexpr std::array kPerspective = {persp_center, persp_centroid, persp_sample};
+  constexpr std::array kLinear = {linear_center, linear_centroid, linear_sample};
+  return (weights.linear ? kLinear : kPerspective)[static_cast<size_t>(weights.place)];
+}
 
 uint64_t push_constant_words(uint64_t offset, unsigned first, unsigned count) {
   uint64_t words = 0;
@@ -117,7 +196,8 @@ uint64_t push_constant_words(uint64_t offset, unsigned first, unsigned count) {
 
 Abi lay_out_arguments(const nir::Shader& shader, const PipelineKey& key, ShaderConfig& config) {
   const Needs needs = find_needs(shader, key);
-  Abi abi;
+  const Stage stage = shader.interface.stage;
+  Abi abi = {.inputs = needs.inputs, .outputs = needs.outputs};
   // Only register allocation will know whether scratch memory is needed.
   add_user_sgprs(config, Kind::scratch_address, 0, 2);
   for_each_bit(needs.sets, [&](unsigned set) {
@@ -126,17 +206,21 @@ Abi lay_out_arguments(const nir::Shader& shader, const PipelineKey& key, ShaderC
   if (needs.dynamic_buffers) {
     abi.dynamic_buffer_table = add_user_sgprs(config, Kind::dynamic_buffer_table);
   }
-  if (needs.workgroup_count) {
+  if (needs.ops.contains(Op::workgroup_count)) {
     abi.workgroup_count = add_user_sgprs(config, Kind::workgroup_count, 0, 3);
   }
-  add_push_constants(needs, config, abi);
+  if (stage == Stage::vertex) add_vertex_arguments(needs, key.graphics, config, abi);
+  if (stage == Stage::fragment) config.pixel = pixel_arguments(needs, shader.interface);
+  if (needs.ops.contains(Op::view_index)) abi.view_index = add_user_sgprs(config, Kind::view_index);
+  add_push_constants(needs, stage == Stage::compute ? kMaxComputeUserSgprs : kMaxUserSgprs, config,
+                     abi);
 
   config.workgroup_size = shader.interface.workgroup_size;
   config.needs_workgroup_id = needs.workgroup_id;
   config.needs_workgroup_info = shader.ops().contains(Op::subgroup_id) &&
                                 shader.interface.workgroup_invocations() > config.wave_size;
   config.local_id_dimensions = needs.local_id_dimensions;
-  add_system_sgprs(config, abi);
+  add_system_sgprs(stage, config, abi);
   return abi;
 }
 

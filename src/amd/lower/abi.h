@@ -1,15 +1,17 @@
-// Which registers a compute wave starts with, and what is in them.
+// Which registers a wave starts with, and what is in them.
 //
 // The user SGPRs come first: the scratch address, the sets in use, the table of dynamic buffers,
-// the workgroup count and the push constants. After them the hardware puts the workgroup ids in
-// use, the wave's place in its group, and its scratch offset. Local ids are in the first VGPRs.
+// what the dispatch or the draw gives, and the push constants. After them the hardware puts the
+// workgroup ids in use and the wave's place in its group, or a pixel shader's primitives, and then
+// the scratch offset. The first VGPRs hold local ids, vertex and instance ids, or PixelInputs.
 #pragma once
 
 #include <array>
 #include <cstdint>
 
 #include "amd/lower/compile.h"
-#include "compiler/nir/shader.h"
+#include "compiler/nir/builder.h"
+#include "compiler/nir/io.h"
 
 namespace scoria::amd {
 
@@ -25,7 +27,26 @@ struct Abi {
   std::array<uint8_t, 3> workgroup_id = {};
   uint8_t workgroup_info = 0;
   uint8_t scratch_offset = 0;
+
+  uint8_t vertex_buffer_table = 0;
+  uint8_t base_vertex = 0;
+  uint8_t base_instance = 0;
+  uint8_t draw_index = 0;
+  uint8_t view_index = 0;
+  uint8_t primitives = 0;
+  nir::IoSlots inputs;  // The attributes or varyings that are read.
+  nir::IoSlots outputs;
 };
+
+constexpr nir::Type kBufferDescriptorType(32, kBufferDescriptorBytes / 4);
+
+// The address that a user SGPR holds the low word of.
+nir::Value table_pointer(nir::Builder& builder, unsigned sgpr);
+
+PixelInput weights_input(nir::Weights weights);
+constexpr PixelInput position_input(unsigned component) {
+  return static_cast<PixelInput>(static_cast<unsigned>(PixelInput::x) + component);
+}
 
 // The words that some bytes of a load of push constants lie in. Those out of range are left out:
 // a valid shader has them once a loop is unrolled, in the trips that never run.

@@ -8,19 +8,23 @@ namespace {
 
 constexpr uint32_t kMaxWorkgroupInvocations = 1024;
 
+vtn::Options front_end_options(const Gpu& gpu) {
+  return {.max_shared_bytes = gpu.lds_bytes_per_workgroup,
+          .max_workgroup_invocations = kMaxWorkgroupInvocations,
+          .features = vtn::kAllFeatures};
+}
+
 }  // namespace
 
 std::optional<CompileFailure> compile(const Gpu& gpu, const CompileRequest& request, Arena& arena,
                                       CompiledShader& shader) noexcept {
   return run_compile([&] {
     SCORIA_ASSERT(request.stages.size() == 1);
-    const vtn::Options options = {.max_shared_bytes = gpu.lds_bytes_per_workgroup,
-                                  .max_workgroup_invocations = kMaxWorkgroupInvocations,
-                                  .features = vtn::kAllFeatures};
     nir::RewriteGate gate = make_gate(request.debug);
     const nir::PassContext context = {gate, request.debug, request.dumps};
-    const nir::Shader input = translate_stage(request.stages[0], options, context, arena);
-    shader = compile_nir(gpu, input, request.key, context);
+    const nir::Shader input =
+        translate_stage(request.stages[0], front_end_options(gpu), context, arena);
+    shader = compile_nir(gpu, optimize_neutrally(input, context), request.key, context);
   });
 }
 

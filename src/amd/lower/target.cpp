@@ -1,6 +1,10 @@
 #include "amd/lower/target.h"
 
+#include <utility>
+
+#include "amd/lower/images.h"
 #include "amd/lower/sizes.h"
+#include "amd/lower/stage_inputs.h"
 #include "compiler/compile.h"
 #include "compiler/nir/lower/alu.h"
 #include "compiler/nir/lower/subgroups.h"
@@ -16,11 +20,14 @@ using nir::Operation;
 using nir::Value;
 
 nir::OpSet lowered_ops() {
-  nir::OpSet ops = {Op::descriptor,      Op::buffer_size, Op::local_id,      Op::workgroup_id,
-                    Op::workgroup_count, Op::subgroup_id, Op::subgroup_size, Op::any_lane};
+  nir::OpSet ops = {Op::descriptor,    Op::buffer_size,     Op::local_id,
+                    Op::workgroup_id,  Op::workgroup_count, Op::subgroup_id,
+                    Op::subgroup_size, Op::any_lane,        Op::store_output};
+  constexpr nir::Traits kAlwaysLowered =
+      nir::kTraitAlu | nir::kTraitLoad | nir::kTraitStore | nir::kTraitImage;
   for (unsigned number = 0; number < nir::kOpCount; ++number) {
     const auto op = static_cast<Op>(number);
-    if (info(op).is(nir::kTraitAlu | nir::kTraitLoad | nir::kTraitStore)) ops.insert(op);
+    if (info(op).is(kAlwaysLowered) || kStageInputOps.contains(op)) ops.insert(op);
   }
   return ops;
 }
@@ -28,6 +35,29 @@ nir::OpSet lowered_ops() {
 bool is_rough_estimate(const Operation& operation) {
   const Op op = operation.op;
   return operation.type.bits() == 64 && (op == Op::frcp || op == Op::frsq || op == Op::fsqrt);
+}
+
+// These instructions take a 32-bit denormal for zero in any mode.
+bool loses_denormals(const Builder& builder, const Operation& operation) {
+  constexpr nir::OpSet kFlushing = {Op::frcp, Op::frsq, Op::fsqrt, Op::flog2};
+  return kFlushing.contains(operation.op) && operation.type == kWord &&
+         builder.shader().interface.float_mode.denormals(32) == nir::Denormals::preserve;
+}
+
+Value scale_denormals(Builder& b, const Operation& operation) {
+  constexpr float kScale = 0x1p24F;
+  constexpr float kRoot = 0x1p12F;
+  constexpr float kLogarithm = 24;
+  const Value value = operation.sources[0];
+  const Value is_small = b.flt(b.fabs(value), b.f32(0x1p-126F));
+  const Value scaled = b.fmul(value, b.select(is_small, b.f32(kScale), b.f32(1)));
+  const Value result = b.emit(operation.op, kWord, {scaled});
+  if (operation.op == Op::flog2) {
+    return b.fadd(result, b.select(is_small, b.f32(-kLogarithm), b.f32(0)));
+  }
+  const float root = operation.op == Op::frsq ? kRoot : 1 / kRoot;
+  return b.fmul(result,
+                b.select(is_small, b.f32(operation.op == Op::frcp ? kScale : root), b.f32(1)));
 }
 
 Value lower_alu(Builder& builder, const Operation& operation) {
@@ -49,7 +79,6 @@ Value lower_alu(Builder& builder, const Operation& operation) {
   }
 }
 
-constexpr nir::Type kDescriptor(32, kBufferDescriptorBytes / 4);
 constexpr unsigned kDescriptorSizeWord = 2;
 
 // In the SGPR that TG_SIZE_EN asks for.
@@ -59,9 +88,11 @@ constexpr uint32_t kWaveIndexBits = 5;
 constexpr unsigned kMaxVectorAccessWords = 4;
 constexpr unsigned kMaxScalarLoadWords = 16;
 
-Value table_pointer(Builder& builder, unsigned sgpr) {
-  const std::array words = {builder.argument(kWord, sgpr), builder.u32(kPointerHighWord)};
-  return builder.vec(words);
+nir::Type descriptor_type(nir::Resource::Kind kind) {
+  using Kind = nir::Resource::Kind;
+  if (kind == Kind::sampler) return nir::Type(32, kSamplerDescriptorBytes / 4);
+  const bool is_image = kind == Kind::sampled_image || kind == Kind::storage_image;
+  return is_image ? nir::Type(32, kImageDescriptorBytes / 4) : kBufferDescriptorType;
 }
 
 // Two words are one ds_read2 at any alignment, and four are one if they are aligned in pairs.
@@ -98,24 +129,33 @@ bool Target::can_access(Op op, nir::Type type, unsigned alignment, bool divergen
 uint32_t Target::choose_wave_size(const nir::Shader& shader) const {
   if (shader.ops().has_any_with(nir::kTraitSubgroup)) return key_.subgroup_size;
   if (debug_.has(DebugFlag::wave64)) return 64;
-  if (debug_.has(DebugFlag::wave32) || shader.interface.workgroup_invocations() <= 32) return 32;
+  const bool is_small =
+      shader.interface.stage == Stage::compute && shader.interface.workgroup_invocations() <= 32;
+  if (debug_.has(DebugFlag::wave32) || is_small) return 32;
   return key_.subgroup_size;
 }
 
 nir::Lowering& Target::lowering(const nir::Shader& shader) {
   config_.wave_size = choose_wave_size(shader);
   abi_ = lay_out_arguments(shader, key_, config_);
+  exporter_.plan(shader.interface, abi_.outputs, key_.graphics, config_);
   return *this;
 }
 
 Value Target::lower(Builder& builder, const Operation& operation) {
-  if (is_rough_estimate(operation) && !is_refining_) {
+  const bool is_rough = is_rough_estimate(operation);
+  if ((is_rough || loses_denormals(builder, operation)) && !is_refining_) {
     is_refining_ = true;
-    const Value refined = refine_estimate(builder, operation);
+    const Value refined =
+        is_rough ? refine_estimate(builder, operation) : scale_denormals(builder, operation);
     is_refining_ = false;
     return refined;
   }
   if (info(operation.op).is(nir::kTraitAlu)) return lower_alu(builder, operation);
+  if (info(operation.op).is(nir::kTraitImage)) return lower_image(builder, operation);
+  if (kStageInputOps.contains(operation.op)) {
+    return lower_stage_input(builder, operation, key_.graphics, abi_, config_);
+  }
   const uint32_t dimension = operation.immediate;
   switch (operation.op) {
     case Op::descriptor:
@@ -136,6 +176,9 @@ Value Target::lower(Builder& builder, const Operation& operation) {
       return lower_subgroup_id(builder);
     case Op::subgroup_size:
       return builder.u32(config_.wave_size);
+    case Op::store_output:
+      exporter_.store(builder, operation, config_);
+      return operation.sources[0];
     default:
       return lower_access_size(builder, operation);
   }
@@ -151,6 +194,11 @@ Value Target::lower_descriptor(Builder& builder, const Operation& operation) con
     table = abi_.dynamic_buffer_table;
     first = (key_.sets[resource.set].first_dynamic_buffer + first) * kBufferDescriptorBytes;
     stride *= kBufferDescriptorBytes;
+  } else if (binding.kind == DescriptorKind::inline_uniform_block) {
+    first -= std::exchange(stride, 0);
+  } else if (binding.kind == DescriptorKind::combined_image_sampler &&
+             resource.kind == nir::Resource::Kind::sampler) {
+    first += kImageDescriptorBytes;
   }
   // A load at a constant offset may run where the program would not, so it must stay in its table.
   Value index = operation.sources[0];
@@ -158,7 +206,7 @@ Value Target::lower_descriptor(Builder& builder, const Operation& operation) con
   if (instr.op == Op::constant && instr.bits() >= binding.count) index = builder.u32(0);
   const Value element = builder.imul(index, builder.u32(stride));
   const Value offset = builder.iadd(element, builder.u32(first));
-  return builder.load_table(kDescriptor, table_pointer(builder, table), offset,
+  return builder.load_table(descriptor_type(resource.kind), table_pointer(builder, table), offset,
                             {.read_only = true});
 }
 

@@ -3,12 +3,13 @@
 
 #include "amd/lower/abi.h"
 #include "amd/lower/compile.h"
+#include "amd/lower/exports.h"
 #include "compiler/nir/optimize.h"
 
 namespace scoria::amd {
 
 // Lowers to what aco selects from. An `argument` is the SGPR of that number, a descriptor is its
-// four words, and the pointer of a load_table is its two. local_id stays, as it has bounds that an
+// words, and the pointer of a load_table is its two. local_id stays, as it has bounds that an
 // argument would lose.
 class Target final : public nir::Target, private nir::Lowering {
  public:
@@ -33,6 +34,7 @@ class Target final : public nir::Target, private nir::Lowering {
   DebugFlags debug_;
   ShaderConfig& config_;
   Abi abi_;
+  Exporter exporter_;
   bool is_refining_ = false;
 };
 

@@ -57,7 +57,8 @@ std::vector<uint32_t> compile_and_run(const nir::Shader& input, const nir::PassC
                                       std::span<const uint32_t> push_constants) {
   const amd::Gpu& gpu = amd::gpus()[0];
   const PipelineKey key = one_buffer_key(context.debug.has(DebugFlag::wave32) ? 32 : 64);
-  const amd::CompiledShader shader = amd::compile_nir(gpu, input, key, context);
+  const amd::CompiledShader shader =
+      amd::compile_nir(gpu, optimize_neutrally(input, context), key, context);
   Memory memory(uint64_t{amd::kPointerHighWord} << 32);
   sim::amd::Dispatch dispatch = dispatch_of(shader.config);
   const uint64_t data = memory.add(buffer);

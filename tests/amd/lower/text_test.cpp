@@ -2,6 +2,8 @@
 
 #include "amd/aco/isel/select.h"
 #include "amd/aco/text.h"
+#include "amd/hw/isa/assembly.h"
+#include "amd/lower/compile_nir.h"
 #include "amd/lower/target.h"
 #include "compiler/compile.h"
 #include "compiler/isel/settings.h"
@@ -12,8 +14,9 @@ namespace scoria::test {
 namespace {
 
 std::string describe(const amd::ShaderConfig& config) {
-  constexpr std::array kKinds = {"scratch",    "set",  "dynamic_buffers",
-                                 "push_table", "push", "count"};
+  constexpr std::array kKinds = {"scratch",       "set",        "dynamic_buffers", "push_table",
+                                 "push",          "count",      "vertex_buffers",  "base_vertex",
+                                 "base_instance", "draw_index", "view_index"};
   std::string text =
       fmt::format("wave{}, {} local ids, SGPRs:", config.wave_size, config.local_id_dimensions);
   for (uint32_t sgpr = 0; sgpr < config.user_sgpr_count; ++sgpr) {
@@ -36,6 +39,40 @@ TEST_CASE("lowering") {
     amd::Target target(key, debug, config);
     const nir::Shader lowered = optimize(nir::parse(input, arena), target, {gate, debug});
     return describe(config) + print(lowered);
+  });
+}
+
+// Each binding has one kind of descriptor. Attributes and colour targets have a mix of formats.
+PipelineKey image_and_graphics_key() {
+  using enum ElementFormat::Number;
+  static constexpr std::array<BindingLayout, 6> kBindings = {{
+      {0, DescriptorKind::storage_buffer, 1, 0, 16},
+      {1, DescriptorKind::combined_image_sampler, 4, 16, 48},
+      {2, DescriptorKind::storage_image, 1, 256, 32},
+      {3, DescriptorKind::storage_texel_buffer, 1, 288, 16},
+      {4, DescriptorKind::inline_uniform_block, 64, 320, 16},
+      {5, DescriptorKind::uniform_texel_buffer, 1, 384, 16},
+  }};
+  constexpr ElementFormat kBgra8 = {unorm, {8, 8, 8, 8}, {16, 8, 0, 24}};
+  PipelineKey key;
+  key.sets[0] = {kBindings, 0};
+  key.graphics.attributes = {{{.format = {real, {32, 32, 32}, {0, 32, 64}}},
+                              {.format = kBgra8, .per_instance = true, .offset = 4},
+                              {.format = kBgra8, .offset = 1},
+                              {.format = {sint, {16, 16, 16}, {0, 16, 32}}}}};
+  key.graphics.color_targets = {{{kBgra8}, {}, {{uint, {16, 16}, {0, 16}}}, {{real, {32}}}}};
+  return key;
+}
+
+TEST_CASE("from nir to machine code") {
+  check_text_tests("amd/lower/compile", [](const auto& run, const std::string& input) {
+    Arena arena;
+    const DebugFlags debug = flags_of(run);
+    nir::RewriteGate gate = make_gate(debug);
+    const amd::CompiledShader shader = amd::compile_nir(amd::gpus()[0], nir::parse(input, arena),
+                                                        image_and_graphics_key(), {gate, debug});
+    const std::string code = amd::isa::disassemble(shader.code, shader.config.wave_size);
+    return describe(shader.config) + code.substr(0, code.find("  s_code_end"));
   });
 }
 

@@ -8,14 +8,17 @@ namespace scoria::aco::isel {
 
 using nir::Value;
 
-void Emitter::emit_argument(Value value, File file) {
-  SCORIA_ASSERT(shader_.type(value) == nir::kWord);
-  const uint32_t number = shader_[value].immediate();
+Temp Emitter::argument(uint32_t number, File file) {
   SCORIA_ASSERT(number < isa::kSgprCount);
   Vec<Temp>& arguments = arguments_[file];
   if (number >= arguments.size()) arguments.resize(number + 1);
   if (!arguments[number]) arguments[number] = program_.new_temp(RegClass::words(file, 1));
-  define(value, arguments[number]);
+  return arguments[number];
+}
+
+void Emitter::emit_argument(Value value, File file) {
+  SCORIA_ASSERT(shader_.type(value) == nir::kWord);
+  define(value, argument(shader_[value].immediate(), file));
 }
 
 bool Emitter::is_pointer(Value value) const {
@@ -45,6 +48,7 @@ void Emitter::emit_pointer(Value value) {
 
 // Comes last, when it is known which arguments are used.
 void Emitter::emit_entry() {
+  const Temp primitive = interpolates_ ? argument(program_.primitive_sgpr, File::scalar) : Temp();
   Vec<Definition> definitions(program_.arena());
   for (const File file : {File::scalar, File::vector}) {
     for (uint32_t number = 0; number < arguments_[file].size(); ++number) {
@@ -53,6 +57,7 @@ void Emitter::emit_entry() {
     }
   }
   Vec<Instr*> prologue(program_.arena(), 1, program_.create(backend::kEntry, definitions, {}));
+  if (primitive) prologue.push_back(program_.make(Opcode::s_mov_b32, {m0()}, {primitive}));
   for (const Pointer& pointer : pointers_) {
     if (!pointer.at_entry) continue;
     prologue.push_back(program_.create(backend::kCollect, {pointer.at_entry},

@@ -93,9 +93,22 @@ Emitter::Address Emitter::address_of(const MemoryAccess& memory, const Step& ste
   if (!is_scalar_load && (needs_vgpr || facts_[offset].home == Home::vgpr)) {
     address.vector = in_file(offset, File::vector);
   } else if (offset) {
-    address.scalar = in_file(offset, File::scalar);
+    Temp scalar = in_file(offset, File::scalar);
+    if (memory.op == Op::load_table && kills_ && divergent_depth_ != 0) {
+      scalar = zero_without_lanes(scalar);
+    }
+    address.scalar = scalar;
   }
   return address;
+}
+
+// Once all lanes of an arm are killed the wave still runs its rest, where an offset may be
+// anything.
+Temp Emitter::zero_without_lanes(Temp offset) {
+  builder_.emit(mask_.is_not_equal, {},
+                {program_.exec(), Operand::constant(0, program_.lane_mask())});
+  scc_ = nir::kNoValue;
+  return emit_scalar(s_cselect_b32, scalar_class(1), {offset, Operand::constant(0)});
 }
 
 Temp Emitter::constant_data_descriptor() {
@@ -122,9 +135,10 @@ void Emitter::emit_access(Opcode opcode, Temp result, const Address& address, Op
       fields.speculatable = address.base.reg_class().word_count() == 4 || !has_scalar;
       break;
     case isa::Format::mubuf:
+    case isa::Format::mtbuf:
       operands[isa::kScalarBase] = address.base;
       operands[isa::kScalarOffset] = has_scalar ? address.scalar : Operand::constant(0);
-      fields.offen = address.vector.is_temp();
+      fields.offen = address.vector.is_temp() && !fields.idxen;
       break;
     case isa::Format::ds:
       operands[isa::kSecondData] = second_data;
@@ -132,9 +146,18 @@ void Emitter::emit_access(Opcode opcode, Temp result, const Address& address, Op
     default:
       operands[isa::kScalarBase] = has_scalar ? address.scalar : address.base;
   }
+  emit_with_fields(opcode, result, {operands.data(), slot_count(info(opcode))}, fields);
+}
+
+void Emitter::emit_with_fields(Opcode opcode, Temp result, std::span<const Operand> operands,
+                               MemoryFields fields) {
+  // A helper lane needs its private memory like any other.
+  fields.exact = program_.stage == HardwareStage::pixel &&
+                 info(opcode).has(isa::Property::writes_memory) &&
+                 info(opcode).format != isa::Format::scratch;
+  if (fields.exact) scc_ = nir::kNoValue;
   const Definition definition = result;
-  builder_.emit(opcode, {&definition, result ? 1U : 0U},
-                {operands.data(), slot_count(info(opcode))}, Builder::pack(fields));
+  builder_.emit(opcode, {&definition, result ? 1U : 0U}, operands, Builder::pack(fields));
 }
 
 // Each of these two loads as many of the words as one instruction can.

@@ -25,7 +25,9 @@ Emitter::Emitter(const nir::Shader& shader, const Facts& facts, std::span<const 
       constructs_(program.arena(), builder_, *this),
       ifs_(program.arena()),
       loops_(program.arena()),
-      if_phis_(program.arena()) {
+      if_phis_(program.arena()),
+      exports_(program.arena()),
+      kills_(shader.ops().has_any_with(nir::kTraitDiscard)) {
   // An offset that is all constant has no value, and where it needs a register, that holds zero.
   locations_[nir::kNoValue].operand = Operand::constant(0);
 }
@@ -33,7 +35,7 @@ Emitter::Emitter(const nir::Shader& shader, const Facts& facts, std::span<const 
 void Emitter::run() {
   open_region();
   while (remaining_ != 0) emit_step(take_step());
-  builder_.emit(Opcode::s_endpgm, {}, {});
+  emit_end();
   builder_.finish();
   emit_entry();
 }
@@ -55,22 +57,46 @@ void Emitter::emit_step(const Step& step) {
     emit_resizing(value);
   } else if (info(instr.op).is(nir::kTraitSubgroup) && info(instr.op).reads) {
     emit_subgroup(value);
-  } else if (instr.op == Op::extract) {
-    const Location& vector = locations_[shader_.source(value, 0)];
-    define(value, vector.components ? vector.components[instr.immediate()]
-                                    : Operand::undef(class_of(value)));
+  } else if (info(instr.op).is(nir::kTraitImage)) {
+    emit_image(value);
   } else if (is_pointer(value)) {
     emit_pointer(value);
-  } else if (instr.op == Op::vec) {
-    define(value, gather(shader_.sources(value), class_of(value).file()));
-  } else if (instr.op == Op::argument) {
-    emit_argument(value, File::scalar);
-  } else if (instr.op == Op::local_id || instr.op == Op::lane_argument) {
-    emit_argument(value, File::vector);
-  } else if (instr.op == Op::barrier) {
-    emit_barrier(instr.barrier());
   } else {
-    fail(ErrorKind::internal, "no instruction for {}", info(instr.op).name);
+    emit_other(value);
+  }
+}
+
+void Emitter::emit_other(Value value) {
+  const nir::Instr& instr = shader_[value];
+  switch (instr.op) {
+    case Op::extract: {
+      const Location& vector = locations_[shader_.source(value, 0)];
+      return define(value, vector.components ? vector.components[instr.immediate()]
+                                             : Operand::undef(class_of(value)));
+    }
+    case Op::vec:
+      return define(value, gather(shader_.sources(value), class_of(value).file()));
+    case Op::argument:
+      return emit_argument(value, File::scalar);
+    case Op::local_id:
+    case Op::lane_argument:
+      return emit_argument(value, File::vector);
+    case Op::barrier:
+      return emit_barrier(instr.barrier());
+    case Op::load_formatted:
+      return emit_formatted_load(value);
+    case Op::load_varying:
+    case Op::load_flat:
+      return emit_interpolation(value);
+    case Op::export_vector:
+      return emit_export(value);
+    case Op::demote_if:
+    case Op::terminate_if:
+      return emit_kill(value);
+    case Op::is_helper:
+      return define(value, emit_scalar(kHelpers, program_.lane_mask(), {}));
+    default:
+      fail(ErrorKind::internal, "no instruction for {}", info(instr.op).name);
   }
 }
 
@@ -128,8 +154,7 @@ void Emitter::emit_alu(const Step& step) {
 
 Temp Emitter::emit_scalar(Opcode opcode, RegClass result, std::initializer_list<Operand> operands) {
   const Temp temp = program_.new_temp(result);
-  builder_.emit(opcode, {temp}, operands);
-  if (info(opcode).has(isa::Property::writes_scc)) scc_ = nir::kNoValue;
+  if (writes_scc(*builder_.emit(opcode, {temp}, operands))) scc_ = nir::kNoValue;
   return temp;
 }
 

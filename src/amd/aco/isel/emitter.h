@@ -8,6 +8,10 @@
 #include "amd/aco/isel/step.h"
 #include "compiler/isel/constructs.h"
 
+namespace scoria::nir {
+struct ImageOperation;
+}
+
 namespace scoria::aco::isel {
 
 class ConstantBus;
@@ -69,11 +73,13 @@ class Emitter final : scoria::isel::PhiOperands {
   // emitter.cpp
   const Step& take_step() { return steps_[--remaining_]; }
   void emit_step(const Step& step);
+  void emit_other(nir::Value value);
   void emit_alu(const Step& step);
   Operand vector_unit_operand(Source source, isa::Slot slot, ConstantBus& bus);
   Temp emit_scalar(Opcode opcode, RegClass result, std::initializer_list<Operand> operands);
 
   // emit_arguments.cpp
+  Temp argument(uint32_t number, File file);
   void emit_argument(nir::Value value, File file);
   bool is_pointer(nir::Value value) const;
   void emit_pointer(nir::Value value);
@@ -129,7 +135,23 @@ class Emitter final : scoria::isel::PhiOperands {
   void emit_atomic(const MemoryAccess& memory, const Address& address);
   void emit_access(Opcode opcode, Temp result, const Address& address, Operand data = off(),
                    Operand second_data = off());
+  void emit_with_fields(Opcode opcode, Temp result, std::span<const Operand> operands,
+                        MemoryFields fields);
+  Temp zero_without_lanes(Temp offset);
   void emit_barrier(nir::Barrier barrier);
+
+  // emit_image.cpp
+  void emit_image(nir::Value value);
+  void emit_texel_buffer_access(const nir::ImageOperation& image, Temp result, Temp data);
+  void emit_image_access(const nir::ImageOperation& image, unsigned mask, Temp result, Temp data);
+  void define_components(nir::Value value, Temp packed, unsigned mask);
+  void emit_formatted_load(nir::Value value);
+
+  // emit_graphics.cpp
+  void emit_interpolation(nir::Value value);
+  void emit_export(nir::Value value);
+  void emit_kill(nir::Value value);
+  void emit_end();
 
   // emit_control.cpp
   void emit_marker(const Step& step);
@@ -169,6 +191,9 @@ class Emitter final : scoria::isel::PhiOperands {
   Vec<std::span<Gathering>> loops_;
   uint32_t divergent_depth_ = 0;  // How many of the open ifs and loops are divergent.
   Vec<backend::IfPhi> if_phis_;
+  Vec<Instr*> exports_;
+  bool kills_;
+  bool interpolates_ = false;
 };
 
 }  // namespace scoria::aco::isel

@@ -59,6 +59,14 @@ constexpr BySize arithmetic_opcodes(Op op) {
       return {isa::kNoOpcode, v_cos_f32};
     case Op::ldexp:
       return {isa::kNoOpcode, v_ldexp_f32, v_ldexp_f64};
+    case Op::cube_face:
+      return {.f32 = v_cubeid_f32};
+    case Op::cube_s:
+      return {.f32 = v_cubesc_f32};
+    case Op::cube_t:
+      return {.f32 = v_cubetc_f32};
+    case Op::cube_major:
+      return {.f32 = v_cubema_f32};
     default:
       return {};
   }
@@ -154,6 +162,8 @@ Step Planner::match_float(Value value) {
       return match_unsigned_to_float(value);
     case Op::pack_halves:
       return match_pack_halves(value);
+    case Op::pack_halves_toward_zero:
+      return with_modifiers(direct(v_cvt_pkrtz_f16_f32, value));
     default:
       return is_arithmetic(op) ? match_float_arithmetic(value) : match_conversion(value);
   }
@@ -174,7 +184,8 @@ std::optional<Step> Planner::absorb_arithmetic(Value value) {
 
 // The hardware scales only while denormals are flushed, and loses the sign of a zero.
 std::optional<Step> Planner::match_output_modifier(Value value) {
-  if (size_of(value) != 32) return std::nullopt;
+  const nir::Denormals denormals = shader_.interface.float_mode.denormals(32);
+  if (size_of(value) != 32 || denormals == nir::Denormals::preserve) return std::nullopt;
   const float factor = std::bit_cast<float>(constant(source(value, 1)).value_or(0));
   const isa::OutputModifier omod = output_modifier(factor);
   const Value scaled = source(value, 0);
@@ -196,10 +207,11 @@ Step Planner::match_float_arithmetic(Value value) {
 std::optional<Step> Planner::match_float_min_max(Value value) {
   const Op op = shader_.op(value);
   const bool is_min = op == Op::fmin;
-  if (std::optional<Step> step = fuse(value, op, is_min ? v_min3_f32 : v_max3_f32)) return step;
   const Value inner = source(value, 0);
+  if (shader_[value].exact || shader_[inner].exact || shader_[source(value, 1)].exact) return {};
+  if (std::optional<Step> step = fuse(value, op, is_min ? v_min3_f32 : v_max3_f32)) return step;
   const std::optional<uint32_t> outer_limit = constant(source(value, 1));
-  if (!outer_limit || shader_[value].exact || shader_[inner].exact) return std::nullopt;
+  if (!outer_limit) return std::nullopt;
   if (!can_absorb(inner, is_min ? Op::fmax : Op::fmin)) return std::nullopt;
   const std::optional<uint32_t> inner_limit = constant(source(inner, 1));
   if (!inner_limit) return std::nullopt;

@@ -49,7 +49,7 @@ std::span<const Step> Planner::run() {
 void Planner::plan(Value value) {
   const nir::Instr& instr = shader_[value];
   const nir::OpInfo& op = info(instr.op);
-  if (instr.type == nir::kBool) {
+  if (instr.type == nir::kBool && instr.op != Op::is_helper) {
     plan_boolean(value);
   } else if (is_left_to_emission(value)) {
     leave_to_emission(value);
@@ -65,6 +65,11 @@ void Planner::plan(Value value) {
     plan_branch(value);
   } else if (instr.op == Op::lane_id) {
     define(value, match_lane_id());
+  } else if (instr.op == Op::load_varying) {
+    // Its weights are read one by one, so their vector is never put together.
+    const Value weights = source(value, 0);
+    SCORIA_ASSERT(shader_.op(weights) == Op::vec);
+    push({.sources = {source(weights, 0), source(weights, 1)}, .result = value});
   } else {
     leave_to_emission(value);
   }

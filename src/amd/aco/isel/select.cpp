@@ -5,11 +5,21 @@
 #include "util/error.h"
 
 namespace scoria::aco {
+namespace {
+
+HardwareStage hardware_stage(Stage stage) {
+  if (stage == Stage::compute) return HardwareStage::compute;
+  return stage == Stage::vertex ? HardwareStage::vertex : HardwareStage::pixel;
+}
+
+}  // namespace
 
 void select_instructions(const nir::Shader& shader, nir::RewriteGate& gate, Program& program) {
   const nir::Interface& interface = shader.interface;
   SCORIA_ASSERT(interface.private_arrays.size() <= 1);
-  program.workgroup_invocations = interface.workgroup_invocations();
+  program.stage = hardware_stage(interface.stage);
+  program.workgroup_invocations =
+      interface.stage == Stage::compute ? interface.workgroup_invocations() : program.wave_size;
   program.lds_bytes = interface.shared_bytes;
   const nir::OpSet& ops = shader.ops();
   if (ops.contains(nir::Op::load_private) || ops.contains(nir::Op::store_private)) {

@@ -1,0 +1,17 @@
+// Brings image ops into the form of the hardware's instructions.
+#pragma once
+
+#include "compiler/nir/builder.h"
+
+namespace scoria::amd {
+
+// Queries become arithmetic on the descriptor. What is left is `lowered`, and differs in this:
+//
+// - A sampled cube has the coordinates s, t and face, with eight faces to a layer, and two
+//   gradients. Any other cube is a 2D array.
+// - The layer of a sampled array is rounded.
+// - There is at most one offset, with a byte for each axis.
+// - A level of zero is left out.
+nir::Value lower_image(nir::Builder& builder, const nir::Operation& operation);
+
+}  // namespace scoria::amd

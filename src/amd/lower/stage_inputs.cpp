@@ -1,0 +1,168 @@
+#include "amd/lower/stage_inputs.h"
+
+#include <algorithm>
+
+#include "amd/aco/isel/immediates.h"
+#include "amd/hw/formats.h"
+#include "util/error.h"
+
+namespace scoria::amd {
+namespace {
+
+using nir::Builder;
+using nir::kWord;
+using nir::Op;
+using nir::Value;
+using pm4::NumberType;
+
+constexpr unsigned kVertexIdVgpr = 0;
+constexpr unsigned kInstanceIdVgpr = 3;
+constexpr uint32_t kSampleIdShift = 8;  // In the ancillary input.
+constexpr uint32_t kSampleIdBits = 4;
+
+Value vertex_index(Builder& b, const Abi& abi) {
+  return b.iadd(b.lane_argument(kWord, kVertexIdVgpr), b.argument(kWord, abi.base_vertex));
+}
+
+Value instance_index(Builder& b, const Abi& abi) {
+  return b.iadd(b.lane_argument(kWord, kInstanceIdVgpr), b.argument(kWord, abi.base_instance));
+}
+
+NumberType number_type(const ElementFormat& format) {
+  constexpr std::array kTypes = {NumberType::uint,    NumberType::unorm,    NumberType::snorm,
+                                 NumberType::uscaled, NumberType::sscaled,  NumberType::uint,
+                                 NumberType::sint,    NumberType::floating, NumberType::srgb};
+  return kTypes[static_cast<size_t>(format.number)];
+}
+
+// The place of a component among the channels in memory.
+unsigned channel_of(const ElementFormat& format, unsigned component) {
+  unsigned channel = 0;
+  for (unsigned other = 0; other < format.bits.size(); ++other) {
+    channel += format.bits[other] != 0 && format.shifts[other] < format.shifts[component];
+  }
+  return channel;
+}
+
+// One instruction that reads some channels of an attribute.
+struct Fetch {
+  ChannelSizes sizes = {};
+  unsigned first_channel = 0;
+  unsigned channels = 1;
+};
+
+// All the used channels at once, unless the hardware lacks their format, or would need it aligned.
+Fetch plan_fetch(const VertexAttribute& attribute, unsigned used, unsigned channel) {
+  Fetch whole;
+  unsigned bits = 0;
+  for (unsigned component = 0; component < whole.sizes.size(); ++component) {
+    if (attribute.format.bits[component] == 0) continue;
+    const unsigned place = channel_of(attribute.format, component);
+    whole.sizes[place] = attribute.format.bits[component];
+    bits += whole.sizes[place];
+    if (used >> component & 1) whole.channels = std::max(whole.channels, place + 1);
+  }
+  const bool is_packed = whole.sizes[0] % 8 != 0;
+  const bool exists =
+      is_buffer_format(find_texel_format(whole.sizes, number_type(attribute.format)));
+  const unsigned alignment = whole.sizes[0] == 32 ? 4 : bits / 8;
+  if (is_packed || (exists && attribute.offset % alignment == 0)) return whole;
+  return {.sizes = {whole.sizes[0]}, .first_channel = channel};
+}
+
+// The loads for the components of one attribute are equal, so the builder merges them.
+Value load_attribute(Builder& b, nir::IoSlot slot, const GraphicsKey& key, const Abi& abi,
+                     const VertexConfig& config) {
+  const unsigned location = location_of(slot);
+  const VertexAttribute& attribute = key.attributes[location];
+  const unsigned channel = channel_of(attribute.format, component_of(slot));
+  const Fetch fetch = plan_fetch(attribute, abi.inputs.masks[location], channel);
+  const pm4::TexelFormat format = find_texel_format(fetch.sizes, number_type(attribute.format));
+  if (!is_buffer_format(format)) {
+    fail(ErrorKind::unsupported, "the format of vertex attribute {} cannot be fetched", location);
+  }
+  const uint32_t entry = std::popcount(config.attribute_mask & low_mask(location));
+  const Value descriptor =
+      b.load_table(kBufferDescriptorType, table_pointer(b, abi.vertex_buffer_table),
+                   b.u32(entry * kBufferDescriptorBytes), {.read_only = true});
+  const Value index = attribute.per_instance ? instance_index(b, abi) : vertex_index(b, abi);
+  const aco::FormattedLoad load = {
+      .offset = static_cast<uint16_t>(fetch.first_channel * fetch.sizes[0] / 8),
+      .format = static_cast<uint8_t>(format)};
+  const Value channels = b.load_formatted(nir::Type(32, fetch.channels), descriptor, index,
+                                          std::bit_cast<uint32_t>(load));
+  return b.extract(channels, channel - fetch.first_channel);
+}
+
+Value pixel_input(Builder& b, const PixelConfig& config, PixelInput input, unsigned word = 0) {
+  return b.lane_argument(kWord, config.first_vgpr(input) + word);
+}
+
+Value barycentrics(Builder& b, const PixelConfig& config, PixelInput input) {
+  return b.vec(std::array{pixel_input(b, config, input), pixel_input(b, config, input, 1)});
+}
+
+// For each lane of a quad in turn, the lane that it reads.
+constexpr uint32_t quad_lanes(uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
+  return a | b << 2 | c << 4 | d << 6;
+}
+
+Value difference(Builder& b, Value value, uint32_t from, uint32_t to) {
+  const Value start = b.quad_swizzle(value, from);
+  return b.fadd(b.quad_swizzle(value, to), b.fneg(start));
+}
+
+Value lower_pixel_input(Builder& b, const nir::Operation& operation, const PixelConfig& config) {
+  switch (operation.op) {
+    case Op::frag_coord: {
+      const Value position = pixel_input(b, config, position_input(operation.immediate));
+      return operation.immediate == 3 ? b.frcp(position) : position;
+    }
+    case Op::point_coord:
+      return b.load_varying(barycentrics(b, config, PixelInput::persp_center),
+                            nir::io_slot(config.attributes - 1, operation.immediate));
+    case Op::front_facing:
+      return b.flt(b.f32(0), pixel_input(b, config, PixelInput::front_face));
+    case Op::sample_id:
+      return b.ubfe(pixel_input(b, config, PixelInput::ancillary), b.u32(kSampleIdShift),
+                    b.u32(kSampleIdBits));
+    case Op::sample_mask:
+      return pixel_input(b, config, PixelInput::sample_coverage);
+    case Op::barycentrics:
+      return barycentrics(b, config, weights_input(operation.weights()));
+    case Op::ddx_fine:
+      return difference(b, operation.sources[0], quad_lanes(0, 0, 2, 2), quad_lanes(1, 1, 3, 3));
+    case Op::ddy_fine:
+      return difference(b, operation.sources[0], quad_lanes(0, 1, 0, 1), quad_lanes(2, 3, 2, 3));
+    case Op::ddx_coarse:
+      return difference(b, operation.sources[0], quad_lanes(0, 0, 0, 0), quad_lanes(1, 1, 1, 1));
+    default:
+      return difference(b, operation.sources[0], quad_lanes(0, 0, 0, 0), quad_lanes(2, 2, 2, 2));
+  }
+}
+
+}  // namespace
+
+Value lower_stage_input(Builder& builder, const nir::Operation& operation, const GraphicsKey& key,
+                        const Abi& abi, const ShaderConfig& config) {
+  switch (operation.op) {
+    case Op::view_index:
+      return builder.argument(kWord, abi.view_index);
+    case Op::vertex_index:
+      return vertex_index(builder, abi);
+    case Op::instance_index:
+      return instance_index(builder, abi);
+    case Op::base_vertex:
+      return builder.argument(kWord, abi.base_vertex);
+    case Op::base_instance:
+      return builder.argument(kWord, abi.base_instance);
+    case Op::draw_index:
+      return builder.argument(kWord, abi.draw_index);
+    case Op::load_attribute:
+      return load_attribute(builder, operation.slot(), key, abi, config.vertex);
+    default:
+      return lower_pixel_input(builder, operation, config.pixel);
+  }
+}
+
+}  // namespace scoria::amd
