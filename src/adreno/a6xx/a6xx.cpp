@@ -98,7 +98,11 @@ Packets flush(const CacheActions& actions, uint64_t discard_address) {
   if (actions.clean_ccu || actions.invalidate_ccu) {
     packets.add(CpEventWriteWord{Event::pc_ccu_flush_color_ts, discard_address});
   }
+  if (actions.clean_depth_ccu || actions.invalidate_depth_ccu) {
+    packets.add(CpEventWriteWord{Event::pc_ccu_flush_depth_ts, discard_address});
+  }
   if (actions.invalidate_ccu) packets.add(CpEventWrite{Event::pc_ccu_invalidate_color});
+  if (actions.invalidate_depth_ccu) packets.add(CpEventWrite{Event::pc_ccu_invalidate_depth});
   if (actions.clean_uche) packets.add(CpEventWriteWord{Event::cache_flush_ts, discard_address});
   if (actions.invalidate_uche) packets.add(CpEventWrite{Event::cache_invalidate});
   if (actions.wait_for_memory_writes) packets.add(CpWaitMemWrites{});
@@ -119,7 +123,7 @@ const GenerationOps kA6xxOps = {.buffer_descriptor = a6xx::buffer_descriptor,
                                 .flush = a6xx::flush,
                                 .signal_word = a6xx::signal_word,
                                 .bind_compute_shader = a6xx::bind_compute_shader,
-                                .set_bindless_bases = a6xx::set_bindless_bases,
+                                .set_bindless_bases = a6xx::set_compute_bases,
                                 .launch = a6xx::launch,
                                 .begin_transfer = a6xx::begin_transfer,
                                 .blit_row = a6xx::blit_row};

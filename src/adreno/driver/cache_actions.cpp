@@ -6,15 +6,23 @@ namespace {
 constexpr VkPipelineStageFlags2 kStagesWithoutWork =
     VK_PIPELINE_STAGE_2_TOP_OF_PIPE_BIT | VK_PIPELINE_STAGE_2_HOST_BIT;
 
+constexpr VkPipelineStageFlags2 kColorStages =
+    VK_PIPELINE_STAGE_2_COLOR_ATTACHMENT_OUTPUT_BIT | VK_PIPELINE_STAGE_2_ALL_GRAPHICS_BIT;
+constexpr VkPipelineStageFlags2 kDepthStages = VK_PIPELINE_STAGE_2_EARLY_FRAGMENT_TESTS_BIT |
+                                               VK_PIPELINE_STAGE_2_LATE_FRAGMENT_TESTS_BIT |
+                                               VK_PIPELINE_STAGE_2_ALL_GRAPHICS_BIT;
+
 constexpr VkAccessFlags2 kWritesPastUche =
-    VK_ACCESS_2_TRANSFER_WRITE_BIT | VK_ACCESS_2_HOST_WRITE_BIT;
+    VK_ACCESS_2_TRANSFER_WRITE_BIT | VK_ACCESS_2_HOST_WRITE_BIT |
+    VK_ACCESS_2_COLOR_ATTACHMENT_WRITE_BIT | VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT;
 constexpr VkAccessFlags2 kAccessPastUche =
-    kWritesPastUche | VK_ACCESS_2_HOST_READ_BIT | VK_ACCESS_2_INDIRECT_COMMAND_READ_BIT;
+    kWritesPastUche | VK_ACCESS_2_HOST_READ_BIT | VK_ACCESS_2_INDIRECT_COMMAND_READ_BIT |
+    VK_ACCESS_2_COLOR_ATTACHMENT_READ_BIT | VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_READ_BIT;
 
 // MEMORY_READ and MEMORY_WRITE stand for every access that the stages can make. Those of shaders
 // need no action.
 VkAccessFlags2 spell_out(VkPipelineStageFlags2 stages, VkAccessFlags2 access) {
-  constexpr VkPipelineStageFlags2 kShaders = VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT;
+  constexpr VkPipelineStageFlags2 kShaders = VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_2_VERTEX_SHADER_BIT | VK_PIPELINE_STAGE_2_FRAGMENT_SHADER_BIT;
   if (!(stages & ~kShaders)) return access;
   if (access & VK_ACCESS_2_MEMORY_READ_BIT) {
     access |= VK_ACCESS_2_HOST_READ_BIT | VK_ACCESS_2_INDIRECT_COMMAND_READ_BIT;
@@ -30,7 +38,11 @@ CacheActions actions_for(const vk::Dependency& dependency) {
   const VkAccessFlags2 source = spell_out(dependency.source_stages, dependency.source_access);
   const VkAccessFlags2 destination =
       spell_out(dependency.destination_stages, dependency.destination_access);
-  CacheActions actions{.invalidate_ccu = (destination & VK_ACCESS_2_TRANSFER_WRITE_BIT) != 0,
+  // Only a barrier within a rendering finds a CCU dirty, and that names these stages.
+  const VkPipelineStageFlags2 writers = source & kWritesPastUche ? dependency.source_stages : 0;
+  CacheActions actions{.clean_ccu = (writers & kColorStages) != 0,
+                       .clean_depth_ccu = (writers & kDepthStages) != 0,
+                       .invalidate_ccu = (destination & VK_ACCESS_2_TRANSFER_WRITE_BIT) != 0,
                        .clean_uche = (destination & kAccessPastUche) != 0,
                        .invalidate_uche = (source & kWritesPastUche) != 0,
                        .stop_prefetch = (destination & VK_ACCESS_2_INDIRECT_COMMAND_READ_BIT) != 0};

@@ -1,7 +1,8 @@
 // What a barrier asks of the caches.
 //
 // Shaders read and write through UCHE. A blit reads through it too, but writes through the colour
-// CCU, which the encoder cleans after each transfer. The host and the command processor use memory.
+// CCU, and attachments go through that and the depth CCU. The encoder cleans them after each
+// transfer and each rendering. The host and the command processor use memory.
 #pragma once
 
 #include "vulkan/encoder.h"
@@ -11,7 +12,9 @@ namespace scoria::adreno {
 // In the order in which they are done.
 struct CacheActions {
   bool clean_ccu = false;
-  bool invalidate_ccu = false;  // Cleans first, as it does not work on dirty lines.
+  bool clean_depth_ccu = false;
+  bool invalidate_ccu = false;  // These two clean first, as they do not work on dirty lines.
+  bool invalidate_depth_ccu = false;
   bool clean_uche = false;
   bool invalidate_uche = false;
   bool wait_for_memory_writes = false;  // Those of the command processor.

@@ -1,13 +1,19 @@
 // Gives a shader what compile.h promises it, and launches it.
 #include <algorithm>
+#include <utility>
 
 #include "adreno/driver/encoder.h"
 
 namespace scoria::adreno {
+namespace {
+
+constexpr pm4::StateBlock kStage = pm4::StateBlock::cs_shader;
+
+}  // namespace
 
 void Encoder::dispatch(const vk::BoundState& state, const vk::Grid& grid) {
   const auto& config = *static_cast<const ShaderConfig*>(state.shader->config);
-  const vk::Changes& changed = state.changed;
+  const vk::Changes changed = std::exchange(has_drawn_, false) ? vk::Changes() : state.changed;
   if (changed.shader) {
     emit(
         ops_.bind_compute_shader(gpu_, state.shader->address, config, find_private_memory(config)));
@@ -17,18 +23,17 @@ void Encoder::dispatch(const vk::BoundState& state, const vk::Grid& grid) {
   }
   if ((changed.shader || changed.dynamic_buffers) &&
       (config.bindless_bases & 1 << kDynamicBufferBase)) {
-    bind_dynamic_buffers(state);
+    const uint64_t table = upload_dynamic_buffers(state);
+    emit(ops_.set_bindless_bases(kDynamicBufferBase, {&table, 1}));
   }
-  if ((changed.shader || changed.push_constants) && config.push_constants.vec4s != 0) {
-    const size_t words = size_t{config.push_constants.vec4s} * 4;
-    emit(Packets().add(load_constants(config.push_constants),
-                       std::span(state.push_constants).first(words)));
+  if (changed.shader || changed.push_constants) {
+    emit(load_constants(kStage, config.push_constants, state.push_constants));
   }
-  load_vector(config.base_workgroup, grid.base);
+  load_vector(kStage, config.base_workgroup, grid.base);
   if (grid.indirect_address != 0) {
     load_indirect_count(config.workgroup_count, grid.indirect_address);
   } else {
-    load_vector(config.workgroup_count, grid.count);
+    load_vector(kStage, config.workgroup_count, grid.count);
   }
   emit(ops_.launch(gpu_, config, grid));
 }
@@ -43,20 +48,19 @@ PrivateMemory Encoder::find_private_memory(const ShaderConfig& config) {
   return memory;
 }
 
-void Encoder::bind_dynamic_buffers(const vk::BoundState& state) {
+uint64_t Encoder::upload_dynamic_buffers(const vk::BoundState& state) {
   std::array<DescriptorWords, vk::kMaxDynamicBuffers> table = {};
   const uint32_t count = state.shader->dynamic_buffer_count;
   for (uint32_t i = 0; i < count; ++i) {
     table[i] =
         ops_.buffer_descriptor(state.dynamic_buffers[i].type, state.dynamic_buffers[i].range);
   }
-  const uint64_t address = stream_.upload(std::as_bytes(std::span(table).first(count)));
-  emit(ops_.set_bindless_bases(kDynamicBufferBase, {&address, 1}));
+  return stream_.upload(std::as_bytes(std::span(table).first(count)));
 }
 
-void Encoder::load_vector(ConstantRange range, const std::array<uint32_t, 3>& values) {
-  if (range.vec4s == 0) return;
-  emit(Packets().add(load_constants(range), std::array{values[0], values[1], values[2], 0U}));
+void Encoder::load_vector(pm4::StateBlock stage, ConstantRange range,
+                          const std::array<uint32_t, 3>& values) {
+  emit(load_constants(stage, range, std::array{values[0], values[1], values[2], 0U}));
 }
 
 // Constants load only from an aligned vec4, so counts that lie elsewhere are copied to one.
@@ -72,7 +76,7 @@ void Encoder::load_indirect_count(ConstantRange range, uint64_t address) {
     flush({.invalidate_uche = true, .wait_for_idle = true});
     address = workspace();
   }
-  emit(Packets().add(load_constants(range, address)));
+  emit(load_constants(kStage, range, {}, address));
 }
 
 }  // namespace scoria::adreno

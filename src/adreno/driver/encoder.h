@@ -1,7 +1,7 @@
-// Commands as PM4. dispatch.cpp has all that a dispatch needs, and encoder.cpp the rest.
+// Commands as PM4. dispatch.cpp and draw.cpp have what those need, and encoder.cpp the rest.
 #pragma once
 
-#include "adreno/driver/generation.h"
+#include "adreno/driver/graphics_ops.h"
 #include "vulkan/command_stream.h"
 #include "vulkan/scratch_pool.h"
 
@@ -13,6 +13,7 @@ class Encoder final : public vk::Encoder {
           vk::Suballocator& writable_memory)
       : gpu_(gpu),
         ops_(ops_for(gpu)),
+        graphics_ops_(graphics_ops_for(gpu)),
         stream_(stream),
         scratch_(scratch),
         writable_memory_(writable_memory) {}
@@ -27,24 +28,38 @@ class Encoder final : public vk::Encoder {
   void signal_word(uint64_t address, uint32_t value) override;
   void wait_for_word(uint64_t address, uint32_t value) override;
   void write_timestamp(uint64_t address) override;
+  void begin_rendering(const vk::RenderTargets& targets) override;
+  void end_rendering() override;
+  void draw(const vk::BoundState& bound, const vk::GraphicsState& state,
+            const vk::Draw& draw) override;
+  void write_sample_counts(uint64_t address) override;
 
  private:
-  void emit(const Packets& packets) { stream_.emit(packets.words()); }
+  void emit(const Packets& packets) {
+    if (!packets.words().empty()) stream_.emit(packets.words());
+  }
   uint64_t workspace();
   void flush(const CacheActions& actions);
   void transfer(Transfer rest);
 
   PrivateMemory find_private_memory(const ShaderConfig& config);
-  void bind_dynamic_buffers(const vk::BoundState& state);
-  void load_vector(ConstantRange range, const std::array<uint32_t, 3>& values);
+  uint64_t upload_dynamic_buffers(const vk::BoundState& state);
+  void load_vector(pm4::StateBlock stage, ConstantRange range, const std::array<uint32_t, 3>& values);
   void load_indirect_count(ConstantRange range, uint64_t address);
+
+  void bind_stages(const GraphicsConfig& config, uint64_t address);
+  void bind_graphics_resources(const GraphicsConfig& config, const vk::BoundState& bound);
+  void bind_vertex_buffers(const VertexConfig& config, const vk::GraphicsState& state);
+  void set_state(const GraphicsConfig& config, const vk::GraphicsState& state, bool new_shaders);
 
   const Gpu& gpu_;
   const GenerationOps& ops_;
+  const GraphicsOps& graphics_ops_;
   vk::CommandStream& stream_;
   vk::ScratchPool& scratch_;
   vk::Suballocator& writable_memory_;
   vk::Suballocation workspace_;
+  bool has_drawn_ = false;  // Since the last dispatch, whose stage shares memory with fragments.
 };
 
 }  // namespace scoria::adreno

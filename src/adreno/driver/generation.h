@@ -59,21 +59,24 @@ inline const GenerationOps& ops_for(const Gpu& gpu) {
   return *kByGeneration[static_cast<size_t>(gpu.generation)];
 }
 
-// Loads a part of the constant file from the words that follow the packet.
-constexpr pm4::CpLoadState6Frag load_constants(ConstantRange range) {
-  return {.first = range.first_vec4,
-          .type = pm4::StateType::constants,
-          .source = pm4::StateSource::direct,
-          .block = pm4::StateBlock::cs_shader,
-          .units = range.vec4s};
+// The stages before the rasteriser have a packet of their own.
+inline Packets load_state(const pm4::CpLoadState6Frag& packet, std::span<const uint32_t> tail = {}) {
+  if (packet.block != pm4::StateBlock::vs_shader) return Packets().add(packet, tail);
+  return Packets().add(pm4::CpLoadState6Geom::unpack(packet.pack().data()), tail);
 }
 
-// The same from memory that is aligned to a vec4.
-constexpr pm4::CpLoadState6Frag load_constants(ConstantRange range, uint64_t address) {
-  pm4::CpLoadState6Frag packet = load_constants(range);
-  packet.source = pm4::StateSource::indirect;
-  packet.address = address;
-  return packet;
+// Loads a part of a stage's constant file from these words, or else from memory that is aligned to
+// a vec4.
+inline Packets load_constants(pm4::StateBlock stage, ConstantRange range,
+                              std::span<const uint32_t> words, uint64_t address = 0) {
+  if (range.vec4s == 0) return {};
+  return load_state({.first = range.first_vec4,
+                     .type = pm4::StateType::constants,
+                     .source = address != 0 ? pm4::StateSource::indirect : pm4::StateSource::direct,
+                     .block = stage,
+                     .units = range.vec4s,
+                     .address = address},
+                    address != 0 ? words : words.first(size_t{range.vec4s} * 4));
 }
 
 }  // namespace scoria::adreno

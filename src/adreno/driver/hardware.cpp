@@ -1,12 +1,10 @@
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstring>
 
+#include "adreno/driver/description.h"
 #include "adreno/driver/encoder.h"
 #include "adreno/driver/formats.h"
 #include "adreno/driver/images.h"
-#include "adreno/driver/shader_features.h"
 #include "adreno/driver/vendor.h"
 #include "adreno/hw/pm4/decode.h"
 #include "adreno/winsys/msm_winsys.h"
@@ -16,72 +14,8 @@
 namespace scoria::adreno {
 namespace {
 
-constexpr uint32_t kUniformBufferAlignment = 64;
-constexpr float kClockHertz = 19.2e6;
-
 static_assert(kDynamicBufferBase < pm4::kBindlessBaseCount);
 static_assert(kDescriptorBytes == pm4::kBindlessDescriptorBytes);
-
-// The GPU shares the host's memory, of which the heap leaves the host half.
-VkPhysicalDeviceMemoryProperties describe_memory(const DeviceInfo& info) {
-  constexpr VkMemoryPropertyFlags kMapped = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT |
-                                            VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
-                                            VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-  const uint64_t host_bytes = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * getpagesize();
-  return {.memoryTypeCount = info.has_cached_memory ? 2U : 1U,
-          .memoryTypes = {{kMapped, 0}, {kMapped | VK_MEMORY_PROPERTY_HOST_CACHED_BIT, 0}},
-          .memoryHeapCount = 1,
-          .memoryHeaps = {
-              {std::min(host_bytes, info.address_bytes) / 2, VK_MEMORY_HEAP_DEVICE_LOCAL_BIT}}};
-}
-
-void describe_properties(const DeviceInfo& info, vk::Properties& properties) {
-  properties.vendorID = kVendorId;
-  properties.deviceID = low_word(info.chip_id);
-  properties.deviceType = VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU;
-  properties.maxBoundDescriptorSets = kMaxBoundSets;
-  properties.maxUniformBufferRange = kMaxUniformBufferBytes;
-  properties.maxStorageBufferRange = kMaxStorageBufferBytes;
-  properties.minUniformBufferOffsetAlignment = kUniformBufferAlignment;
-  properties.minStorageBufferOffsetAlignment = sizeof(uint32_t);
-  properties.maxComputeSharedMemorySize = info.gpu->local_memory_bytes;
-  properties.maxComputeWorkGroupInvocations = kMaxWorkgroupInvocations;
-  properties.maxComputeWorkGroupSize.fill(kMaxWorkgroupInvocations);
-  properties.timestampPeriod = 1e9F / kClockHertz;
-  properties.subgroupSize = kSubgroupSize;
-  properties.minSubgroupSize = kSubgroupSize;
-  properties.maxSubgroupSize = 2 * kSubgroupSize;
-  properties.maxComputeWorkgroupSubgroups =
-      properties.maxComputeWorkGroupInvocations / kSubgroupSize;
-}
-
-void describe_images(vk::Description& description) {
-  constexpr VkSampleCountFlags kSampleCounts =
-      VK_SAMPLE_COUNT_1_BIT | VK_SAMPLE_COUNT_2_BIT | VK_SAMPLE_COUNT_4_BIT;
-  description.extensions.add({vk::Extension::ext_4444_formats,
-                              vk::Extension::ext_image_2d_view_of_3d,
-                              vk::Extension::ext_sampler_filter_minmax});
-  vk::Features& features = description.features;
-  for (VkBool32* feature :
-       {&features.samplerAnisotropy, &features.textureCompressionETC2,
-        &features.textureCompressionBC, &features.formatA4R4G4B4, &features.formatA4B4G4R4,
-        &features.image2DViewOf3D, &features.sampler2DViewOf3D, &features.samplerFilterMinmax}) {
-    *feature = VK_TRUE;
-  }
-  vk::Properties& properties = description.properties;
-  properties.filterMinmaxSingleComponentFormats = VK_TRUE;
-  properties.filterMinmaxImageComponentMapping = VK_TRUE;
-  properties.minTexelBufferOffsetAlignment = pm4::kSurfaceAlignment;
-  properties.maxSamplerAnisotropy = 16;
-  for (VkSampleCountFlags* counts :
-       {&properties.sampledImageColorSampleCounts, &properties.sampledImageIntegerSampleCounts,
-        &properties.sampledImageDepthSampleCounts, &properties.sampledImageStencilSampleCounts,
-        &properties.framebufferColorSampleCounts, &properties.framebufferIntegerColorSampleCounts,
-        &properties.framebufferDepthSampleCounts, &properties.framebufferStencilSampleCounts,
-        &properties.framebufferNoAttachmentsSampleCounts}) {
-    *counts = kSampleCounts;
-  }
-}
 
 // What the descriptor leaves of its slot is zero.
 template <typename Descriptor>
@@ -97,14 +31,7 @@ class Hardware final : public vk::Hardware {
   explicit Hardware(const DeviceInfo& info) : info_(info), ops_(ops_for(*info.gpu)) {}
 
   void describe(vk::Description& description) const override {
-    description.gpu_name = info_.gpu->name;
-    description.chip = info_.gpu->chip;
-    describe_properties(info_, description.properties);
-    describe_images(description);
-    describe_shader_features(description);
-    description.memory = describe_memory(info_);
-    description.buffer_alignment = kUniformBufferAlignment;
-    description.code_alignment = pm4::kInstructionLineBytes;
+    describe_device(info_, description);
   }
 
   uint32_t descriptor_size(VkDescriptorType /*type*/) const override { return kDescriptorBytes; }
@@ -168,6 +95,9 @@ class Hardware final : public vk::Hardware {
     const BorderColorTable colors = border_color_table();
     const uint64_t address = stream.upload(std::as_bytes(std::span(colors)), sizeof(colors[0]));
     stream.emit(ops_.preamble(*info_.gpu, address).words());
+    if (stream.queue() == vk::QueueKind::graphics) {
+      stream.emit(graphics_ops_for(*info_.gpu).preamble().words());
+    }
   }
 
   void print_commands(std::span<const uint32_t> words, std::string& text) const override {

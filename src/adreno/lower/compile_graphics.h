@@ -46,8 +46,6 @@ struct VertexConfig {
   std::array<uint8_t, 2> distances = {kUnusedLocation, kUnusedLocation};  // Four in each.
   uint8_t clip_mask = 0;
   uint8_t cull_mask = 0;
-  uint8_t layer = kUnusedLocation;
-  uint8_t viewport = kUnusedLocation;
 };
 
 // Where the value at a location comes from.

@@ -81,6 +81,20 @@ class Packets {
                      std::array{first.word(), rest.word()...});
   }
 
+  // Sets a register that has the fields of another.
+  template <typename Register>
+  Packets& set_as(uint32_t address, const Register& value) {
+    return set_words(address, std::array{value.word()});
+  }
+
+  // Gives several registers one value.
+  template <typename... Others, typename Register>
+  Packets& set_with_copies(const Register& value) {
+    set(value);
+    (set_as(Others::kAddress, value), ...);
+    return *this;
+  }
+
   template <typename RegisterPair>
   Packets& set_address(uint64_t address) {
     return set(RegisterPair{low_word(address)}, RegisterPair{high_word(address)});
@@ -90,6 +104,8 @@ class Packets {
     for (const uint32_t word : words) push(word);
     return *this;
   }
+
+  Packets& append(const Packets& other) { return append(other.words()); }
 
   std::span<const uint32_t> words() const { return {words_.data(), size_}; }
 
