@@ -1,17 +1,19 @@
-// Commands as PM4 for a compute ring.
+// Commands as PM4 for a graphics or a compute ring.
 #pragma once
 
-#include "amd/driver/generation.h"
-#include "vulkan/command_stream.h"
-#include "vulkan/encoder.h"
-#include "vulkan/scratch_pool.h"
+#include "amd/driver/draws.h"
 
 namespace scoria::amd {
 
 class Encoder final : public vk::Encoder {
  public:
   Encoder(const DeviceInfo& info, vk::CommandStream& stream, vk::ScratchPool& scratch)
-      : info_(info), ops_(ops_for(*info.gpu)), stream_(stream), scratch_(scratch) {}
+      : info_(info),
+        ops_(ops_for(*info.gpu)),
+        stream_(stream),
+        scratch_(info, scratch, stream),
+        user_data_(ops_, stream),
+        draws_(ops_, stream, scratch_) {}
 
   void dispatch(const vk::BoundState& state, const vk::Grid& grid) override;
   void barrier(const vk::Dependency& dependency) override;
@@ -21,25 +23,28 @@ class Encoder final : public vk::Encoder {
   void wait_for_word(uint64_t address, uint32_t value) override;
   void write_timestamp(uint64_t address) override;
 
+  void begin_rendering(const vk::RenderTargets& targets) override {
+    draws_.begin_rendering(targets);
+  }
+  void end_rendering() override {}
+  void draw(const vk::BoundState& bound, const vk::GraphicsState& state,
+            const vk::Draw& draw) override {
+    draws_.draw(bound, state, draw);
+  }
+  void write_sample_counts(uint64_t address) override;
+
  private:
   void emit(const Packets& packets) { stream_.emit(packets.words()); }
   void bind_scratch(const ShaderConfig& config);
-  void set_user_sgprs(const vk::BoundState& state, const ShaderConfig& config,
-                      const vk::Grid& grid);
-  uint32_t user_sgpr_value(UserSgpr sgpr, const vk::BoundState& state, const vk::Grid& grid);
-  uint64_t upload_dynamic_buffers(const vk::BoundState& state);
-  void write_at_end_of_pipe(uint64_t address, pm4::ReleaseData data, uint32_t value = 0);
   void transfer(pm4::DmaData packet, uint64_t size);
 
   const DeviceInfo& info_;
   const GenerationOps& ops_;
   vk::CommandStream& stream_;
-  vk::ScratchPool& scratch_;
-
-  uint64_t scratch_address_ = 0;
-  // These are uploaded when a shader first needs them, and 0 while they are stale.
-  uint64_t push_constant_table_ = 0;
-  uint64_t dynamic_buffer_table_ = 0;
+  QueueScratch scratch_;
+  UserData user_data_;
+  LaunchArguments arguments_;
+  DrawEncoder draws_;
 };
 
 }  // namespace scoria::amd

@@ -8,6 +8,7 @@
 #include "amd/driver/vendor.h"
 #include "amd/hw/pm4/decode.h"
 #include "amd/winsys/amdgpu_winsys.h"
+#include "compiler/compile.h"
 #include "util/text.h"
 #include "vulkan/device.h"
 
@@ -95,6 +96,52 @@ void describe_images(vk::Description& description) {
   }
 }
 
+void describe_graphics(const DeviceInfo& info, vk::Description& description) {
+  using enum vk::Extension;
+  // Each render back end has a pair of counters, for the beginning and the end of a query.
+  description.sample_counters = {.count = info.render_backends,
+                                 .stride = 2 * sizeof(uint64_t),
+                                 .end_offset = sizeof(uint64_t)};
+  description.keeps_compute_queue = true;
+  if (!description.has_graphics_queue) return;
+  description.extensions.add({ext_depth_clip_control, ext_depth_clip_enable, ext_index_type_uint8,
+                              ext_primitive_topology_list_restart, khr_draw_indirect_count});
+  vk::Features& features = description.features;
+  features.depthBounds = VK_TRUE;
+  features.depthClipControl = VK_TRUE;
+  features.depthClipEnable = VK_TRUE;
+  features.drawIndirectCount = VK_TRUE;
+  features.fillModeNonSolid = VK_TRUE;
+  features.indexTypeUint8 = VK_TRUE;
+  features.primitiveTopologyListRestart = VK_TRUE;
+  features.wideLines = VK_TRUE;
+  description.properties.lineWidthRange = {0, 8};
+  description.properties.lineWidthGranularity = 0.125F;
+}
+
+std::optional<CompileFailure> check_scratch(const ShaderConfig& config) {
+  const uint32_t limit = kMaxScratchBytesPerWave / config.wave_size;
+  if (config.scratch_bytes_per_lane <= limit) return std::nullopt;
+  return vk::too_much_private_memory(config.scratch_bytes_per_lane, limit);
+}
+
+void join_stages(const CompiledShader& vertex, const CompiledShader& fragment, Arena& arena,
+                 vk::ShaderBinary& binary) {
+  const uint32_t fragment_offset = align_up(vertex.code.size_bytes(), pm4::kProgramAlignment);
+  Vec<uint32_t> code(arena);
+  code.append(vertex.code);
+  code.resize(fragment_offset / sizeof(uint32_t));
+  code.append(fragment.code);
+  Vec<Statistic> statistics(arena);
+  statistics.append(vertex.statistics);
+  statistics.append(fragment.statistics);
+  binary.code = code;
+  binary.statistics = statistics;
+  binary.graphics_stages = {{{vertex.config.wave_size, low_word(vertex.statistics.size())},
+                             {fragment.config.wave_size, low_word(fragment.statistics.size())}}};
+  binary.set_config(GraphicsConfig{vertex.config, fragment.config, fragment_offset});
+}
+
 class Hardware final : public vk::Hardware {
  public:
   explicit Hardware(const DeviceInfo& info) : info_(info), ops_(ops_for(*info.gpu)) {}
@@ -105,6 +152,7 @@ class Hardware final : public vk::Hardware {
     describe_properties(info_, description.properties);
     describe_shader_features(description);
     describe_images(description);
+    describe_graphics(info_, description);
     description.memory = describe_memory(info_);
     description.buffer_alignment = kBufferAlignment;
     description.code_alignment = pm4::kProgramAlignment;
@@ -148,14 +196,22 @@ class Hardware final : public vk::Hardware {
                                         vk::ShaderBinary& binary) const override {
     CompiledShader shader;
     if (auto failure = amd::compile(*info_.gpu, request, arena, shader)) return failure;
-    const uint32_t limit = kMaxScratchBytesPerWave / shader.config.wave_size;
-    if (shader.config.scratch_bytes_per_lane > limit) {
-      return vk::too_much_private_memory(shader.config.scratch_bytes_per_lane, limit);
-    }
+    if (auto failure = check_scratch(shader.config)) return failure;
     binary.code = shader.code;
     binary.statistics = shader.statistics;
     binary.set_config(shader.config);
     return std::nullopt;
+  }
+
+  std::optional<CompileFailure> compile_graphics(const CompileRequest& request, Arena& arena,
+                                                 vk::ShaderBinary& binary) const override {
+    CompiledShader vertex;
+    CompiledShader fragment;
+    if (auto failure = amd::compile(*info_.gpu, request, arena, vertex, fragment)) return failure;
+    if (auto failure = check_scratch(vertex.config)) return failure;
+    if (auto failure = check_scratch(fragment.config)) return failure;
+    if (request.stages.size() == 1) fragment.statistics = {};
+    return run_compile([&] { join_stages(vertex, fragment, arena, binary); });
   }
 
   uint32_t wave_size(const void* config) const override {
@@ -173,13 +229,16 @@ class Hardware final : public vk::Hardware {
   }
 
   void write_preamble(vk::CommandStream& stream) const override {
+    const bool draws = stream.queue() == vk::QueueKind::graphics;
+    // The kernel starts a job while the shaders of the one before are still running.
+    const CacheActions actions = {.wait_for_compute = true,
+                                  .invalidate_instructions = true,
+                                  .invalidate_shader_data = true,
+                                  .invalidate_l2 = true,
+                                  .wait_for_draws = draws};
+    if (draws) stream.emit(ops_.initial_graphics_state().words());
     stream.emit(ops_.initial_state(info_).words());
-    // The kernel starts a job while the dispatches of the one before are still running.
-    stream.emit(ops_.flush({.wait_for_compute = true,
-                            .invalidate_instructions = true,
-                            .invalidate_shader_data = true,
-                            .invalidate_l2 = true})
-                    .words());
+    stream.emit(ops_.flush(actions, 0).words());
   }
 
   void print_commands(std::span<const uint32_t> words, std::string& text) const override {

@@ -80,6 +80,22 @@ BufferDescriptorWords texel_buffer_descriptor(const vk::TexelBufferDescription& 
       .pack();
 }
 
+// The instruction names the format. Without a stride, the bounds must count in bytes.
+BufferDescriptorWords attribute_descriptor(const vk::VertexInput::Attribute& attribute,
+                                           const vk::VertexBuffer& buffer) {
+  const uint32_t bytes = vk::format_info(attribute.format).block_bytes;
+  const uint64_t end = attribute.offset + bytes;
+  if (buffer.range.size < end) return buffer_descriptor({});
+  BufferDescriptor descriptor = BufferDescriptor::unpack(
+      buffer_descriptor({buffer.range.address + attribute.offset, bytes}).data());
+  if (buffer.stride != 0) {
+    descriptor.stride = buffer.stride;
+    descriptor.records = low_word((buffer.range.size - end) / buffer.stride + 1);
+    descriptor.out_of_bounds = OutOfBounds::structured;
+  }
+  return descriptor.pack();
+}
+
 ImageDescriptorWords image_descriptor(const vk::ImageViewDescription& view,
                                       vk::ImageAccess access) {
   const vk::ImageDescription& image = view.layout->image;

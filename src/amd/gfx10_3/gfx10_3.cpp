@@ -30,8 +30,21 @@ Packets initial_state(const DeviceInfo& info) {
   return packets;
 }
 
-Packets flush(const CacheActions& actions) {
+// Only an event at the end of the pipe tells when the targets' caches are written back.
+void flush_render_targets(uint64_t fence, Packets& packets) {
+  packets.write_word(fence, 0);
+  packets.release(Event::cache_flush_and_inv_ts, fence, ReleaseData::value32, 1);
+  packets.wait_for_word(fence, 1);
+}
+
+Packets flush(const CacheActions& actions, uint64_t fence) {
   Packets packets;
+  if (actions.flush_render_targets) {
+    flush_render_targets(fence, packets);
+  } else if (actions.wait_for_draws) {
+    packets.add(EventWrite{.event = Event::vs_partial_flush, .index = EventIndex::partial_flush});
+    packets.add(EventWrite{.event = Event::ps_partial_flush, .index = EventIndex::partial_flush});
+  }
   if (actions.wait_for_compute) {
     packets.add(EventWrite{.event = Event::cs_partial_flush, .index = EventIndex::partial_flush});
   }
@@ -51,6 +64,7 @@ Packets flush(const CacheActions& actions) {
     packets.add(
         AcquireMem{.size = low_mask(56), .poll_interval = kAcquirePollInterval, .caches = caches});
   }
+  if (actions.stall_prefetch) packets.add(PfpSyncMe{});
   return packets;
 }
 
@@ -66,12 +80,11 @@ ComputeResourceLimits resource_limits(const DeviceInfo& info, const ShaderConfig
 }
 
 Packets bind_compute_shader(const DeviceInfo& info, uint64_t address, const ShaderConfig& config) {
-  const ComputePgmRsrc1 rsrc1{
-      .vgprs = (std::max(config.vgprs, 1U) - 1) / vgpr_granule(config.wave_size),
-      .float_mode = config.float_mode,
-      .dx10_clamp = true,
-      .wgp_mode = true,
-      .mem_ordered = true};
+  const ComputePgmRsrc1 rsrc1{.vgprs = gfx10_3::encoded_vgprs(config),
+                              .float_mode = config.float_mode,
+                              .dx10_clamp = true,
+                              .wgp_mode = true,
+                              .mem_ordered = true};
   const ComputePgmRsrc2 rsrc2{.scratch_en = config.scratch_bytes_per_lane != 0,
                               .user_sgpr = config.user_sgpr_count,
                               .tgid_x_en = config.needs_workgroup_id[0],
@@ -98,9 +111,16 @@ const GenerationOps kGfx103Ops = {.buffer_descriptor = gfx10_3::buffer_descripto
                                   .texel_buffer_descriptor = gfx10_3::texel_buffer_descriptor,
                                   .image_descriptor = gfx10_3::image_descriptor,
                                   .sampler_descriptor = gfx10_3::sampler_descriptor,
+                                  .attribute_descriptor = gfx10_3::attribute_descriptor,
                                   .initial_state = initial_state,
                                   .flush = flush,
                                   .bind_compute_shader = bind_compute_shader,
-                                  .max_dma_bytes = kMaxDmaBytes};
+                                  .max_dma_bytes = kMaxDmaBytes,
+                                  .initial_graphics_state = gfx10_3::initial_graphics_state,
+                                  .bind_vertex_shader = gfx10_3::bind_vertex_shader,
+                                  .bind_pixel_shader = gfx10_3::bind_pixel_shader,
+                                  .bind_color_target = gfx10_3::bind_color_target,
+                                  .bind_depth_target = gfx10_3::bind_depth_target,
+                                  .vertex_user_data = SpiShaderUserDataVs::kAddress};
 
 }  // namespace scoria::amd

@@ -80,6 +80,7 @@ std::optional<DeviceInfo> query_device(drm::Kernel& kernel, std::string& refusal
                     .integrated = (replies.device.ids_flags & AMDGPU_IDS_FLAGS_FUSION) != 0,
                     .shader_engines = replies.device.num_shader_engines,
                     .compute_units = replies.device.cu_active_number,
+                    .render_backends = replies.device.num_rb_pipes,
                     .clock_khz = replies.device.gpu_counter_freq,
                     .vram_bytes = replies.memory.vram.total_heap_size,
                     .visible_vram_bytes = replies.memory.cpu_accessible_vram.total_heap_size,

@@ -17,7 +17,8 @@ struct DeviceInfo {
   // A board may have fewer of these than its chip's row in the GPU table.
   uint32_t shader_engines = 0;
   uint32_t compute_units = 0;
-  uint32_t clock_khz = 0;  // Of timestamps.
+  uint32_t render_backends = 0;  // With those that are switched off.
+  uint32_t clock_khz = 0;        // Of timestamps.
 
   uint64_t vram_bytes = 0;
   uint64_t visible_vram_bytes = 0;  // The part that the host can map.

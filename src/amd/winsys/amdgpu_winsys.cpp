@@ -58,11 +58,12 @@ vk::AddressLayout address_layout(const DeviceInfo& info) {
 // The argument of the CS ioctl: an array of pointers to chunks, which point at their data.
 class ChunkList {
  public:
-  void add_segment(const vk::CommandSegment& segment) {
+  void add_segment(const vk::CommandSegment& segment, vk::QueueKind queue) {
     drm_amdgpu_cs_chunk_ib& ib = ibs_[count_];
     ib = {.va_start = segment.address,
           .ib_bytes = segment.word_count * uint32_t{sizeof(uint32_t)},
-          .ip_type = AMDGPU_HW_IP_COMPUTE};
+          .ip_type = static_cast<uint32_t>(
+              queue == vk::QueueKind::graphics ? AMDGPU_HW_IP_GFX : AMDGPU_HW_IP_COMPUTE)};
     add(AMDGPU_CHUNK_ID_IB, &ib, sizeof(ib));
   }
 
@@ -141,7 +142,9 @@ class AmdgpuWinsys final : public vk::Winsys {
 
   int submit(const vk::Submission& submission) override {
     ChunkList chunks;
-    for (const vk::CommandSegment& segment : submission.segments) chunks.add_segment(segment);
+    for (const vk::CommandSegment& segment : submission.segments) {
+      chunks.add_segment(segment, submission.queue);
+    }
     chunks.add_points(AMDGPU_CHUNK_ID_SYNCOBJ_TIMELINE_WAIT, submission.waits);
     chunks.add_points(AMDGPU_CHUNK_ID_SYNCOBJ_TIMELINE_SIGNAL, submission.signals);
     drm_amdgpu_cs request{.in = chunks.request(context_.value_or(0))};

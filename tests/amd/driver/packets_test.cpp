@@ -1,10 +1,12 @@
 // What the AMD driver writes and asks, without a GPU.
 #include <amdgpu_drm.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <vector>
 
+#include "amd/driver/fixed_function.h"
 #include "amd/driver/generation.h"
 #include "amd/driver/scratch.h"
 #include "support/catch.h"
@@ -47,12 +49,35 @@ TEST_CASE("a barrier waits and flushes only as far as its masks ask") {
         CacheActions{.invalidate_shader_data = true, .invalidate_l2 = true});
 }
 
+TEST_CASE("render targets are flushed where their caches hide a write or are stale") {
+  const auto flushes = [](VkAccessFlags2 source, VkAccessFlags2 destination) {
+    constexpr auto kAll = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT;
+    return actions_for({kAll, source, kAll, destination}, vk::QueueKind::graphics)
+        .flush_render_targets;
+  };
+  CHECK(flushes(VK_ACCESS_2_COLOR_ATTACHMENT_WRITE_BIT, VK_ACCESS_2_SHADER_READ_BIT));
+  CHECK(flushes(VK_ACCESS_2_SHADER_WRITE_BIT, VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_READ_BIT));
+  CHECK(flushes(VK_ACCESS_2_MEMORY_WRITE_BIT, 0));
+  CHECK(!flushes(VK_ACCESS_2_SHADER_WRITE_BIT, VK_ACCESS_2_SHADER_READ_BIT));
+}
+
+TEST_CASE("the scissor ends with the viewport, even a flipped one") {
+  vk::GraphicsState state;
+  state.viewports.viewports[0] = {.x = -8, .y = 30.5F, .width = 100, .height = -20};
+  state.viewports.scissors[0] = {{4, 0}, {INT32_MAX - 4, 25}};
+  const Words words = words_of(viewport_registers(state));
+  const Words scissor = {pm4::PaScVportScissorTl{4, 10, true}.word(),
+                         pm4::PaScVportScissorBr{92, 25}.word()};
+  CHECK(std::search(words.begin(), words.end(), scissor.begin(), scissor.end()) != words.end());
+}
+
 TEST_CASE("a flush waits for shaders before it touches the caches") {
-  CHECK(words_of(kGfx103Ops.flush({})).empty());
+  CHECK(words_of(kGfx103Ops.flush({}, 0)).empty());
   CHECK(words_of(kGfx103Ops.flush({.wait_for_compute = true,
                                    .invalidate_instructions = true,
                                    .invalidate_shader_data = true,
-                                   .invalidate_l2 = true})) ==
+                                   .invalidate_l2 = true},
+                                  0)) ==
         Words{0xc0004600, 0x407, 0xc0065800, 0, 0xffffffff, 0xffffff, 0, 0, 10, 0xc3b1});
 }
 
@@ -76,8 +101,7 @@ TEST_CASE("a shader's registers count its resources in the hardware's granules")
 
 TEST_CASE("large scratch slots are fewer, but a whole workgroup always fits") {
   const auto layout = [](uint32_t bytes_per_lane) {
-    const ScratchLayout result =
-        scratch_layout(navi21(), {.scratch_bytes_per_lane = bytes_per_lane});
+    const ScratchLayout result = scratch_layout(navi21(), bytes_per_lane * 64);
     return Words{result.bytes_per_wave, result.waves};
   };
   CHECK(layout(4) == Words{1024, 2560});
