@@ -1,4 +1,4 @@
-// Binding state, and dispatching with it.
+// Binding pipelines, descriptors and constants, and dispatching with them.
 #include "vulkan/api.h"
 #include "vulkan/buffer.h"
 #include "vulkan/command_buffer.h"
@@ -55,6 +55,9 @@ void api::CmdBindPipeline(VkCommandBuffer handle, VkPipelineBindPoint bind_point
   BoundState& state = CommandBuffer::from(handle)->bind_point(bind_point).state;
   const Shader* shader = &Pipeline::from(pipeline)->program().shader();
   if (std::exchange(state.shader, shader) != shader) state.changed.shader = true;
+  if (const StaticState* fixed = Pipeline::from(pipeline)->static_state()) {
+    fixed->apply(CommandBuffer::from(handle)->rendering().state());
+  }
 }
 
 void api::CmdBindDescriptorSets(VkCommandBuffer handle, VkPipelineBindPoint bind_point,

@@ -1,9 +1,9 @@
-// Copies and clears of images.
+// Copies, blits, resolves and clears of images.
 #include "util/bits.h"
 #include "vulkan/api.h"
 #include "vulkan/buffer.h"
 #include "vulkan/image.h"
-#include "vulkan/meta/copy.h"
+#include "vulkan/meta/paint.h"
 
 namespace scoria::vk {
 namespace {
@@ -77,6 +77,41 @@ void copy_with_buffer(VkCommandBuffer handle, VkBuffer buffer, VkImage image_han
   }
 }
 
+template <typename Region>
+void resolve_image(VkCommandBuffer handle, VkImage source, VkImage destination,
+                   std::span<const Region> regions) {
+  constexpr VkImageAspectFlags kColor = VK_IMAGE_ASPECT_COLOR_BIT;
+  for (const Region& region : regions) {
+    meta::resolve(
+        *CommandBuffer::from(handle), kColor,
+        surface_of(*Image::from(source), kColor, region.srcSubresource, region.srcOffset),
+        surface_of(*Image::from(destination), kColor, region.dstSubresource, region.dstOffset),
+        blocks_of(*Image::from(source), region.srcSubresource, region.extent));
+  }
+}
+
+meta::Box box_of(const Image& image, const VkImageSubresourceLayers& layers,
+                 std::span<const VkOffset3D, 2> corners) {
+  meta::Box box{
+      image.level_view(layers.aspectMask, layers.mipLevel),
+      {{{corners[0].x, corners[0].y, corners[0].z}, {corners[1].x, corners[1].y, corners[1].z}}}};
+  if (image.description().type != VK_IMAGE_TYPE_3D) {
+    box.corners[0][2] = static_cast<int32_t>(layers.baseArrayLayer);
+    box.corners[1][2] = static_cast<int32_t>(layers.baseArrayLayer + image.count_layers(layers));
+  }
+  return box;
+}
+
+template <typename Region>
+void blit_image(VkCommandBuffer handle, VkImage source, VkImage destination,
+                std::span<const Region> regions, VkFilter filter) {
+  for (const Region& region : regions) {
+    meta::blit(*CommandBuffer::from(handle),
+               box_of(*Image::from(source), region.srcSubresource, region.srcOffsets),
+               box_of(*Image::from(destination), region.dstSubresource, region.dstOffsets), filter);
+  }
+}
+
 void clear_image(VkCommandBuffer handle, VkImage image_handle, const VkClearValue& value,
                  std::span<const VkImageSubresourceRange> ranges) {
   const Image& image = *Image::from(image_handle);
@@ -129,6 +164,33 @@ void api::CmdClearColorImage(VkCommandBuffer handle, VkImage image, VkImageLayou
                              const VkClearColorValue* color, uint32_t count,
                              const VkImageSubresourceRange* ranges) {
   clear_image(handle, image, {.color = *color}, {ranges, count});
+}
+
+void api::CmdClearDepthStencilImage(VkCommandBuffer handle, VkImage image, VkImageLayout,
+                                    const VkClearDepthStencilValue* value, uint32_t count,
+                                    const VkImageSubresourceRange* ranges) {
+  clear_image(handle, image, {.depthStencil = *value}, {ranges, count});
+}
+
+void api::CmdResolveImage(VkCommandBuffer handle, VkImage source, VkImageLayout,
+                          VkImage destination, VkImageLayout, uint32_t count,
+                          const VkImageResolve* regions) {
+  resolve_image(handle, source, destination, std::span(regions, count));
+}
+
+void api::CmdResolveImage2(VkCommandBuffer handle, const VkResolveImageInfo2* info) {
+  resolve_image(handle, info->srcImage, info->dstImage,
+                std::span(info->pRegions, info->regionCount));
+}
+
+void api::CmdBlitImage(VkCommandBuffer handle, VkImage source, VkImageLayout, VkImage destination,
+                       VkImageLayout, uint32_t count, const VkImageBlit* regions, VkFilter filter) {
+  blit_image(handle, source, destination, std::span(regions, count), filter);
+}
+
+void api::CmdBlitImage2(VkCommandBuffer handle, const VkBlitImageInfo2* info) {
+  blit_image(handle, info->srcImage, info->dstImage, std::span(info->pRegions, info->regionCount),
+             info->filter);
 }
 
 }  // namespace scoria::vk

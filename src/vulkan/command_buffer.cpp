@@ -2,10 +2,12 @@
 
 #include "vulkan/api.h"
 #include "vulkan/device.h"
+#include "vulkan/render_pass.h"
 
 namespace scoria::vk {
 
-VkResult CommandBuffer::init() {
+VkResult CommandBuffer::init(VkCommandBufferLevel level) {
+  is_secondary_ = level == VK_COMMAND_BUFFER_LEVEL_SECONDARY;
   encoder_ = device().hardware().create_encoder(device(), stream_, allocator());
   return encoder_ ? VK_SUCCESS : VK_ERROR_OUT_OF_HOST_MEMORY;
 }
@@ -14,6 +16,25 @@ void CommandBuffer::reset() {
   stream_.reset();
   compute_.state = {};
   graphics_.state = {};
+  rendering_.reset();
+  render_pass_.pass = nullptr;
+}
+
+void CommandBuffer::begin(const VkCommandBufferBeginInfo& info) {
+  reset();
+  if (!is_secondary_ || !info.pInheritanceInfo) return;
+  const VkCommandBufferInheritanceInfo& inherited = *info.pInheritanceInfo;
+  rendering_.state().counts_samples = inherited.occlusionQueryEnable;
+  if (!(info.flags & VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT)) return;
+  if (const RenderPass* pass = RenderPass::from(inherited.renderPass)) {
+    rendering_.inherit(pass->formats(inherited.subpass),
+                       pass->subpasses()[inherited.subpass].view_mask);
+  } else if (const auto* dynamic = find_chained<VkCommandBufferInheritanceRenderingInfo>(
+                 inherited.pNext, VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_RENDERING_INFO)) {
+    TargetFormats formats = formats_of(*dynamic);
+    formats.samples = std::max<uint32_t>(dynamic->rasterizationSamples, 1);
+    rendering_.inherit(formats, dynamic->viewMask);
+  }
 }
 
 void CommandBuffer::full_barrier() const {
@@ -27,8 +48,8 @@ void CommandBuffer::end_operation() const {
   if (device().debug().has(DebugFlag::flushall)) full_barrier();
 }
 
-VkResult api::BeginCommandBuffer(VkCommandBuffer handle, const VkCommandBufferBeginInfo*) {
-  CommandBuffer::from(handle)->reset();
+VkResult api::BeginCommandBuffer(VkCommandBuffer handle, const VkCommandBufferBeginInfo* info) {
+  CommandBuffer::from(handle)->begin(*info);
   return VK_SUCCESS;
 }
 
@@ -45,8 +66,7 @@ void api::CmdExecuteCommands(VkCommandBuffer handle, uint32_t count,
                              const VkCommandBuffer* secondaries) {
   CommandBuffer& primary = *CommandBuffer::from(handle);
   for (VkCommandBuffer secondary : std::span(secondaries, count)) {
-    const CommandStream& stream = CommandBuffer::from(secondary)->stream();
-    primary.stream().append(stream, 0, stream.word_count());
+    primary.rendering().execute(*CommandBuffer::from(secondary));
   }
   primary.compute_state().changed = {};
 }

@@ -20,10 +20,10 @@ class CommandPool : public DeviceObject<CommandPool, VkCommandPool> {
     return VK_SUCCESS;
   }
 
-  VkResult allocate(VkCommandBuffer& handle) {
+  VkResult allocate(VkCommandBufferLevel level, VkCommandBuffer& handle) {
     Owned<CommandBuffer> buffer = allocator().make<CommandBuffer>(device(), queue_, allocator());
     if (!buffer) return VK_ERROR_OUT_OF_HOST_MEMORY;
-    SCORIA_TRY(buffer->init());
+    SCORIA_TRY(buffer->init(level));
     handle = buffer.release()->handle();
     buffers_.push_back(CommandBuffer::from(handle));
     return VK_SUCCESS;
@@ -68,7 +68,7 @@ VkResult api::AllocateCommandBuffers(VkDevice, const VkCommandBufferAllocateInfo
                                      VkCommandBuffer* buffers) {
   CommandPool& pool = *CommandPool::from(info->commandPool);
   for (uint32_t i = 0; i < info->commandBufferCount; ++i) {
-    if (const VkResult result = pool.allocate(buffers[i]); result != VK_SUCCESS) {
+    if (const VkResult result = pool.allocate(info->level, buffers[i]); result != VK_SUCCESS) {
       pool.release({buffers, i});
       std::fill_n(buffers, info->commandBufferCount, VK_NULL_HANDLE);
       return result;

@@ -31,23 +31,13 @@ struct EntryGuard<Result (*)(Args...)> {
       return failure_as<Result>(VK_ERROR_OUT_OF_HOST_MEMORY);
     }
   }
-
-  static VKAPI_ATTR Result VKAPI_CALL refuse(Args... /*arguments*/) noexcept {
-    return failure_as<Result>(VK_ERROR_FEATURE_NOT_PRESENT);
-  }
 };
 
-// These two return the address that the loader gets. A table of them needs no start-up code.
+// Returns the address that the loader gets. A table of them needs no start-up code.
 template <auto kFunction>
 PFN_vkVoidFunction guarded() {
   return reinterpret_cast<PFN_vkVoidFunction>(
       &EntryGuard<decltype(kFunction)>::template call<kFunction>);
-}
-
-// For a command that needs a kind of queue that no device has.
-template <typename Function>
-PFN_vkVoidFunction refused() {
-  return reinterpret_cast<PFN_vkVoidFunction>(&EntryGuard<Function>::refuse);
 }
 
 }  // namespace scoria::vk

@@ -9,10 +9,7 @@ import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
-from registry import Command, EntryPoint, Member, Registry, Struct, Version, parse_version
-
-# A command that no queue of these kinds accepts cannot be called validly, and needs no function.
-QUEUE_KINDS = {"compute", "transfer"}
+from registry import EntryPoint, Member, Registry, Struct, Version, parse_version
 
 LEVELS = {
     "VkInstance": "instance",
@@ -34,10 +31,6 @@ RENAMED = {
 Lines = Iterator[str]
 
 
-def is_accepted(command: Command) -> bool:
-    return not command.queues or bool(command.queues & QUEUE_KINDS)
-
-
 def enumerator(extension: str) -> str:
     return extension.removeprefix("VK_").lower()
 
@@ -45,17 +38,13 @@ def enumerator(extension: str) -> str:
 def api_header(registry: Registry) -> Lines:
     yield "#pragma once\n#include <vulkan/vulkan_core.h>\nnamespace scoria::vk::api {"
     for command in {e.command.name: e.command for e in registry.entry_points()}.values():
-        if is_accepted(command):
-            yield f"{command.result} {command.name[2:]}({', '.join(command.parameters)});"
+        yield f"{command.result} {command.name[2:]}({', '.join(command.parameters)});"
     yield "}"
 
 
 def entry_point_row(entry: EntryPoint) -> str:
     command = entry.command
-    if is_accepted(command):
-        function = f"guarded<api::{command.name[2:]}>"
-    else:
-        function = f"refused<PFN_{command.name}>"
+    function = f"guarded<api::{command.name[2:]}>"
     level = LEVELS.get(command.parameters[0], "global")
     if entry.version:
         provider = f".version = VK_API_VERSION_{entry.version[0]}_{entry.version[1]}"

@@ -7,6 +7,7 @@
 #include "vulkan/device.h"
 #include "vulkan/pipeline_cache.h"
 #include "vulkan/pipeline_layout.h"
+#include "vulkan/pipeline_state.h"
 #include "vulkan/shader_module.h"
 
 namespace scoria::vk {
@@ -130,6 +131,39 @@ VkResult Pipeline::init(const VkComputePipelineCreateInfo& info, PipelineCache* 
     source.key.subgroup_size = required->requiredSubgroupSize;
   }
   return program_.init(source);
+}
+
+VkResult Pipeline::init(const VkGraphicsPipelineCreateInfo& info, PipelineCache* cache) {
+  StageReader stages(device(), allocator().temporary(), "vkCreateGraphicsPipelines");
+  if (!device().description().has_graphics_queue) {
+    stages.refuse("the device has no graphics queue");
+    return VK_ERROR_FEATURE_NOT_PRESENT;
+  }
+  const VkPipelineShaderStageCreateInfo* vertex = nullptr;
+  const VkPipelineShaderStageCreateInfo* fragment = nullptr;
+  for (const VkPipelineShaderStageCreateInfo& stage : std::span(info.pStages, info.stageCount)) {
+    if (stage.stage != VK_SHADER_STAGE_VERTEX_BIT && stage.stage != VK_SHADER_STAGE_FRAGMENT_BIT) {
+      return stages.refuse("the only graphics stages are vertex and fragment");
+    }
+    (stage.stage == VK_SHADER_STAGE_VERTEX_BIT ? vertex : fragment) = &stage;
+  }
+  if (!vertex) return stages.refuse("the pipeline has no vertex stage");
+
+  const PipelineState fixed(info);
+  static_state_ = allocator().make<StaticState>(fixed.state);
+  if (!static_state_) return VK_ERROR_OUT_OF_HOST_MEMORY;
+  SCORIA_TRY(stages.add(Stage::vertex, *vertex));
+  if (fragment && fixed.rasterizes) SCORIA_TRY(stages.add(Stage::fragment, *fragment));
+  ProgramSource source = stages.source(info.layout, info.flags, cache);
+  source.key.graphics = fixed.key;
+  return program_.init(source);
+}
+
+VkResult api::CreateGraphicsPipelines(VkDevice device, VkPipelineCache cache, uint32_t count,
+                                      const VkGraphicsPipelineCreateInfo* infos,
+                                      const VkAllocationCallbacks* callbacks,
+                                      VkPipeline* pipelines) {
+  return create_pipelines(device, cache, std::span(infos, count), callbacks, pipelines);
 }
 
 VkResult api::CreateComputePipelines(VkDevice device, VkPipelineCache cache, uint32_t count,

@@ -82,6 +82,20 @@ void store_result(std::byte* out, size_t index, VkQueryResultFlags flags, uint64
   }
 }
 
+// With multiview a query takes one for each view. The first has the result, and the others 0.
+void make_available(CommandBuffer& commands, const QueryPool& pool, uint32_t query) {
+  for (uint32_t i = 0; i < commands.rendering().view_count(); ++i) {
+    commands.encoder().signal_word(pool.availability(query + i), kAvailable);
+  }
+}
+
+void count_samples(CommandBuffer& commands, uint64_t address, bool from_now_on) {
+  commands.encoder().write_sample_counts(address);
+  GraphicsState& state = commands.rendering().state();
+  state.counts_samples = from_now_on;
+  state.changed.add(StateGroup::counts_samples);
+}
+
 }  // namespace
 
 VkResult api::CreateQueryPool(VkDevice device, const VkQueryPoolCreateInfo* info,
@@ -148,8 +162,15 @@ void api::CmdResetQueryPool(VkCommandBuffer handle, VkQueryPool pool_handle, uin
   commands.full_barrier();
 }
 
-void api::CmdBeginQuery(VkCommandBuffer, VkQueryPool, uint32_t, VkQueryControlFlags) {}
-void api::CmdEndQuery(VkCommandBuffer, VkQueryPool, uint32_t) {}
+void api::CmdBeginQuery(VkCommandBuffer handle, VkQueryPool pool, uint32_t query,
+                        VkQueryControlFlags) {
+  count_samples(*CommandBuffer::from(handle), QueryPool::from(pool)->address(query), true);
+}
+
+void api::CmdEndQuery(VkCommandBuffer handle, VkQueryPool pool, uint32_t query) {
+  count_samples(*CommandBuffer::from(handle), QueryPool::from(pool)->end_address(query), false);
+  make_available(*CommandBuffer::from(handle), *QueryPool::from(pool), query);
+}
 
 void api::CmdWriteTimestamp(VkCommandBuffer handle, VkPipelineStageFlagBits stage, VkQueryPool pool,
                             uint32_t query) {
@@ -159,10 +180,9 @@ void api::CmdWriteTimestamp(VkCommandBuffer handle, VkPipelineStageFlagBits stag
 // Vulkan lets a timestamp be taken at any later stage.
 void api::CmdWriteTimestamp2(VkCommandBuffer handle, VkPipelineStageFlags2, VkQueryPool pool_handle,
                              uint32_t query) {
-  Encoder& encoder = CommandBuffer::from(handle)->encoder();
   const QueryPool& pool = *QueryPool::from(pool_handle);
-  encoder.write_timestamp(pool.end_address(query));
-  encoder.signal_word(pool.availability(query), kAvailable);
+  CommandBuffer::from(handle)->encoder().write_timestamp(pool.end_address(query));
+  make_available(*CommandBuffer::from(handle), pool, query);
 }
 
 }  // namespace scoria::vk

@@ -15,7 +15,6 @@ class Command:
     name: str
     result: str
     parameters: list[str]  # Their types.
-    queues: set[str]  # The kinds of queue that accept it; empty if it needs none.
 
 
 @dataclass(frozen=True)
@@ -133,13 +132,10 @@ class Registry:
         element = self._commands[name]
         if alias := element.get("alias"):
             return self._command(alias)
-        # Later registries spell `compute` as VK_QUEUE_COMPUTE_BIT.
-        queues = re.sub("VK_QUEUE_|_BIT", "", element.get("queues", "")).lower()
         return Command(
             name,
             element.findtext("proto/type", ""),
             [type_of(parameter) for parameter in children(element, "param")],
-            set(queues.split(",")) - {""},
         )
 
     def _required(self, tag: str) -> Iterator[tuple[Element, str]]:

@@ -5,6 +5,7 @@
 #include "util/bits.h"
 #include "vulkan/device.h"
 #include "vulkan/meta/launch.h"
+#include "vulkan/meta/paint.h"
 
 namespace scoria::vk::meta {
 namespace {
@@ -128,14 +129,16 @@ class Piece {
   VkExtent3D extent_;
 };
 
-bool can_store(CommandBuffer& commands, const Surface& destination) {
-  const Device& device = commands.device();
-  if (shape_of(destination) != Shape::multisampled ||
-      device.description().features.shaderStorageImageMultisample) {
-    return true;
-  }
-  device.report_error(VK_OBJECT_TYPE_COMMAND_BUFFER, commands,
-                      "this GPU needs a graphics queue to write to a multisampled image");
+bool can_store(const CommandBuffer& commands, const Surface& destination) {
+  return shape_of(destination) != Shape::multisampled ||
+         commands.device().description().features.shaderStorageImageMultisample;
+}
+
+bool can_draw(CommandBuffer& commands) {
+  if (commands.stream().queue() == QueueKind::graphics) return true;
+  commands.device().report_error(
+      VK_OBJECT_TYPE_COMMAND_BUFFER, commands,
+      "this GPU needs a graphics queue to write to a multisampled image");
   commands.stream().fail(VK_ERROR_FEATURE_NOT_PRESENT);
   return false;
 }
@@ -145,7 +148,10 @@ bool can_store(CommandBuffer& commands, const Surface& destination) {
 // It halves a region that no view can hold, so it recurses at most 25 deep.
 void copy(CommandBuffer& commands, const Surface& source,  // NOLINT(misc-no-recursion)
           const Surface& destination, VkExtent3D extent) {
-  if (!can_store(commands, destination)) return;
+  if (!can_store(commands, destination)) {
+    if (can_draw(commands)) copy_by_drawing(commands, source, destination, extent);
+    return;
+  }
   const Piece piece(commands, extent);
   if (piece.fits(source) && piece.fits(destination)) return piece.run({}, {}, &source, destination);
   const uint32_t slices = extent.depth / 2;
@@ -163,7 +169,10 @@ void copy_scaled(CommandBuffer& commands, const Surface& source, const Surface& 
 
 void fill(CommandBuffer& commands, const Surface& destination, VkExtent3D extent,
           const VkClearValue& value) {
-  if (!can_store(commands, destination)) return;
+  if (!can_store(commands, destination)) {
+    if (can_draw(commands)) fill_by_drawing(commands, destination, extent, value);
+    return;
+  }
   const RawTexel texel = pack_texel(format_info(destination.view.plane().format), value);
   Piece(commands, extent).run({}, {.constant = texel}, nullptr, destination);
 }

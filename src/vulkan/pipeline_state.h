@@ -1,0 +1,21 @@
+// Reads the fixed-function state of a graphics pipeline.
+#pragma once
+
+#include "vulkan/static_state.h"
+
+namespace scoria::vk {
+
+struct PipelineState {
+  explicit PipelineState(const VkGraphicsPipelineCreateInfo& info);
+
+  StaticState state;
+  GraphicsKey key;
+  bool rasterizes = true;  // It may, at least.
+};
+
+// The parts of the key that follow from state which is never dynamic.
+GraphicsKey key_for(const GraphicsState& state);
+// Turns off what has no effect, as graphics_state.h promises.
+void simplify(GraphicsState& state);
+
+}  // namespace scoria::vk
