@@ -25,7 +25,7 @@ uint32_t stride_of(const Type& pointer_type) {
                               ? pointer_type.element->packed_bytes
                               : pointer_type.array_stride;
   if (stride == 0) malformed("the pointer's type has no ArrayStride");
-  return stride;
+  return aligned(stride, *pointer_type.element, "ArrayStride");
 }
 
 Operand pointer_operand(Context& context, uint32_t id) {

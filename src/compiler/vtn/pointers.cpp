@@ -13,8 +13,8 @@ void descend_to_member(Pointer& pointer, uint32_t index) {
   const Member& member = structure.members[index];
   if (has_explicit_layout(pointer.space())) {
     if (member.offset == Member::kNoOffset) malformed("member {} has no Offset", index);
-    pointer.offset += member.offset;
-    pointer.matrix_stride = member.matrix_stride;
+    pointer.offset += aligned(member.offset, *member.type, "Offset");
+    pointer.matrix_stride = aligned(member.matrix_stride, *member.type, "MatrixStride");
     pointer.row_major = member.row_major && member.matrix_stride != 0;
     pointer.qualifiers |= member.qualifiers;
   } else {
@@ -30,7 +30,7 @@ uint32_t stride_of(const Pointer& pointer) {
   if (!has_explicit_layout(pointer.space())) return type.element->packed_bytes;
   if (type.kind == Type::Kind::array) {
     if (type.array_stride == 0) malformed("an array has no ArrayStride");
-    return type.array_stride;
+    return aligned(type.array_stride, type, "ArrayStride");
   }
   if (type.kind == Type::Kind::vector) {
     return pointer.row_major ? pointer.matrix_stride : type.alignment;

@@ -68,6 +68,13 @@ struct Pointer {
   Space space() const { return storage->space; }
 };
 
+// Returns `bytes`. Accesses promise the alignment of their scalars, but only a layout that is used
+// must keep it.
+inline uint32_t aligned(uint32_t bytes, const Type& type, const char* what) {
+  if (bytes & (type.alignment - 1)) malformed("the {} {} is not a multiple of {}", what, bytes, type.alignment);
+  return bytes;
+}
+
 // Moves the pointer to a member, element, column or component of its pointee.
 void descend(Context& context, Pointer& pointer, uint32_t index);
 

@@ -64,19 +64,11 @@ Type vector_or_matrix_type(Kind kind, const Type& element, uint32_t length) {
   return type;
 }
 
-// Accesses promise the alignment of their scalars.
-uint32_t aligned(uint32_t bytes, const Type& type, const char* what) {
-  if (bytes % type.alignment != 0) {
-    malformed("the {} {} is not a multiple of {}", what, bytes, type.alignment);
-  }
-  return bytes;
-}
-
 Type array_type(Context& context, Instruction instruction, uint32_t length) {
   const Type& element = context.type(instruction[2]);
   Type type = sequence_type(Kind::array, element, length);
   const auto stride = find_decoration(context, instruction[1], spv::DecorationArrayStride);
-  type.array_stride = aligned(stride.value_or(0), element, "ArrayStride");
+  type.array_stride = stride.value_or(0);
   return type;
 }
 
@@ -89,9 +81,9 @@ uint32_t array_length(Context& context, uint32_t id) {
 
 void decorate_member(Member& member, const Decoration& decoration) {
   if (decoration.kind == spv::DecorationOffset) {
-    member.offset = aligned(decoration.operand, *member.type, "Offset");
+    member.offset = decoration.operand;
   } else if (decoration.kind == spv::DecorationMatrixStride) {
-    member.matrix_stride = aligned(decoration.operand, *member.type, "MatrixStride");
+    member.matrix_stride = decoration.operand;
   }
   member.row_major |= decoration.kind == spv::DecorationRowMajor;
   member.qualifiers |= qualifier_of(decoration);
@@ -153,7 +145,7 @@ Type pointer_type(Context& context, Instruction instruction, const Type& pointee
   type.scalars = type.numeric.components;
   type.packed_bytes = type.scalars * type.alignment;
   const auto stride = find_decoration(context, instruction[1], spv::DecorationArrayStride);
-  type.array_stride = aligned(stride.value_or(0), pointee, "ArrayStride");
+  type.array_stride = stride.value_or(0);
   return type;
 }
 
