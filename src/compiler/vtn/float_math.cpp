@@ -112,9 +112,10 @@ Value FloatMath::atan2(Value y, Value x) {
   const Value height = builder_.fabs(y);
   const Value larger = builder_.fmax(width, height);
   const Value smaller = builder_.fmin(width, height);
-  // The reciprocal of the largest floats is a denormal, which may be flushed.
+  // The reciprocal of the largest floats is a denormal, which may be flushed. So may a quarter of
+  // the smallest, but beside a large divisor the quotient would be too.
   const Value one = number(1);
-  const Value is_large = builder_.flt(one, larger);
+  const Value is_large = builder_.flt(number(4), larger);
   const Value factor = builder_.select(is_large, number(0.25), one);
   const Value divisor = builder_.fmul(larger, factor);
   const Value quotient = builder_.fdiv(builder_.fmul(smaller, factor), divisor);

@@ -71,7 +71,8 @@ struct Pointer {
 // Returns `bytes`. Accesses promise the alignment of their scalars, but only a layout that is used
 // must keep it.
 inline uint32_t aligned(uint32_t bytes, const Type& type, const char* what) {
-  if (bytes & (type.alignment - 1)) malformed("the {} {} is not a multiple of {}", what, bytes, type.alignment);
+  if (bytes & (type.alignment - 1))
+    malformed("the {} {} is not a multiple of {}", what, bytes, type.alignment);
   return bytes;
 }
 

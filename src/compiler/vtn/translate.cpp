@@ -57,8 +57,11 @@ nir::Shader translate(const StageSource& source, const Options& options, nir::Re
     run(context, source, options);
   } catch (const CompileError& error) {
     if (error.kind() == ErrorKind::out_of_memory) throw;
+    constexpr const char* kSubjects[] = {"SPIR-V", "SPIR-V of the vertex shader,",
+                                         "SPIR-V of the fragment shader,"};
+    const char* subject = kSubjects[static_cast<size_t>(source.stage)];
     if (!context.current) fail(error.kind(), "SPIR-V: {}", error.what());
-    fail(error.kind(), "SPIR-V word {}, {}: {}", context.current.words() - module.words.data(),
+    fail(error.kind(), "{} word {}, {}: {}", subject, context.current.words() - module.words.data(),
          opcode_name(context.current.opcode()), error.what());
   }
   return shader;

@@ -123,6 +123,17 @@ const Function kFunctions[] = {
 
 }  // namespace
 
+TEST_CASE("Atan2 keeps its tiniest and its largest operands where denormals are flushed") {
+  Arena arena;
+  nir::Shader shader = translate(module_of("", {"OpExtInst %float %glsl Atan2 %f0 %f1"}), arena);
+  shader.interface.float_mode.denormals(32) = nir::Denormals::flush;
+  for (const auto& [y, x] : {std::pair(0x1.bp-125F, 1.7F), std::pair(2e38F, 3e38F)}) {
+    Words input = {std::bit_cast<uint32_t>(y), std::bit_cast<uint32_t>(x)};
+    input.resize(size_t{kSlots} * kLanes);
+    CHECK(std::abs(std::bit_cast<float>(run(shader, input)[0]) / std::atan2(y, x) - 1) < 2e-4);
+  }
+}
+
 TEST_CASE("functions of floats have the precision that Vulkan asks") {
   Random random(1);
   for (const Function& function : kFunctions) {
