@@ -39,6 +39,7 @@ struct Description {
   uint32_t buffer_alignment = 0;
   uint32_t code_alignment = 0;
   StreamFormat stream_format;
+  bool has_any_linear_shape = false;  // See ImageDescription.
   SampleCounters sample_counters;
   bool has_graphics_queue = false;  // Shared code sets this, before the vendor describes itself.
   // A compute queue stays beside the graphics queue. That needs shaderStorageImageMultisample.

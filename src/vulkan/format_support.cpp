@@ -57,8 +57,9 @@ VkImageUsageFlags usage_for(VkFormatFeatureFlags2 features) {
   return usage;
 }
 
-bool is_supported(const Hardware& hardware, const VkPhysicalDeviceImageFormatInfo2& info,
+bool is_supported(const PhysicalDevice& device, const VkPhysicalDeviceImageFormatInfo2& info,
                   VkImageUsageFlags usage) {
+  const Hardware& hardware = device.hardware();
   constexpr VkImageCreateFlags kRefusedFlags =
       VK_IMAGE_CREATE_SPARSE_BINDING_BIT | VK_IMAGE_CREATE_SPARSE_RESIDENCY_BIT |
       VK_IMAGE_CREATE_SPARSE_ALIASED_BIT | VK_IMAGE_CREATE_PROTECTED_BIT |
@@ -74,8 +75,9 @@ bool is_supported(const Hardware& hardware, const VkPhysicalDeviceImageFormatInf
   if (info.type == VK_IMAGE_TYPE_3D && !format.is_color()) return false;
   if (info.type == VK_IMAGE_TYPE_1D && format.is_compressed()) return false;
   if (info.tiling == VK_IMAGE_TILING_LINEAR) {
-    return info.type != VK_IMAGE_TYPE_3D && format.is_color() &&
-           !(info.flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT);
+    const bool is_flat =
+        info.type != VK_IMAGE_TYPE_3D && !(info.flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT);
+    return format.is_color() && (is_flat || device.description().has_any_linear_shape);
   }
   return true;
 }
@@ -162,17 +164,19 @@ VkResult api::GetPhysicalDeviceImageFormatProperties2(VkPhysicalDevice handle,
   const auto* external = find_chained<VkPhysicalDeviceExternalImageFormatInfo>(
       info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO);
   const VkImageUsageFlags usage = info->usage | (stencil ? stencil->stencilUsage : 0);
-  if ((external && external->handleType != 0) || !is_supported(device.hardware(), *info, usage)) {
+  if ((external && external->handleType != 0) || !is_supported(device, *info, usage)) {
     return VK_ERROR_FORMAT_NOT_SUPPORTED;
   }
 
   const Properties& limits = device.description().properties;
   const VkExtent3D extent = largest_extent(limits, info->type);
-  const bool linear = info->tiling == VK_IMAGE_TILING_LINEAR;
+  const bool is_single =
+      info->tiling == VK_IMAGE_TILING_LINEAR && !device.description().has_any_linear_shape;
   properties->imageFormatProperties = {
       .maxExtent = extent,
-      .maxMipLevels = linear ? 1 : static_cast<uint32_t>(std::bit_width(extent.width)),
-      .maxArrayLayers = linear || info->type == VK_IMAGE_TYPE_3D ? 1 : limits.maxImageArrayLayers,
+      .maxMipLevels = is_single ? 1 : static_cast<uint32_t>(std::bit_width(extent.width)),
+      .maxArrayLayers =
+          is_single || info->type == VK_IMAGE_TYPE_3D ? 1 : limits.maxImageArrayLayers,
       .sampleCounts = sample_counts(device, *info, usage),
       .maxResourceSize = limits.maxMemoryAllocationSize};
   return VK_SUCCESS;

@@ -38,8 +38,10 @@ const char* find_fault(const Device& device, const ImageDescription& image) {
       image.levels > static_cast<uint32_t>(std::bit_width(longest))) {
     return "its extent, levels or layers are out of range";
   }
-  if (linear && std::max({depth, image.levels, image.layers, image.samples}) > 1) {
-    return "a linear image has one slice, level, layer and sample";
+  if (linear && image.samples > 1) return "a linear image has one sample";
+  if (linear && !device.description().has_any_linear_shape &&
+      std::max({depth, image.levels, image.layers}) > 1) {
+    return "a linear image has one slice, level and layer";
   }
   return nullptr;
 }
@@ -117,10 +119,11 @@ void api::GetDeviceImageMemoryRequirements(VkDevice device,
 
 void api::GetImageSubresourceLayout(VkDevice, VkImage image, const VkImageSubresource* subresource,
                                     VkSubresourceLayout* layout) {
-  const PlaneLayout& plane = Image::from(image)->layout().plane(subresource->aspectMask);
+  const ImageLayout& whole = Image::from(image)->layout();
+  const PlaneLayout& plane = whole.plane(subresource->aspectMask);
   const LevelLayout& level = plane.levels[subresource->mipLevel];
   *layout = {.offset = plane.offset + subresource->arrayLayer * plane.layer_pitch + level.offset,
-             .size = level.slice_pitch,
+             .size = level.slice_pitch * whole.image.level_extent(subresource->mipLevel).depth,
              .rowPitch = level.row_pitch,
              .arrayPitch = plane.layer_pitch,
              .depthPitch = level.slice_pitch};

@@ -27,7 +27,8 @@ struct FormatFeatures {
   VkFormatFeatureFlags2 buffer = 0;
 };
 
-// Linear tiling comes only with 1D or 2D colour images of one level, layer and sample.
+// Linear tiling comes only with colour images of one sample. Without
+// Description::has_any_linear_shape they are 1D or 2D, with one level and layer.
 struct ImageDescription {
   VkImageType type = VK_IMAGE_TYPE_2D;
   VkFormat format = VK_FORMAT_UNDEFINED;

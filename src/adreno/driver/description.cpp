@@ -52,6 +52,7 @@ void describe_images(vk::Description& description) {
   description.extensions.add({vk::Extension::ext_4444_formats,
                               vk::Extension::ext_image_2d_view_of_3d,
                               vk::Extension::ext_sampler_filter_minmax});
+  description.has_any_linear_shape = true;
   vk::Features& features = description.features;
   for (VkBool32* feature :
        {&features.samplerAnisotropy, &features.textureCompressionETC2,
