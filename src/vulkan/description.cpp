@@ -254,6 +254,7 @@ Description common_description(bool has_graphics_queue) {
   describe_image_limits(description.properties);
   describe_shader_interface_limits(description.properties);
   describe_graphics_limits(description.properties);
+  describe_common_shader_features(description);
   if (has_graphics_queue) describe_graphics_queue(description);
   return description;
 }

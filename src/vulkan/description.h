@@ -40,6 +40,7 @@ struct Description {
   uint32_t code_alignment = 0;
   StreamFormat stream_format;
   bool has_any_linear_shape = false;  // See ImageDescription.
+  uint32_t timestamp_bits = 64;
   SampleCounters sample_counters;
   bool has_graphics_queue = false;  // Shared code sets this, before the vendor describes itself.
   // A compute queue stays beside the graphics queue. That needs shaderStorageImageMultisample.
@@ -56,7 +57,7 @@ struct Description {
 Description common_description(bool has_graphics_queue);
 // Sets what follows from the vendor's part.
 void complete_description(Description& description);
-// The types, subgroup operations, pointers and descriptor indexing that every back end offers.
+// The part of common_description() that every back end must compile.
 void describe_common_shader_features(Description& description);
 
 }  // namespace scoria::vk

@@ -77,7 +77,7 @@ class Encoder {
   virtual void wait_for_word(uint64_t address, uint32_t value) = 0;
   // Writes the 64-bit clock to such memory once all earlier commands have finished, and before a
   // later signal_word(). The vendor sets timestampPeriod.
-  virtual void write_timestamp(uint64_t /*address*/) {}
+  virtual void write_timestamp(uint64_t address) = 0;
 
   // The rest is for a graphics queue. The two BoundStates are apart: where a dispatch or transfer
   // overwrites what draws use, or the reverse, the encoder must write that again by itself.

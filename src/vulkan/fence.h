@@ -16,6 +16,7 @@ class Fence : public DeviceObject<Fence, VkFence> {
 
   // The fence is signaled when this is reached.
   drm::SyncPoint point() const { return timeline_.at(value_); }
+  VkResult signal() { return timeline_.signal(value_); }
   void reset() { ++value_; }
 
  private:

@@ -36,7 +36,7 @@ def enumerator(extension: str) -> str:
 
 
 def api_header(registry: Registry) -> Lines:
-    yield "#pragma once\n#include <vulkan/vulkan_core.h>\nnamespace scoria::vk::api {"
+    yield '#pragma once\n#include "vulkan/wsi/x11_types.h"\nnamespace scoria::vk::api {'
     for command in {e.command.name: e.command for e in registry.entry_points()}.values():
         yield f"{command.result} {command.name[2:]}({', '.join(command.parameters)});"
     yield "}"
@@ -167,12 +167,12 @@ def capabilities_source(registry: Registry) -> Lines:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("registry", type=Path)
-    parser.add_argument("extensions", type=Path)
+    parser.add_argument("extensions", type=Path, nargs="+")
     parser.add_argument("version", type=parse_version)
     parser.add_argument("directory", type=Path)
     arguments = parser.parse_args()
 
-    lines = arguments.extensions.read_text(encoding="utf-8").splitlines()
+    lines = "".join(path.read_text(encoding="utf-8") for path in arguments.extensions).splitlines()
     words = [word for line in lines for word in line.partition("#")[0].split()]
     names = [word.removesuffix("*") for word in words]
     by_vendor = set(names) - set(words)

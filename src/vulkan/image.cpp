@@ -7,6 +7,7 @@
 #include "vulkan/device.h"
 #include "vulkan/device_memory.h"
 #include "vulkan/format_support.h"
+#include "vulkan/wsi/swapchain.h"
 
 namespace scoria::vk {
 namespace {
@@ -136,7 +137,14 @@ VkResult api::BindImageMemory(VkDevice, VkImage image, VkDeviceMemory memory, Vk
 
 VkResult api::BindImageMemory2(VkDevice, uint32_t count, const VkBindImageMemoryInfo* infos) {
   for (const VkBindImageMemoryInfo& info : std::span(infos, count)) {
-    Image::from(info.image)->bind(info.memory, info.memoryOffset);
+    const auto* alias = find_chained<VkBindImageMemorySwapchainInfoKHR>(
+        info.pNext, VK_STRUCTURE_TYPE_BIND_IMAGE_MEMORY_SWAPCHAIN_INFO_KHR);
+    if (alias && alias->swapchain) {
+      Image::from(info.image)
+          ->bind(Swapchain::from(alias->swapchain)->memory_of(alias->imageIndex), 0);
+    } else {
+      Image::from(info.image)->bind(info.memory, info.memoryOffset);
+    }
   }
   return VK_SUCCESS;
 }

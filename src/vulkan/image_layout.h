@@ -106,7 +106,8 @@ enum class Swizzle : uint8_t { r, g, b, a, zero, one };
 // each block's bits as Vulkan defines them for the plane's format. Their type is 1D array, 2D array
 // or 3D, after the image, but a compressed image is viewed as 2D arrays. Multisampled images need
 // such storage views only where the vendor reports shaderStorageImageMultisample; elsewhere they
-// are drawn to, in the image's own format.
+// are drawn to, colours in that format too. Blits and resolves attach any image whose format allows
+// it.
 struct ImageViewDescription {
   const ImageLayout* layout = nullptr;
   uint64_t address = 0;  // Of the image, without the plane's offset.

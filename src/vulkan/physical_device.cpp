@@ -37,7 +37,7 @@ VkQueueFamilyProperties describe_family(const Description& description, uint32_t
   if (description.queue_kind(family) == QueueKind::graphics) flags |= VK_QUEUE_GRAPHICS_BIT;
   return {.queueFlags = flags,
           .queueCount = 1,
-          .timestampValidBits = 64,
+          .timestampValidBits = description.timestamp_bits,
           .minImageTransferGranularity = {1, 1, 1}};
 }
 

@@ -100,8 +100,7 @@ VkResult Queue::submit(std::span<const VkSubmitInfo2> infos, VkFence fence) {
   if (infos.empty() && !fence) return VK_SUCCESS;
   if (device().debug().has(DebugFlag::cmds)) dump(infos);
 
-  Owned<Batch> batch =
-      allocator().make<Batch>(allocator(), preamble_.queue(), preamble_.segment(0));
+  Owned<Batch> batch = allocator().make<Batch>(allocator(), kind(), preamble_.segment(0));
   if (!batch) return VK_ERROR_OUT_OF_HOST_MEMORY;
   SCORIA_TRY(batch->init(infos, fence, progress_.at(batch_count_ + 1)));
   ++batch_count_;

@@ -25,6 +25,7 @@ class Queue : public DeviceObject<Queue, VkQueue> {
   ~Queue();
 
   VkResult init();
+  QueueKind kind() const { return preamble_.queue(); }
   VkResult submit(std::span<const VkSubmitInfo2> infos, VkFence fence);
   VkResult wait_idle();
 

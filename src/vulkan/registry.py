@@ -94,8 +94,8 @@ class Registry:
 
     def extensions(self) -> list[Extension]:
         def spec_version(extension: Element) -> str:
-            names = (name_of(e) for e in extension.iter("enum"))
-            return next(name for name in names if name.endswith("_SPEC_VERSION"))
+            enums = extension.iter("enum")
+            return next(e.attrib["value"] for e in enums if name_of(e).endswith("_SPEC_VERSION"))
 
         return [
             Extension(name_of(e), e.get("type") == "instance", spec_version(e))

@@ -4,11 +4,7 @@
 namespace scoria::vk {
 namespace {
 
-using enum Extension;
-
 void describe_types(Description& description) {
-  description.extensions.add(
-      {khr_8bit_storage, khr_16bit_storage, khr_shader_float16_int8, ext_scalar_block_layout});
   Features& features = description.features;
   features.shaderInt8 = VK_TRUE;
   features.shaderInt16 = VK_TRUE;
@@ -20,8 +16,6 @@ void describe_types(Description& description) {
 }
 
 void describe_subgroups(Description& description) {
-  description.extensions.add(
-      {khr_shader_subgroup_extended_types, ext_shader_subgroup_ballot, ext_shader_subgroup_vote});
   description.features.shaderSubgroupExtendedTypes = VK_TRUE;
   description.features.subgroupBroadcastDynamicId = VK_TRUE;
   description.properties.subgroupSupportedOperations |=
@@ -32,8 +26,6 @@ void describe_subgroups(Description& description) {
 }
 
 void describe_memory(Description& description) {
-  description.extensions.add({khr_vulkan_memory_model, khr_buffer_device_address,
-                              khr_variable_pointers, khr_zero_initialize_workgroup_memory});
   Features& features = description.features;
   features.vulkanMemoryModel = VK_TRUE;
   features.vulkanMemoryModelDeviceScope = VK_TRUE;
@@ -44,7 +36,6 @@ void describe_memory(Description& description) {
 }
 
 void describe_descriptor_indexing(Description& description) {
-  description.extensions.add({ext_descriptor_indexing});
   Features& features = description.features;
   for (VkBool32* feature : {&features.descriptorIndexing,
                             &features.runtimeDescriptorArray,
@@ -75,7 +66,6 @@ void describe_descriptor_indexing(Description& description) {
 }
 
 void describe_arithmetic(Description& description) {
-  description.extensions.add({khr_shader_integer_dot_product});
   description.features.shaderIntegerDotProduct = VK_TRUE;
   Properties& properties = description.properties;
   properties.shaderSignedZeroInfNanPreserveFloat16 = VK_TRUE;

@@ -77,16 +77,16 @@ class Hardware {
   virtual uint32_t descriptor_size(VkDescriptorType type) const = 0;
   virtual void write_buffer_descriptor(VkDescriptorType type, BufferRange range,
                                        std::byte* out) const = 0;
-  virtual void write_image_descriptor(const ImageViewDescription& /*view*/, ImageAccess /*access*/,
-                                      std::byte* /*out*/) const {}
-  virtual void write_texel_buffer_descriptor(const TexelBufferDescription& /*view*/,
-                                             ImageAccess /*access*/, std::byte* /*out*/) const {}
-  virtual void write_sampler_descriptor(const SamplerDescription& /*sampler*/,
-                                        std::byte* /*out*/) const {}
+  virtual void write_image_descriptor(const ImageViewDescription& view, ImageAccess access,
+                                      std::byte* out) const = 0;
+  virtual void write_texel_buffer_descriptor(const TexelBufferDescription& view, ImageAccess access,
+                                             std::byte* out) const = 0;
+  virtual void write_sampler_descriptor(const SamplerDescription& sampler,
+                                        std::byte* out) const = 0;
 
-  virtual FormatFeatures format_features(const FormatInfo& /*format*/) const { return {}; }
+  virtual FormatFeatures format_features(const FormatInfo& format) const = 0;
   // Completes a layout whose `image` is set, and within the device's limits.
-  virtual void lay_out_image(ImageLayout& /*layout*/) const {}
+  virtual void lay_out_image(ImageLayout& layout) const = 0;
 
   virtual std::optional<CompileFailure> compile(const CompileRequest& request, Arena& arena,
                                                 ShaderBinary& binary) const = 0;

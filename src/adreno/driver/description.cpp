@@ -106,6 +106,7 @@ void describe_device(const DeviceInfo& info, vk::Description& description) {
   describe_shader_features(description);
   description.memory = describe_memory(info);
   description.buffer_alignment = kUniformBufferAlignment;
+  description.timestamp_bits = 48;
   description.code_alignment = pm4::kInstructionLineBytes;
   if (description.has_graphics_queue) describe_graphics(description);
 }

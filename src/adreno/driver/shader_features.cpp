@@ -3,7 +3,6 @@
 namespace scoria::adreno {
 
 void describe_shader_features(vk::Description& description) {
-  vk::describe_common_shader_features(description);
   vk::Features& features = description.features;
   // These are loads of words and shifts.
   features.uniformAndStorageBuffer8BitAccess = VK_TRUE;

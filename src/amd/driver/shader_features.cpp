@@ -50,7 +50,6 @@ void describe_arithmetic(vk::Properties& properties) {
 }  // namespace
 
 void describe_shader_features(vk::Description& description) {
-  vk::describe_common_shader_features(description);
   describe_types(description.features);
   describe_atomics(description);
   describe_arithmetic(description.properties);
