@@ -5,7 +5,7 @@
 #include <cerrno>
 #include <vector>
 
-#include "adreno/driver/generation.h"
+#include "adreno/driver/graphics_ops.h"
 #include "adreno/hw/pm4/decode.h"
 #include "adreno/winsys/msm_winsys.h"
 #include "sim/simulator.h"
@@ -80,6 +80,50 @@ TEST_CASE("a shader's needs are rounded up to the registers' units") {
     CHECK_THAT(text, contains(part));
   }
   CHECK_THAT(text_of(kA6xxOps.launch(gpu, config, {})), contains("SP_FS_INSTRLEN lines=0x80"));
+}
+
+TEST_CASE("depth is tested early only where that cannot be observed") {
+  const auto is_early = [](const FragmentConfig& config, const vk::GraphicsState& state) {
+    const std::string text = text_of(kA6xxGraphicsOps.set_depth_stencil(config, state));
+    return text.find("order=late") == std::string::npos;
+  };
+  const vk::GraphicsState tests = {.depth_stencil = {.depth_test = true}};
+  const vk::GraphicsState writes = {.depth_stencil = {.depth_test = true, .depth_write = true}};
+  const vk::GraphicsState counts = {.depth_stencil = {.depth_test = true}, .counts_samples = true};
+  CHECK(is_early({}, writes));
+  CHECK(is_early({.kills = true}, tests));
+  CHECK(is_early({.early_tests = true, .kills = true, .writes_memory = true}, writes));
+  CHECK_FALSE(is_early({.kills = true}, writes));
+  CHECK_FALSE(is_early({.kills = true}, counts));
+  CHECK_FALSE(is_early({.writes_memory = true}, tests));
+  CHECK_FALSE(is_early({.depth_output = 0}, tests));
+}
+
+TEST_CASE("the guard band ends where the rasteriser's coordinates do") {
+  vk::GraphicsState state;
+  state.viewports.viewports[0] = {0, 64, 16384, -64, 0, 1};
+  CHECK_THAT(text_of(kA6xxGraphicsOps.set_rasterizer(state)),
+             contains("horizontal=0x5f vertical=0x1ff"));
+}
+
+TEST_CASE("a logic op passes over float targets") {
+  vk::GraphicsState state = {
+      .formats = {.colors = {VK_FORMAT_R16_SFLOAT, VK_FORMAT_R8_UINT}},
+      .blend = {.logic_op_enable = true, .logic_op = VK_LOGIC_OP_AND_INVERTED}};
+  const std::string text = text_of(kA6xxGraphicsOps.set_blending({}, state));
+  CHECK_THAT(text, contains("logic_table=2"));
+  CHECK_THAT(text, contains("SP_BLEND_CNTL reads_targets=2"));
+}
+
+TEST_CASE("a barrier within a rendering cleans the CCU of the stage that wrote") {
+  constexpr auto kFragment = VK_PIPELINE_STAGE_2_FRAGMENT_SHADER_BIT;
+  constexpr auto kInput = VK_ACCESS_2_INPUT_ATTACHMENT_READ_BIT;
+  CHECK(actions_for({VK_PIPELINE_STAGE_2_COLOR_ATTACHMENT_OUTPUT_BIT,
+                     VK_ACCESS_2_COLOR_ATTACHMENT_WRITE_BIT, kFragment, kInput}) ==
+        CacheActions{.clean_ccu = true, .invalidate_uche = true, .wait_for_idle = true});
+  CHECK(actions_for({VK_PIPELINE_STAGE_2_LATE_FRAGMENT_TESTS_BIT, VK_ACCESS_2_MEMORY_WRITE_BIT,
+                     kFragment, kInput}) ==
+        CacheActions{.clean_depth_ccu = true, .invalidate_uche = true, .wait_for_idle = true});
 }
 
 // Changes the answer to one parameter.
