@@ -38,12 +38,12 @@ struct Id {
   };
 
   Kind kind = Kind::unused;
-  bool exact = false;  // NoContraction.
-  bool non_uniform = false;
-  bool specialized = false;   // It is a specialization constant.
-  bool in_interface = false;  // The entry point lists it.
-  bool has_64_bits = false;   // Of a result in a function, even before it has run.
-  uint32_t usage = 0;         // Of a pointer; see usage.h.
+  bool exact : 1 = false;  // NoContraction.
+  bool non_uniform : 1 = false;
+  bool specialized : 1 = false;   // It is a specialization constant.
+  bool in_interface : 1 = false;  // The entry point lists it.
+  bool has_64_bits : 1 = false;   // Of a result in a function, even before it has run.
+  uint32_t usage = 0;             // Of a pointer; see usage.h.
   const Type* type = nullptr;
   union {
     Value* values = nullptr;

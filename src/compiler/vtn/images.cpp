@@ -367,14 +367,14 @@ void translate_texel_pointer(Context& context, Instruction instruction) {
 
   Storage* storage = context.arena.create<Storage>(
       Storage{instruction[2], type.storage_class, type.element, Space::texel});
-  Pointer& pointer = *context.arena.create<Pointer>(Pointer{storage, type.element});
-  pointer.texel = &place;
-  context.define(instruction[2], type, pointer);
+  storage->texel = &place;
+  context.define(instruction[2], type,
+                 *context.arena.create<Pointer>(Pointer{storage, type.element}));
 }
 
 Value access_texel(Context& context, const Pointer& pointer, nir::ImageOperation operation) {
   const auto visible = [&](Value value) { return value ? context.visible(value) : kNoValue; };
-  const TexelPlace& place = *pointer.texel;
+  const TexelPlace& place = *pointer.storage->texel;
   std::transform(place.coordinates.begin(), place.coordinates.end(), operation.coordinates.begin(),
                  visible);
   operation.sample = visible(place.sample);

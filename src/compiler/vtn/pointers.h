@@ -31,7 +31,9 @@ constexpr bool has_descriptor(Space space) {
   return space >= Space::uniform_buffer && space <= Space::handle;
 }
 
-// One run of an OpVariable.
+struct TexelPlace;
+
+// One run of an OpVariable or an OpImageTexelPointer.
 struct Storage {
   uint32_t id;
   uint32_t storage_class;
@@ -41,9 +43,8 @@ struct Storage {
   // Its first nir::Variable, built-in, input, private array, offset or resource. Memory is given
   // out at the first access, so what is unused takes none.
   std::optional<uint32_t> place;
+  const TexelPlace* texel = nullptr;
 };
-
-struct TexelPlace;
 
 struct Pointer {
   Storage* storage;
@@ -55,7 +56,6 @@ struct Pointer {
   Value descriptor_element = kNoValue;
   // The address of global memory. In a variable pointer, the word that names the variable.
   Value base = kNoValue;
-  const TexelPlace* texel = nullptr;
   uint32_t matrix_stride = 0;
   // In global memory: where `offset` was `aligned_offset`, the address had this alignment.
   uint32_t aligned_offset = 0;
