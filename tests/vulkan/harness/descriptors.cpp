@@ -25,7 +25,10 @@ void Descriptors::create_layouts(const std::vector<Binding>& bindings) {
   for (const Binding& binding : bindings) {
     if (binding.set >= sets.size()) sets.resize(binding.set + 1);
     sets[binding.set].push_back(
-        {binding.binding, binding.type, binding.count(), stages_,
+        {binding.binding, binding.type, binding.count(),
+         binding.type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT
+             ? VkShaderStageFlags{VK_SHADER_STAGE_FRAGMENT_BIT}
+             : stages_,
          binding.immutable_samplers.empty() ? nullptr : binding.immutable_samplers.data()});
   }
   for (const auto& set : sets) {

@@ -1,5 +1,7 @@
 #include "vulkan/harness/image.h"
 
+#include <algorithm>
+
 #include "vulkan/harness/commands.h"
 #include "vulkan/harness/descriptors.h"
 
@@ -54,16 +56,18 @@ void Image::bind_memory() {
   const bool linear = info_.tiling == VK_IMAGE_TILING_LINEAR;
   VkMemoryRequirements needs{};
   vkGetImageMemoryRequirements(device_, image_, &needs);
-  // The image does not begin its memory, so that a forgotten offset shows.
+  // The image does not begin its memory, so that a forgotten offset shows. Lavapipe needs more
+  // alignment than it asks for.
+  const VkDeviceSize offset = std::max<VkDeviceSize>(needs.alignment, 256);
   memory_ = device_.create(
       vkAllocateMemory, vkFreeMemory,
       {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-       .allocationSize = needs.alignment + needs.size,
+       .allocationSize = offset + needs.size,
        .memoryTypeIndex = device_.memory_type(needs.memoryTypeBits, linear ? kCoherentMemory : 0)});
-  check(vkBindImageMemory(device_, image_, memory_, needs.alignment), "vkBindImageMemory");
+  check(vkBindImageMemory(device_, image_, memory_, offset), "vkBindImageMemory");
   if (!linear) return;
   void* mapping = nullptr;
-  check(vkMapMemory(device_, memory_, needs.alignment, VK_WHOLE_SIZE, 0, &mapping), "vkMapMemory");
+  check(vkMapMemory(device_, memory_, offset, VK_WHOLE_SIZE, 0, &mapping), "vkMapMemory");
   mapping_ = static_cast<std::byte*>(mapping);
 }
 

@@ -7,6 +7,24 @@
 #include "vulkan/harness/commands.h"
 
 namespace scoria::test {
+Stage::Stage(const Device& device, VkShaderStageFlagBits stage, const Words& code,
+             const std::vector<SpecializationConstant>& constants)
+    : module_(device.create(vkCreateShaderModule, vkDestroyShaderModule,
+                            {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                             .codeSize = bytes_of(code),
+                             .pCode = code.data()})) {
+  for (const SpecializationConstant& constant : constants) {
+    entries_.push_back({constant.id, bytes_of(values_), sizeof(constant.value)});
+    values_.push_back(constant.value);
+  }
+  constants_ = {count_of(entries_), entries_.data(), bytes_of(values_), values_.data()};
+  info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+          .stage = stage,
+          .module = module_,
+          .pName = "main",
+          .pSpecializationInfo = entries_.empty() ? nullptr : &constants_};
+}
+
 Program::Program(const Device& device, const ProgramInfo& info)
     : device_(device),
       descriptors_(device, VK_SHADER_STAGE_COMPUTE_BIT, info.bindings, info.push_constants) {
@@ -14,27 +32,13 @@ Program::Program(const Device& device, const ProgramInfo& info)
 }
 
 void Program::create_pipeline(const ProgramInfo& info) {
-  const auto module = device_.create(vkCreateShaderModule, vkDestroyShaderModule,
-                                     {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                      .codeSize = bytes_of(info.code),
-                                      .pCode = info.code.data()});
-  std::vector<VkSpecializationMapEntry> entries;
-  Words values;
-  for (const SpecializationConstant& constant : info.constants) {
-    entries.push_back({constant.id, bytes_of(values), sizeof(constant.value)});
-    values.push_back(constant.value);
-  }
-  const VkSpecializationInfo constants{count_of(entries), entries.data(), bytes_of(values),
-                                       values.data()};
+  Stage stage(device_, VK_SHADER_STAGE_COMPUTE_BIT, info.code, info.constants);
+  stage.info.pNext = info.stage_chain;
+  stage.info.pName = info.entry_point;
   const VkComputePipelineCreateInfo pipeline{
       .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
       .flags = info.flags,
-      .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                .pNext = info.stage_chain,
-                .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                .module = module,
-                .pName = info.entry_point,
-                .pSpecializationInfo = entries.empty() ? nullptr : &constants},
+      .stage = stage.info,
       .layout = layout()};
   VkPipeline handle = VK_NULL_HANDLE;
   check(

@@ -10,6 +10,23 @@ struct SpecializationConstant {
   uint32_t value;
 };
 
+// A shader module, with all that a pipeline needs to know of it.
+class Stage {
+ public:
+  Stage(const Device& device, VkShaderStageFlagBits stage, const Words& code,
+        const std::vector<SpecializationConstant>& constants);
+  Stage(const Stage&) = delete;
+  Stage& operator=(const Stage&) = delete;
+
+  VkPipelineShaderStageCreateInfo info;
+
+ private:
+  Owned<VkShaderModule> module_;
+  std::vector<VkSpecializationMapEntry> entries_;
+  Words values_;
+  VkSpecializationInfo constants_;
+};
+
 struct ProgramInfo {
   Words code;
   std::vector<Binding> bindings;

@@ -97,11 +97,16 @@ std::vector<TexelPlace> HostImage::places() const {
   return all;
 }
 
-void HostImage::check(const Image& image, double tolerance) const {
-  HostImage expected(image.info(), 1, aspect_);
-  HostImage actual = expected;
-  expected.words_ = words_;
+HostImage HostImage::download(const Image& image) const {
+  HostImage actual(image.info(), 1, aspect_);
   actual.words_ = image.read(Words(words_.size(), kUntouched), regions_);
+  return actual;
+}
+
+void HostImage::check(const Image& image, double tolerance) const {
+  HostImage actual = download(image);
+  HostImage expected = actual;
+  expected.words_ = words_;
   const bool plain = format.codec == sim::Codec::plain;
   const sim::Format steps =
       plain ? as_steps(format)

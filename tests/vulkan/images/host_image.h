@@ -29,6 +29,8 @@ class HostImage : public sim::Texture {
   VkImageAspectFlags aspect() const { return aspect_; }
   const Words& words() const { return words_; }
   void upload(const Image& image) const { image.write(words_, regions_); }
+  // What the image really holds.
+  HostImage download(const Image& image) const;
   // Without a tolerance, in units of a component's last bit, the bits must be equal.
   void check(const Image& image, double tolerance = 0) const;
 

@@ -1,0 +1,6 @@
+#version 460
+layout(binding = 0) coherent volatile buffer Flag { uint done; };
+
+void main() {
+  while (done == 0) {}
+}
