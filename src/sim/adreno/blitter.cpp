@@ -67,7 +67,7 @@ class Blit {
     const Format format = texel_format(info.format, info.swap, info.srgb);
     if (!check_source(info, format)) return;
     const uint32_t samples = 1U << static_cast<unsigned>(info.samples);
-    const Surface surface =
+    const TexelLayout surface =
         surface_at<pm4::SpPs2dSrc, pm4::SpPs2dSrcPitch>(format.bytes * samples, info.tile_mode);
     const bool scales = from_.width() != to_.width() || from_.height() != to_.height();
     if (format == format_ && survives_conversion(format) && samples == 1 && !scales &&
@@ -89,7 +89,7 @@ class Blit {
   }
 
   template <typename Address, typename Pitch>
-  Surface surface_at(uint32_t element_bytes, pm4::TileMode tile_mode) const {
+  TexelLayout surface_at(uint32_t element_bytes, pm4::TileMode tile_mode) const {
     return {{.address = state_.address_in<Address>(pm4::kSurfaceAlignment),
              .pitch = registers_.get<Pitch>().pitch * pm4::kSurfaceAlignment,
              .element_bytes = element_bytes,
@@ -190,7 +190,7 @@ class Blit {
     for (uint32_t y = written_.top; y <= written_.bottom; ++y) write_row(y, row);
   }
 
-  void copy(const Surface& source) const {
+  void copy(const TexelLayout& source) const {
     std::vector<std::byte> row(size_t{written_.width()} * format_.bytes);
     const size_t piece = source.is_tiled() ? format_.bytes : row.size();
     for (uint32_t y = written_.top; y <= written_.bottom; ++y) {
@@ -241,7 +241,7 @@ class Blit {
   Rectangle to_ = {};
   Rectangle written_ = {};  // What the scissor leaves of `to_`.
   Format format_;
-  Surface destination_;
+  TexelLayout destination_;
   unsigned components_ = kAllComponents;
 };
 

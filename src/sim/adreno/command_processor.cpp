@@ -3,6 +3,7 @@
 
 #include <cstdio>
 
+#include "sim/adreno/graphics/unit.h"
 #include "sim/adreno/packets.h"
 
 namespace scoria::sim::adreno {
@@ -10,11 +11,13 @@ namespace {
 
 using pm4::Opcode;
 
+enum class Origin : uint8_t { submitted, called, draw_state };
+
 // Reads one IB.
 class Stream final : public Place {
  public:
-  Stream(RingState& state, const CommandBuffer& buffer, bool is_called)
-      : Place(state.job), state_(state), job_(state.job), buffer_(buffer), is_called_(is_called) {}
+  Stream(RingState& state, const CommandBuffer& buffer, Origin origin)
+      : Place(state.job), state_(state), job_(state.job), buffer_(buffer), origin_(origin) {}
 
   void run() {
     state_.check_alignment(buffer_.address, 4);
@@ -90,12 +93,17 @@ class Stream final : public Place {
   void execute_command();
   void call(const pm4::CpIndirectBuffer& packet);
   void skip_unless(const pm4::CpCondExec& packet);
-  void set_draw_states() const;
+  void skip_unless(const pm4::CpCondRegExec& packet);
+  void set_marker(const pm4::CpSetMarker& packet);
+  void set_register_pairs();
+  void set_draw_states();
+  void run_group(DrawStateGroup& group);
+  bool prepare_draw();
 
   RingState& state_;
   Job& job_;
   const CommandBuffer buffer_;
-  const bool is_called_;
+  const Origin origin_;
   uint64_t position_ = 0;
   uint64_t next_ = 0;
   std::vector<uint32_t> packet_;
@@ -109,9 +117,15 @@ void Stream::execute_command() {
     case Opcode::cp_wait_for_me:
     case Opcode::cp_wait_for_idle:
     case Opcode::cp_set_amble:
+    // These steer binning, and the marker that starts it is refused.
+    case Opcode::cp_skip_ib2_enable_global:
+    case Opcode::cp_set_visibility_override:
+    case Opcode::cp_set_mode:
       return;
     case Opcode::cp_set_marker:
-      state_.in_compute_mode = as<pm4::CpSetMarker>().mode == pm4::Marker::compute;
+      return set_marker(as<pm4::CpSetMarker>());
+    case Opcode::cp_draw_pred_enable_local:
+      state_.predication_suspended = !as<pm4::CpDrawPredEnableLocal>().enable;
       return;
     case Opcode::cp_draw_pred_enable_global:
       state_.predication_enabled = as<pm4::CpDrawPredEnableGlobal>().enable;
@@ -122,6 +136,10 @@ void Stream::execute_command() {
       return call(as<pm4::CpIndirectBuffer>());
     case Opcode::cp_cond_exec:
       return skip_unless(as<pm4::CpCondExec>());
+    case Opcode::cp_cond_reg_exec:
+      return skip_unless(as<pm4::CpCondRegExec>());
+    case Opcode::cp_context_reg_bunch:
+      return set_register_pairs();
     case Opcode::cp_set_draw_state:
       return set_draw_states();
     case Opcode::cp_event_write:
@@ -135,6 +153,10 @@ void Stream::execute_command() {
       return execute_with_tail<pm4::CpMemToMem>();
     case Opcode::cp_reg_to_mem:
       return execute(state_, as<pm4::CpRegToMem>());
+    case Opcode::cp_memcpy:
+      return execute(state_, as<pm4::CpMemcpy>());
+    case Opcode::cp_load_state6:
+    case Opcode::cp_load_state6_geom:
     case Opcode::cp_load_state6_frag:
       return execute_with_tail<pm4::CpLoadState6Frag>();
     case Opcode::cp_exec_cs:
@@ -143,16 +165,20 @@ void Stream::execute_command() {
       return execute(state_, as<pm4::CpExecCsIndirect>());
     case Opcode::cp_blit:
       return blit(state_);
-    default:
-      reject("it is not simulated");
+    case Opcode::cp_draw_indx_offset:
+      if (prepare_draw()) execute_draw(state_, body());
+      return;
+    case Opcode::cp_draw_indirect_multi:
+      if (prepare_draw()) execute_indirect_draw(state_, body());
+      return;
   }
 }
 
 void Stream::call(const pm4::CpIndirectBuffer& packet) {
-  if (is_called_) {
+  if (origin_ != Origin::submitted) {
     reject("an IB that was called cannot call another");
   } else {
-    Stream(state_, {packet.address, packet.dwords}, true).run();
+    Stream(state_, {packet.address, packet.dwords}, Origin::called).run();
   }
 }
 
@@ -163,21 +189,72 @@ void Stream::skip_unless(const pm4::CpCondExec& packet) {
   if (first == 0 || second >= packet.limit) next_ += packet.dwords;
 }
 
-// A group runs at the next draw, so without draws all that makes sense is to turn groups off.
-void Stream::set_draw_states() const {
+void Stream::skip_unless(const pm4::CpCondRegExec& packet) {
+  if (next_ + packet.dwords > buffer_.dwords) reject("it skips past the end of the IB");
+  if (!packet.sysmem || state_.mode != pm4::Marker::direct_render) next_ += packet.dwords;
+}
+
+void Stream::set_marker(const pm4::CpSetMarker& packet) {
+  if (packet.uses_gmem || packet.mode == pm4::Marker::bin_visibility ||
+      packet.mode == pm4::Marker::bin_render_start) {
+    job_.stop("packet check: binning and rendering to GMEM are not simulated");
+  }
+  state_.mode = packet.mode;
+}
+
+void Stream::set_register_pairs() {
+  if (body().size() % 2 != 0) reject("its last register has no value");
+  for (size_t at = 0; at + 1 < body().size(); at += 2)
+    set_registers(state_, body()[at], body().subspan(at + 1, 1));
+}
+
+void Stream::set_draw_states() {
   constexpr size_t kDwords = pm4::CpSetDrawState::kDwords;
   if (body().size() % kDwords != 0) reject("its last group is cut short");
   for (size_t at = 0; at + kDwords <= body().size(); at += kDwords) {
-    const auto group = pm4::CpSetDrawState::unpack(&body()[at]);
-    if (!group.disable && !group.disable_all_groups) reject("draw states are not simulated");
+    const auto packet = pm4::CpSetDrawState::unpack(&body()[at]);
+    DrawStateGroup& group = state_.groups[packet.group];
+    if (packet.disable_all_groups) {
+      state_.groups = {};
+    } else if (packet.disable) {
+      group = {};
+    } else {
+      group = {packet, group.is_due || packet.dirty || packet.pack() != group.packet.pack()};
+      if (packet.load_immediately) run_group(group);
+    }
   }
+}
+
+void Stream::run_group(DrawStateGroup& group) {
+  group.is_due = false;
+  if (origin_ == Origin::draw_state) {
+    reject("a draw state cannot run another");
+  } else if (group.packet.sysmem || group.packet.load_immediately) {
+    Stream(state_, {group.packet.address, group.packet.dwords}, Origin::draw_state).run();
+  }
+}
+
+bool Stream::prepare_draw() {
+  if (origin_ == Origin::draw_state) return reject("a draw state cannot draw");
+  const auto initiator = pm4::DrawInitiator::from_word(body()[0]);
+  if (initiator.geometry || initiator.tessellation)
+    return reject("geometry and tessellation shaders are not simulated");
+  for (DrawStateGroup& group : state_.groups) {
+    if (group.is_due) run_group(group);
+  }
+  return true;
 }
 
 }  // namespace
 
+CommandProcessor::CommandProcessor(const scoria::adreno::Gpu& gpu, Statistics& statistics)
+    : hardware_{gpu, statistics, ComputeUnit(gpu)} {}
+
+CommandProcessor::~CommandProcessor() = default;
+
 void CommandProcessor::run(std::span<const CommandBuffer> buffers, Job& job) {
   RingState state = {hardware_, job, Registers(job, pm4::register_table())};
-  for (const CommandBuffer& buffer : buffers) Stream(state, buffer, false).run();
+  for (const CommandBuffer& buffer : buffers) Stream(state, buffer, Origin::submitted).run();
 }
 
 }  // namespace scoria::sim::adreno

@@ -19,6 +19,8 @@ struct CommandBuffer {
   uint32_t dwords;
 };
 
+struct GraphicsUnit;
+
 // What outlasts a submission.
 struct RingHardware {
   const scoria::adreno::Gpu& gpu;
@@ -26,12 +28,14 @@ struct RingHardware {
   ComputeUnit compute_unit;
   bool counts_invocations = false;
   uint64_t compute_invocations = 0;
+  std::unique_ptr<GraphicsUnit> graphics_unit;  // From the first draw on.
+  uint64_t samples_passed = 0;
 };
 
 class CommandProcessor {
  public:
-  CommandProcessor(const scoria::adreno::Gpu& gpu, Statistics& statistics)
-      : hardware_{gpu, statistics, ComputeUnit(gpu)} {}
+  CommandProcessor(const scoria::adreno::Gpu& gpu, Statistics& statistics);
+  ~CommandProcessor();
 
   // Runs one submission to its end, or throws the job's Fault. No register is set and no state is
   // loaded at its start, since on a real ring another process may have run just before.

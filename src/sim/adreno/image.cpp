@@ -120,16 +120,17 @@ void Image::set_buffer(const TextureWords& words, const Gpu& gpu) {
   dimension = Dimension::d1;
   width = descriptor.texels;
   first_texel_ = descriptor.first_texel;
-  levels_[0] = Surface({.address = descriptor.address, .element_bytes = format.bytes}, gpu, job_);
+  levels_[0] =
+      TexelLayout({.address = descriptor.address, .element_bytes = format.bytes}, gpu, job_);
 }
 
 void Image::set_levels(const pm4::TextureDescriptor& descriptor, const Gpu& gpu) {
-  Surface::Shape shape = {.address = descriptor.address,
-                          .pitch = descriptor.pitch,
-                          .layer_pitch = uint64_t{descriptor.array_pitch} * pm4::kPageBytes,
-                          .element_bytes = format.bytes * samples,
-                          .tile_mode = descriptor.tile_mode};
-  levels_[0] = Surface(shape, gpu, job_);
+  TexelLayout::Shape shape = {.address = descriptor.address,
+                              .pitch = descriptor.pitch,
+                              .layer_pitch = uint64_t{descriptor.array_pitch} * pm4::kPageBytes,
+                              .element_bytes = format.bytes * samples,
+                              .tile_mode = descriptor.tile_mode};
+  levels_[0] = TexelLayout(shape, gpu, job_);
   for (uint32_t level = 1; level <= last_level; ++level) {
     const std::array<uint32_t, 3> before = extent(level - 1);
     if (dimension == Dimension::d3) {
@@ -145,7 +146,7 @@ void Image::set_levels(const pm4::TextureDescriptor& descriptor, const Gpu& gpu)
                            pm4::kSurfaceAlignment << descriptor.pitch_alignment);
     if (!descriptor.tile_all && extent(level)[0] < kLeastTiledWidth)
       shape.tile_mode = pm4::TileMode::linear;
-    levels_[level] = Surface(shape, gpu, job_);
+    levels_[level] = TexelLayout(shape, gpu, job_);
   }
 }
 

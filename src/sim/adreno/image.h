@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/adreno/formats.h"
-#include "sim/adreno/surface.h"
+#include "sim/adreno/texel_layout.h"
 #include "sim/core/job.h"
 #include "sim/core/sampler.h"
 
@@ -17,7 +17,8 @@ class Image final : public Texture {
   // Stops the job at a descriptor that it does not know.
   Image(const TextureWords& words, const scoria::adreno::Gpu& gpu, Job& job, Cache cache);
   // The blitter's source, whose format and extent the caller sets.
-  Image(const Surface& surface, Job& job) : job_(job), cache_(Cache::vector), levels_{surface} {}
+  Image(const TexelLayout& surface, Job& job)
+      : job_(job), cache_(Cache::vector), levels_{surface} {}
 
   bool is_null() const { return !format.valid(); }
   bool is_buffer() const { return is_buffer_; }
@@ -52,7 +53,7 @@ class Image final : public Texture {
   Cache cache_;
   bool is_buffer_ = false;
   uint32_t first_texel_ = 0;
-  std::array<Surface, kMaxLevels> levels_;
+  std::array<TexelLayout, kMaxLevels> levels_;
 };
 
 // The border colour depends on the format, and comes from the table at `border_colors`.

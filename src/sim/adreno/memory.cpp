@@ -8,6 +8,8 @@ namespace {
 
 using pm4::Event;
 
+constexpr uint32_t kSampleCountAlignment = 16;
+
 bool writes_word(Event event) {
   return event == Event::cache_flush_ts || event == Event::rb_done_ts ||
          event == Event::pc_ccu_flush_color_ts || event == Event::pc_ccu_flush_depth_ts;
@@ -63,6 +65,14 @@ void execute(RingState& state, const pm4::CpMemToMem& packet, std::span<const ui
   state.job.write(Cache::none, packet.destination, &sum, size);
 }
 
+void execute(RingState& state, const pm4::CpMemcpy& packet) {
+  state.check_alignment(packet.source, sizeof(uint32_t));
+  for (uint64_t offset = 0; offset < packet.dwords * sizeof(uint32_t); offset += sizeof(uint32_t)) {
+    const auto word = state.job.load<uint32_t>(Cache::none, packet.source + offset);
+    store_words(state, packet.destination + offset, {&word, 1});
+  }
+}
+
 void execute(RingState& state, const pm4::CpRegToMem& packet) {
   const uint64_t now = read_counter();
   std::vector<uint32_t> values(std::max(packet.count, 1U));
@@ -76,6 +86,11 @@ void execute(RingState& state, const pm4::CpEventWrite& packet) {
   if (writes_word(packet.event)) state.job.report(Check::packet, "this event needs an address");
   if (packet.event == Event::start_compute_ctrs) state.hardware.counts_invocations = true;
   if (packet.event == Event::stop_compute_ctrs) state.hardware.counts_invocations = false;
+  if (packet.event == Event::blit) state.job.stop("packet check: GMEM is not simulated");
+  if (packet.event == Event::zpass_done && state.registers.get<pm4::RbSampleCountControl>().copy) {
+    const uint64_t address = state.address_in<pm4::RbSampleCountAddr>(kSampleCountAlignment);
+    state.job.atomic<uint64_t>(Cache::none, address, Access::write) = state.hardware.samples_passed;
+  }
 }
 
 void execute(RingState& state, const pm4::CpEventWriteWord& packet) {

@@ -9,11 +9,25 @@ namespace scoria::sim::adreno {
 
 namespace pm4 = scoria::adreno::pm4;
 
-// What CP_LOAD_STATE6 has given the compute stage.
+// What CP_LOAD_STATE6 has given the stages.
 struct LoadedState {
-  std::vector<uint32_t> constants;
-  std::vector<uint32_t> shared_constants;
-  std::vector<uint64_t> uniform_buffers;
+  struct OfStage {
+    std::vector<uint32_t> constants;
+    std::vector<uint64_t> uniform_buffers;
+  };
+
+  OfStage& of(Stage::Kind kind) { return stages[static_cast<size_t>(kind)]; }
+  const OfStage& of(Stage::Kind kind) const { return stages[static_cast<size_t>(kind)]; }
+
+  std::array<OfStage, 3> stages;
+  std::vector<uint32_t> compute_shared_constants;
+  std::vector<uint32_t> graphics_shared_constants;
+};
+
+// Packets that run at the next draw, and again only when the group is replaced or marked dirty.
+struct DrawStateGroup {
+  pm4::CpSetDrawState packet;
+  bool is_due = false;
 };
 
 // The state of the ring during one submission.
@@ -22,9 +36,33 @@ struct RingState {
   Job& job;
   Registers registers;
   LoadedState loaded;
-  bool in_compute_mode = false;
+  std::array<DrawStateGroup, 32> groups;
+  std::optional<pm4::Marker> mode;
   bool predication_enabled = false;
+  bool predication_suspended = false;
   std::optional<bool> predicate_passes;
+
+  bool is_predicated_away() const {
+    if (!predication_enabled || predication_suspended) return false;
+    if (!predicate_passes) job.report(Check::packet, "no predicate has been set");
+    return !predicate_passes.value_or(true);
+  }
+
+  template <typename Register>
+  bool is_set(uint32_t index = 0) const {
+    return registers.find(Register::kAddress + index * Register::kStep).has_value();
+  }
+
+  // Zero if it is not set, for what Turnip leaves alone where it does not use it.
+  template <typename Register>
+  Register if_set(uint32_t index = 0) const {
+    return is_set<Register>(index) ? registers.get<Register>(index) : Register{};
+  }
+
+  template <typename Register>
+  float real(uint32_t index = 0) const {
+    return std::bit_cast<float>(registers.get<Register>(index).value);
+  }
 
   void check_alignment(uint64_t address, uint32_t alignment) const {
     if (address % alignment == 0) return;
@@ -42,7 +80,7 @@ struct RingState {
   // Zero if it is not set, for a table that a shader may do without.
   template <typename RegisterPair>
   uint64_t address_if_set() const {
-    return registers.find(RegisterPair::kAddress) ? address_in<RegisterPair>(1) : 0;
+    return is_set<RegisterPair>() ? address_in<RegisterPair>(1) : 0;
   }
 
   // A register of which another unit has a copy. Both must be set alike.
@@ -60,13 +98,12 @@ struct RingState {
 
 // state.cpp
 void set_registers(RingState& state, uint32_t address, std::span<const uint32_t> values);
-// 0 if it is not set.
-uint64_t bindless_base(const RingState& state, uint32_t index);
 void execute(RingState& state, const pm4::CpLoadState6Frag& packet, std::span<const uint32_t> data);
 
 // memory.cpp
 void execute(RingState& state, const pm4::CpMemWrite& packet, std::span<const uint32_t> data);
 void execute(RingState& state, const pm4::CpMemToMem& packet, std::span<const uint32_t> sources);
+void execute(RingState& state, const pm4::CpMemcpy& packet);
 void execute(RingState& state, const pm4::CpRegToMem& packet);
 void execute(RingState& state, const pm4::CpEventWrite& packet);
 void execute(RingState& state, const pm4::CpEventWriteWord& packet);
@@ -76,6 +113,10 @@ void execute(RingState& state, const pm4::CpWaitRegMem& packet);
 void execute(RingState& state, const pm4::CpDrawPredSet& packet);
 void execute(RingState& state, const pm4::CpExecCs& packet);
 void execute(RingState& state, const pm4::CpExecCsIndirect& packet);
+
+// graphics/draw.cpp. The packets have several forms.
+void execute_draw(RingState& state, std::span<const uint32_t> body);
+void execute_indirect_draw(RingState& state, std::span<const uint32_t> body);
 
 // blitter.cpp
 void blit(RingState& state);

@@ -1,5 +1,5 @@
 // The packets that set registers, and that load constants, descriptors and instructions.
-#include "sim/adreno/packets.h"
+#include "sim/adreno/stages.h"
 
 namespace scoria::sim::adreno {
 namespace {
@@ -10,6 +10,7 @@ using pm4::StateType;
 using LoadState = pm4::CpLoadState6Frag;
 
 constexpr uint32_t kSharedConstantDwords = 32;
+constexpr uint32_t kGraphicsConstantVec4s = 512;
 constexpr uint32_t kUniformBufferSlots = 32;
 // What lies between loaded constants. It is a NaN, and no use as a size or an offset.
 constexpr uint32_t kNeverLoaded = 0x7fdead00;
@@ -20,11 +21,32 @@ bool is_part_of(uint32_t address) {
 }
 
 void invalidate(LoadedState& loaded, const pm4::HlsqInvalidateCmd& command) {
-  if (command.cs_state) {
-    loaded.constants.clear();
-    loaded.uniform_buffers.clear();
+  if (command.cs_state) loaded.of(Stage::Kind::compute) = {};
+  if (command.vs_state) loaded.of(Stage::Kind::vertex) = {};
+  if (command.fs_state) loaded.of(Stage::Kind::fragment) = {};
+  if (command.cs_shared_const) loaded.compute_shared_constants.clear();
+  if (command.gfx_shared_const) loaded.graphics_shared_constants.clear();
+}
+
+// 0 if it is not set.
+template <typename Sp, typename Hlsq>
+uint64_t bindless_base(const RingState& state, uint32_t index) {
+  const uint32_t low = index * pm4::BindlessBase::kDwords;
+  if (!state.is_set<Sp>(low) && !state.is_set<Hlsq>(low)) return 0;
+  const std::array words = {state.mirrored<Sp, Hlsq>(low).value,
+                            state.mirrored<Sp, Hlsq>(low + 1).value};
+  const auto base = pm4::BindlessBase::unpack(words.data());
+  const uint64_t address = base.address_in_dwords * 4;
+  if (address != 0 && base.descriptor_size != pm4::DescriptorSize::bytes_64) {
+    state.job.report(Check::reg, "bindless base {} does not have descriptors of 64 bytes", index);
   }
-  if (command.cs_shared_const) loaded.shared_constants.clear();
+  state.check_alignment(address, pm4::kBindlessDescriptorBytes);
+  return address;
+}
+
+uint64_t bindless_base(const RingState& state, bool compute, uint32_t index) {
+  return compute ? bindless_base<pm4::SpCsBindlessBase, pm4::HlsqCsBindlessBase>(state, index)
+                 : bindless_base<pm4::SpBindlessBase, pm4::HlsqBindlessBase>(state, index);
 }
 
 // A part of the loaded state, as CP_LOAD_STATE6 counts it.
@@ -69,7 +91,9 @@ void prefetch_descriptors(RingState& state, const LoadState& packet) {
   if (source.base >= pm4::kBindlessBaseCount) {
     return state.job.report(Check::packet, "there is no bindless base {}", source.base);
   }
-  const uint64_t first = bindless_base(state, source.base) + uint64_t{source.offset_in_dwords} * 4;
+  const bool compute = packet.block == StateBlock::cs_shader || packet.block == StateBlock::cs_tex;
+  const uint64_t first =
+      bindless_base(state, compute, source.base) + uint64_t{source.offset_in_dwords} * 4;
   prefetch(state, Cache::l2, first, packet.units, pm4::kBindlessDescriptorBytes);
 }
 
@@ -79,6 +103,52 @@ void prefetch_instructions(RingState& state, const LoadState& packet) {
     state.job.report(Check::packet, "preloading more than {} lines of instructions hangs", lines);
   }
   prefetch(state, Cache::instruction, packet.address, packet.units, pm4::kInstructionLineBytes);
+}
+
+// These return whether they know the kind of state.
+bool load_for_stage(RingState& state, const LoadState& packet, std::span<const uint32_t> data,
+                    Stage::Kind kind) {
+  LoadedState::OfStage& loaded = state.loaded.of(kind);
+  const uint32_t vec4s = kind == Stage::Kind::compute ? state.hardware.gpu.compute_constant_vec4s
+                                                      : kGraphicsConstantVec4s;
+  if (packet.type == StateType::constants) {
+    load<uint32_t>(state, packet, data, {loaded.constants, 4, vec4s, kNeverLoaded});
+  } else if (packet.type == StateType::ubo) {
+    load<uint64_t>(state, packet, data, {loaded.uniform_buffers, 1, kUniformBufferSlots, 0});
+  } else if (packet.type == StateType::shader && packet.source == StateSource::indirect) {
+    prefetch_instructions(state, packet);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+bool load_block(RingState& state, const LoadState& packet, std::span<const uint32_t> data) {
+  const bool is_constants = packet.type == StateType::constants;
+  switch (packet.block) {
+    case StateBlock::cs_shader:
+      return load_for_stage(state, packet, data, Stage::Kind::compute);
+    case StateBlock::vs_shader:
+      return load_for_stage(state, packet, data, Stage::Kind::vertex);
+    case StateBlock::fs_shader:
+      return load_for_stage(state, packet, data, Stage::Kind::fragment);
+    case StateBlock::ibo: {
+      if (!is_constants && packet.type != StateType::ubo) return false;
+      std::vector<uint32_t>& shared = is_constants ? state.loaded.graphics_shared_constants
+                                                   : state.loaded.compute_shared_constants;
+      load<uint32_t>(state, packet, data, {shared, 1, kSharedConstantDwords, kNeverLoaded});
+      return true;
+    }
+    case StateBlock::fs_tex: {
+      if (packet.source != StateSource::indirect) return false;
+      const uint32_t dwords =
+          is_constants ? pm4::TextureDescriptor::kDwords : pm4::SamplerDescriptor::kDwords;
+      prefetch(state, Cache::l2, packet.address, packet.units, 4 * dwords);
+      return true;
+    }
+    default:
+      return false;
+  }
 }
 
 }  // namespace
@@ -95,22 +165,24 @@ void set_registers(RingState& state, uint32_t address, std::span<const uint32_t>
   }
 }
 
-uint64_t bindless_base(const RingState& state, uint32_t index) {
-  using Sp = pm4::SpCsBindlessBase;
-  using Hlsq = pm4::HlsqCsBindlessBase;
-  const uint32_t low = index * pm4::BindlessBase::kDwords;
-  if (!state.registers.find(Sp::kAddress + low) && !state.registers.find(Hlsq::kAddress + low)) {
-    return 0;
+void decode_common_state(const RingState& state, Stage& stage) {
+  if (state.registers.get<pm4::SpFloatCntl>().f16_no_inf) {
+    state.job.report(Check::reg, "half floats without infinities are not simulated");
   }
-  const std::array words = {state.mirrored<Sp, Hlsq>(low).value,
-                            state.mirrored<Sp, Hlsq>(low + 1).value};
-  const auto base = pm4::BindlessBase::unpack(words.data());
-  const uint64_t address = base.address_in_dwords * 4;
-  if (address != 0 && base.descriptor_size != pm4::DescriptorSize::bytes_64) {
-    state.job.report(Check::reg, "bindless base {} does not have descriptors of 64 bytes", index);
+  const auto mode = state.registers.get<pm4::SpModeControl>();
+  if (mode.shared_constants != state.registers.get<pm4::HlsqSharedConsts>().enable) {
+    state.job.report(Check::reg, "SP_MODE_CONTROL and HLSQ_SHARED_CONSTS disagree");
   }
-  state.check_alignment(address, pm4::kBindlessDescriptorBytes);
-  return address;
+  const bool compute = stage.kind == Stage::Kind::compute;
+  const LoadedState& loaded = state.loaded;
+  stage.constant_demotion = mode.constant_demotion;
+  stage.constants = loaded.of(stage.kind).constants;
+  stage.uniform_buffers = loaded.of(stage.kind).uniform_buffers;
+  if (mode.shared_constants)
+    stage.shared_constants =
+        compute ? loaded.compute_shared_constants : loaded.graphics_shared_constants;
+  for (uint32_t index = 0; index < stage.bindless_bases.size(); ++index)
+    stage.bindless_bases[index] = bindless_base(state, compute, index);
 }
 
 void execute(RingState& state, const LoadState& packet, std::span<const uint32_t> data) {
@@ -118,24 +190,9 @@ void execute(RingState& state, const LoadState& packet, std::span<const uint32_t
   if (packet.source != StateSource::direct && !data.empty()) {
     return state.job.report(Check::packet, "it carries data, and its source is not direct");
   }
-  LoadedState& loaded = state.loaded;
-  const auto is = [&](StateBlock block, StateType type) {
-    return packet.block == block && packet.type == type;
-  };
   if (packet.source == StateSource::bindless) {
     prefetch_descriptors(state, packet);
-  } else if (is(StateBlock::cs_shader, StateType::constants)) {
-    const uint32_t vec4s = state.hardware.gpu.compute_constant_vec4s;
-    load<uint32_t>(state, packet, data, {loaded.constants, 4, vec4s, kNeverLoaded});
-  } else if (is(StateBlock::ibo, StateType::ubo)) {
-    load<uint32_t>(state, packet, data,
-                   {loaded.shared_constants, 1, kSharedConstantDwords, kNeverLoaded});
-  } else if (is(StateBlock::cs_shader, StateType::ubo)) {
-    load<uint64_t>(state, packet, data, {loaded.uniform_buffers, 1, kUniformBufferSlots, 0});
-  } else if (is(StateBlock::cs_shader, StateType::shader) &&
-             packet.source == StateSource::indirect) {
-    prefetch_instructions(state, packet);
-  } else {
+  } else if (!load_block(state, packet, data)) {
     state.job.report(Check::packet, "loading this kind of state is not simulated");
   }
 }

@@ -36,6 +36,7 @@ struct Flag {
 constexpr Flag kFlags[] = {
     {"trace", &Options::trace, "print each packet as it runs"},
     {"stats", &Options::stats, "print how much work a device did when it is closed"},
+    {"nokilled", &Options::ballots_omit_killed, "leave demoted fibers out of Adreno's ballots"},
 };
 
 void append_help(std::string& messages) {

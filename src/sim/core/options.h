@@ -42,6 +42,7 @@ struct Options {
   uint64_t seed = 1;                // Decides how waves interleave.
   bool trace = false;
   bool stats = false;
+  bool ballots_omit_killed = false;
 
   constexpr Severity severity(Check check) const { return severities[static_cast<size_t>(check)]; }
   constexpr void set(Check check, Severity to) { severities[static_cast<size_t>(check)] = to; }

@@ -141,7 +141,6 @@ TEST_CASE_METHOD(Machine, "a malformed packet stops the job, and the report says
   refuses(raw({register_header(0x1234, 1), 0}), "unknown register 0x1234");
   refuses(raw({register_header(0xbb11, 1), 2}), "HLSQ_SHARED_CONSTS is set to 0x2");
   refuses(Packets().set(CpAlwaysOnCounter{}), "can only be read");
-  refuses(Packets().add(CpSetDrawState{.dwords = 1, .address = kData}), "draw states");
   refuses(Packets().add(CpSetDrawState{.disable = true}, Words{0}), "last group");
   refuses(Packets().add(CpEventWrite{Event::cache_flush_ts}), "needs an address");
   refuses(Packets().add(CpEventWriteWord{Event::label, kData}), "takes no address");

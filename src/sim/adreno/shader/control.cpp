@@ -111,6 +111,8 @@ void end(Wave& wave, const Step& /*step*/) {
     wave.job().report(Check::reconvergence, "the wave ends while fibers are parked at offset {:#x}",
                       wave.parked.back().position * sizeof(uint64_t));
   }
+  if (wave.core->has_varyings && !wave.pixels.varyings_released)
+    wave.job().report(Check::opcode, "the wave ends, and no (ei) has released its varyings");
   wave.status = Wave::Status::ended;
 }
 
@@ -141,9 +143,28 @@ void reconverge(Wave& wave) {
   update_active(wave);
 }
 
+void end_fibers(Wave& wave, Fibers fibers) {
+  if ((wave.pixels.alive & fibers) == 0) return;
+  wave.pixels.alive &= ~fibers;
+  wave.running &= ~fibers;
+  for (Wave::Parked& parked : wave.parked) parked.fibers &= ~fibers;
+  std::erase_if(wave.parked, [](const Wave::Parked& parked) { return parked.fibers == 0; });
+  wave.set_active(wave.active & ~fibers);
+  if (wave.running != 0) return;
+  wave.predication = Predication::none;
+  if (wave.parked.empty()) {
+    wave.status = Wave::Status::ended;
+  } else {
+    wave.next_position = wave.parked.back().position;
+  }
+}
+
 void add_control(Behaviours& all) {
   all[Opcode::nop].run = [](Wave& wave, const Step& step) {
     wave.hazards.pass(1 + step.instruction.repeat);
+    if (!step.instruction.eq) return;
+    check_not_in_preamble(wave);
+    end_fibers(wave, wave.pixels.helpers);
   };
   all[Opcode::jump].run = [](Wave& wave, const Step& step) { branch(wave, step, wave.running); };
   all[Opcode::br].run = [](Wave& wave, const Step& step) {

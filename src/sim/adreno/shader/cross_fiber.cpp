@@ -44,12 +44,18 @@ void shuffle(Wave& wave, const Step& step) {
   });
 }
 
+void check_helpers(const Wave& wave) {
+  if (wave.stage().kind == Stage::Kind::fragment) check_quads(wave, kAllFibers);
+}
+
 template <unsigned kFlipped>
 void swap_in_quad(Wave& wave, const Step& step) {
+  check_helpers(wave);
   exchange(wave, step, [](unsigned fiber) { return fiber ^ kFlipped; });
 }
 
 void broadcast_in_quad(Wave& wave, const Step& step) {
+  check_helpers(wave);
   Lanes scratch;
   const Lanes& chosen = wave.read_deciding(step.instruction.sources[isa::kData], scratch);
   exchange(wave, step, [&](unsigned fiber) { return (fiber & ~3U) | (chosen[fiber] & 3); });
@@ -78,11 +84,6 @@ void get_fiber_id(Wave& wave, const Step& step) {
 }
 
 }  // namespace
-
-void check_quads(const Wave& wave, Fibers /*needed*/) {
-  if (wave.stage().kind != Stage::Kind::fragment)
-    wave.job().stop("opcode check: only a fragment shader has derivatives");
-}
 
 void add_cross_fiber(Behaviours& all) {
   all[Opcode::shfl] = {.run = shuffle, .wait = Wait::ss, .reads_until_ss = true};

@@ -6,15 +6,6 @@
 
 namespace scoria::sim::adreno {
 
-// A descriptor of a bindless base, or of the stage's own table.
-struct Slot {
-  bool bindless = true;
-  uint32_t base = 0;
-  uint32_t index = 0;
-
-  bool operator==(const Slot&) const = default;
-};
-
 uint64_t bindless_address(const Wave& wave, Slot slot);
 TextureWords texture_words(const Wave& wave, Slot slot);
 SamplerWords sampler_words(const Wave& wave, Slot slot);

@@ -162,6 +162,18 @@ void Hazards::preload(Register reg, Fibers fibers) {
     histories_[half].ever_written |= affected(reg, fibers);
 }
 
+void Hazards::preload_late(Register reg, Fibers fibers) {
+  time_ = 1;
+  position_ = 0;
+  preload(reg, fibers);
+  note(reg, fibers, sy_result);
+}
+
+void Hazards::check_output(Register reg, Fibers fibers) {
+  for (unsigned half = reg.first_half(); half < reg.end_half(); ++half)
+    check_pending(reg, half, fibers, low_mask(ss_source));
+}
+
 void Hazards::check_written(Register reg, Fibers fibers) const {
   const Fibers missing = fibers & ~(histories_[reg.first_half()].ever_written &
                                     histories_[reg.end_half() - 1].ever_written);

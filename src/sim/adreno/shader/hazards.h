@@ -29,6 +29,10 @@ class Hazards {
   void write(Register reg, Fibers fibers);
 
   void preload(Register reg, Fibers fibers);
+  // The same for a prefetched texel, which (sy) awaits.
+  void preload_late(Register reg, Fibers fibers);
+  // After `end`, which needs no delay slots but does not wait by itself.
+  void check_output(Register reg, Fibers fibers);
   void check_written(Register reg, Fibers fibers) const;
 
   void read_constant(unsigned index) const;

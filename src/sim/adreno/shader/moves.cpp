@@ -4,6 +4,7 @@
 
 #include "sim/adreno/shader/wave.h"
 #include "sim/core/floats.h"
+#include "sim/core/job.h"
 
 namespace scoria::sim::adreno {
 namespace {
@@ -107,9 +108,11 @@ void move_in_parallel(Wave& wave, const Step& step) {
 }
 
 void move_mask(Wave& wave, const Step& step) {
+  const Fibers mask =
+      wave.active & ~(wave.job().options().ballots_omit_killed ? wave.pixels.killed : 0);
   for (unsigned word = 0; word <= step.instruction.repeat; ++word) {
     Lanes values;
-    values[wave.first_lane] = static_cast<uint32_t>(wave.active >> 32 * word);
+    values[wave.first_lane] = static_cast<uint32_t>(mask >> 32 * word);
     wave.write_result(step.instruction.results[0], word, values);
   }
 }

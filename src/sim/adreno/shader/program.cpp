@@ -17,7 +17,7 @@ const Behaviour& behaviour_of(isa::Opcode opcode) {
   static Behaviours behaviours = [] {
     Behaviours all;
     for (const auto add : {add_control, add_moves, add_floats, add_integers, add_cross_fiber,
-                           add_memory, add_buffers, add_textures}) {
+                           add_memory, add_buffers, add_textures, add_pixels}) {
       add(all);
     }
     return all;

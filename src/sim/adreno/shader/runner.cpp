@@ -98,6 +98,13 @@ void Runner::run_to_end(Wave& wave) {
   }
 }
 
+bool Runner::check_output(Wave& wave, Register reg) const {
+  if (reg.first_half() / 2 >= core.footprint) return false;
+  const Where where(*this);
+  wave.hazards.check_output(reg, wave.running & ~wave.pixels.helpers);
+  return true;
+}
+
 std::string Runner::Where::describe() const {
   constexpr std::string_view kKinds[] = {"", "vertex ", "fragment "};
   const Stage& stage = runner_.core.stage;

@@ -28,6 +28,10 @@ class Runner {
   void take_turn(Wave& wave, uint32_t length);
   void run_to_end(Wave& wave);
 
+  // Of a wave that has ended. False if the register lies beyond the footprint, as the last ones of
+  // a short vector may.
+  bool check_output(Wave& wave, Register reg) const;
+
   // While it lives, reports name the shader, and the wave's instruction if there is one.
   class Where final : public Place {
    public:

@@ -59,6 +59,7 @@ void add_cross_fiber(Behaviours& all);
 void add_memory(Behaviours& all);
 void add_buffers(Behaviours& all);
 void add_textures(Behaviours& all);
+void add_pixels(Behaviours& all);
 
 enum class Unit : uint8_t { vector_alu, scalar_alu, other };
 

@@ -18,6 +18,26 @@ constexpr float kMostLayers = 1 << 14;
 // What an instruction has besides coordinates.
 enum class Extra : uint8_t { none, level, sample, bias, gradients };
 
+// A quad has one pair of gradients, taken from the places of its first three fibers.
+Gradients gradients_of_quad(unsigned fiber, auto place) {
+  const unsigned first = fiber & ~3U;
+  const Vector3 origin = place(first);
+  Gradients gradients = {place(first + 1), place(first + 2)};
+  for (unsigned axis = 0; axis < origin.size(); ++axis) {
+    gradients.x[axis] -= origin[axis];
+    gradients.y[axis] -= origin[axis];
+  }
+  return gradients;
+}
+
+Sampler sampler_for(const Wave& wave, const Image& image, Slot slot) {
+  if (image.is_null()) return {};
+  if (image.is_buffer() || image.samples != 1)
+    wave.job().stop("address check: a buffer or a multisampled texture cannot be filtered");
+  return decode_sampler(sampler_words(wave, slot), image.format, wave.stage().border_colors,
+                        wave.job());
+}
+
 // The registers of an instruction's sources, once it is checked that they may be read.
 class Sources {
  public:
@@ -66,17 +86,7 @@ class Sources {
     return lookup;
   }
 
-  // A quad has one pair of gradients, taken from its first three fibers.
-  Gradients gradients_of_quad(unsigned fiber) const {
-    const unsigned first = fiber & ~3U;
-    const Vector3 origin = vector(first_, first);
-    Gradients gradients = {vector(first_, first + 1), vector(first_, first + 2)};
-    for (unsigned axis = 0; axis < axes_; ++axis) {
-      gradients.x[axis] -= origin[axis];
-      gradients.y[axis] -= origin[axis];
-    }
-    return gradients;
-  }
+  Vector3 coordinates(unsigned fiber) const { return vector(first_, fiber); }
 
  private:
   void check(Register first, unsigned count) const {
@@ -122,16 +132,13 @@ void look_up(Wave& wave, const Step& step, Extra extra, bool implicit, auto oper
   load_texels(wave, step, step.instruction.write_mask, [&](unsigned fiber) {
     const Image& image = images.of(fiber);
     if (image.is_null()) return Texel{};
-    if (image.is_buffer() || image.samples != 1)
-      wave.job().stop("address check: a buffer or a multisampled texture cannot be filtered");
     const std::pair slots = {images.slots.resource(fiber), images.slots.sampler(fiber)};
-    if (decoded != slots) {
-      sampler = decode_sampler(sampler_words(wave, slots.second), image.format,
-                               wave.stage().border_colors, wave.job());
-      decoded = slots;
-    }
+    if (decoded != slots) sampler = sampler_for(wave, image, slots.second);
+    decoded = slots;
     Lookup lookup = sources.lookup(fiber, extra);
-    if (implicit) lookup.gradients = sources.gradients_of_quad(fiber);
+    if (implicit)
+      lookup.gradients =
+          gradients_of_quad(fiber, [&](unsigned other) { return sources.coordinates(other); });
     if (image.dimension == Dimension::cube) project_onto_cube(lookup);
     return operation(image, sampler, lookup);
   });
@@ -225,6 +232,33 @@ void get_info(Wave& wave, const Step& step) {
 }
 
 }  // namespace
+
+void prefetch_texture(Wave& wave, const Prefetch& prefetch,
+                      std::span<const std::array<float, 2>> weights) {
+  if (!check_varying(wave, prefetch.location) || !check_varying(wave, prefetch.location + 1))
+    return;
+  const Image image(texture_words(wave, prefetch.texture), wave.core->gpu, wave.job(),
+                    Cache::vector);
+  const Sampler sampler = sampler_for(wave, image, prefetch.sampler);
+  const auto place = [&](unsigned fiber) -> Vector3 {
+    const Varying* first = wave.pixels.varyings[fiber / 4] + prefetch.location;
+    const auto [i, j] = weights[fiber];
+    return {first[0].at(i, j), first[1].at(i, j)};
+  };
+  for_each_fiber(wave.running, [&](unsigned fiber) {
+    const Lookup lookup = {.coordinates = place(fiber),
+                           .gradients = gradients_of_quad(fiber, place)};
+    const Texel texel = image.is_null() ? Texel{}
+                                        : in_registers(sample(image, sampler, lookup),
+                                                       prefetch.first.half, image.format);
+    for_each_bit(prefetch.mask,
+                 [&](unsigned index) { wave.poke(prefetch.first + index, fiber, texel[index]); });
+  });
+  for_each_bit(prefetch.mask, [&](unsigned index) {
+    wave.check_footprint(prefetch.first + index);
+    wave.hazards.preload_late(prefetch.first + index, wave.running);
+  });
+}
 
 void add_textures(Behaviours& all) {
   const auto add = [&](Opcode opcode, void (*run)(Wave&, const Step&), bool reads_memory = true) {

@@ -1,10 +1,12 @@
 // The state of a wave and of what it shares with others, and its way to registers and constants.
 #pragma once
 
+#include <bitset>
 #include <vector>
 
 #include "adreno/hw/gpu.h"
 #include "sim/adreno/shader/hazards.h"
+#include "sim/adreno/shader/pixels.h"
 #include "sim/adreno/shader/stage.h"
 #include "sim/core/waves.h"
 
@@ -23,6 +25,12 @@ struct Core {
   Preamble preamble = Preamble::not_started;
   std::vector<uint32_t> constants;
   std::vector<uint32_t> local_memory;
+
+  // Of the fragment stage.
+  bool has_varyings = false;
+  std::bitset<128> enabled_varyings;
+  std::bitset<128> flat_varyings;
+  std::vector<std::array<float, 2>> sample_offsets;
 };
 
 struct Wave {
@@ -60,11 +68,6 @@ struct Wave {
   unsigned first_lane;
   unsigned end_lane;
 
-  // Of a fragment wave.
-  struct Pixels {
-    Fibers alive = 0;    // Launched, and not yet ended by kill or (eq).
-    Fibers helpers = 0;  // Without coverage, or killed. They write no memory.
-  };
   Pixels pixels;
 
   Job& job() const { return core->job; }
@@ -118,7 +121,7 @@ struct Wave {
 // Lets the fibers that are parked at the current instruction run again.
 void reconverge(Wave& wave);
 
-// Before an instruction that reads the `needed` fibers of each quad.
-void check_quads(const Wave& wave, Fibers needed);
+// Ends fibers of a fragment wave, parked ones too. The wave ends with its last one.
+void end_fibers(Wave& wave, Fibers fibers);
 
 }  // namespace scoria::sim::adreno

@@ -17,7 +17,7 @@ class Job;
 
 namespace scoria::sim::adreno {
 
-class Surface {
+class TexelLayout {
  public:
   // An element is a texel with all its samples, or a compressed block. Pitches count bytes.
   struct Shape {
@@ -28,9 +28,9 @@ class Surface {
     scoria::adreno::pm4::TileMode tile_mode = {};
   };
 
-  Surface() = default;
+  TexelLayout() = default;
   // Stops the job if the hardware cannot address such a shape, or the simulator cannot.
-  Surface(const Shape& shape, const scoria::adreno::Gpu& gpu, Job& job);
+  TexelLayout(const Shape& shape, const scoria::adreno::Gpu& gpu, Job& job);
 
   bool is_tiled() const { return tiled_; }
 

@@ -1,4 +1,4 @@
-#include "sim/adreno/surface.h"
+#include "sim/adreno/texel_layout.h"
 
 #include <bit>
 
@@ -15,7 +15,7 @@ constexpr uint32_t kLeastElementWithoutChannelBits = 16;
 
 }  // namespace
 
-Surface::Surface(const Shape& shape, const scoria::adreno::Gpu& gpu, Job& job)
+TexelLayout::TexelLayout(const Shape& shape, const scoria::adreno::Gpu& gpu, Job& job)
     : shape_(shape), tiled_(shape.tile_mode != pm4::TileMode::linear) {
   if (shape.address % pm4::kSurfaceAlignment != 0) {
     job.report(Check::address, "the surface at {:#x} is not aligned to {} bytes", shape.address,
