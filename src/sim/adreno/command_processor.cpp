@@ -77,7 +77,7 @@ class Stream final : public Place {
       return reject("not a type 4 or type 7 packet");
     }
     if (!pm4::is_header(packet_[0])) return reject("its header has a wrong parity or reserved bit");
-    if (sets_registers()) return !body().empty() || reject("it sets no register");
+    if (sets_registers()) return true;  // Turnip also sends packets that set none.
     if (pm4::packet_table().name(opcode()).empty()) return reject("unknown packet");
     const hw::Layout* layout = pm4::packet_table().find(opcode(), body().size());
     if (!layout) return reject(fmt::format("its body cannot be {} dwords long", body().size()));

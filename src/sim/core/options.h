@@ -18,6 +18,7 @@
   X(reconvergence, "reconvergence", "parked fibers that would never run again")                \
   X(count, "count", "a shader register or local memory beyond what was declared")              \
   X(undefined, "undefined", "a value that was never written and decides what a shader does")   \
+  X(derivative, "derivative", "a derivative that reads a lane which was not kept alive")       \
   X(watchdog, "watchdog", "a submission that runs past its budget")
 
 namespace scoria::sim {

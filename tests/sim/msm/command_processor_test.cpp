@@ -137,7 +137,6 @@ TEST_CASE_METHOD(Machine, "a malformed packet stops the job, and the report says
   refuses(raw({command_header(0x26, 1), 0}), "cannot be 1 dwords long");
   refuses(raw({command_header(0x10, 2), 0}), "past the end");
   refuses(raw({command_header(0x65, 1), 9}), "unknown mode 9");
-  refuses(raw({register_header(0xbb08, 0)}), "sets no register");
   refuses(raw({register_header(0x1234, 1), 0}), "unknown register 0x1234");
   refuses(raw({register_header(0xbb11, 1), 2}), "HLSQ_SHARED_CONSTS is set to 0x2");
   refuses(Packets().set(CpAlwaysOnCounter{}), "can only be read");
