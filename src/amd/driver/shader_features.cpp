@@ -52,6 +52,8 @@ void describe_arithmetic(vk::Properties& properties) {
 void describe_shader_features(vk::Description& description) {
   describe_types(description.features);
   describe_atomics(description);
+  description.extensions.add({khr_shader_subgroup_uniform_control_flow});
+  description.features.shaderSubgroupUniformControlFlow = VK_TRUE;
   describe_arithmetic(description.properties);
 }
 
