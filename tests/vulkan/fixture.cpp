@@ -20,8 +20,10 @@ Words shader(const std::string& name) {
 }
 
 bool has_features(bool present) {
-  if (!present) WARN("skipped: the device lacks a feature");
-  return present;
+  if (present) return true;
+  if (index_from_environment("SCORIA_TEST_NO_SKIPS", 2, 0) != 0) FAIL("the device lacks a feature");
+  WARN("skipped: the device lacks a feature");
+  return false;
 }
 
 bool can_run(const Device& device, const Words& code, bool has_other_features) {

@@ -164,6 +164,14 @@ TEST_CASE_METHOD(GraphicsFixture, "subgroup operations around kill, terminate an
   check_words(canvas.read(), colors);
 }
 
+TEST_CASE_METHOD(GraphicsFixture, "no schedule moves a subgroup operation across an ending",
+                 "[.][scoria]") {
+  if (!can_draw()) return;
+  for (unsigned seed = 1; seed <= 20; seed++) {
+    run_child("SCORIA_DEBUG=$SCORIA_DEBUG,shuffle=" + std::to_string(seed), "[endings]");
+  }
+}
+
 TEST_CASE_METHOD(GraphicsFixture, "helpers feed derivatives and write nothing", "[shaders]") {
   GraphicsInfo info = covering("helpers");
   if (!can_draw(features().fragmentStoresAndAtomics) || !can_run(device, info.fragment)) return;

@@ -62,6 +62,24 @@ TEST_CASE_METHOD(ImageFixture, "storage formats", "[storage]") {
   }
 }
 
+// The tests that go through all formats pass over those that the device lacks.
+TEST_CASE_METHOD(ImageFixture, "the formats that Vulkan requires are there", "[storage]") {
+  if (!has_images()) return;
+  for (const TestFormat& format : test_formats()) {
+    INFO(format.name);
+    const sim::Format& layout = format.layout;
+    const bool sixteen_bit_norm = layout.channels[0].bits == 16 && !layout.integer() &&
+                                  layout.numeric() != sim::Numeric::floating;
+    if (format.storage == 0 || sixteen_bit_norm) continue;
+    CHECK(supports(format.vulkan, VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT));
+    const VkFormatFeatureFlags in_buffers = device.format_properties(format.vulkan).bufferFeatures;
+    CHECK((in_buffers & VK_FORMAT_FEATURE_UNIFORM_TEXEL_BUFFER_BIT) != 0);
+    if (layout.channels[0].bits != 32 && layout.channels[3].bits < 8) continue;
+    CHECK(supports(format.vulkan, VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT));
+    CHECK((in_buffers & VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_BIT) != 0);
+  }
+}
+
 TEST_CASE_METHOD(ImageFixture, "storage without a format", "[storage]") {
   const VkPhysicalDeviceFeatures& features = device.features().core.features;
   if (!has_images() || !has_features(features.shaderStorageImageReadWithoutFormat &&
