@@ -17,6 +17,10 @@ void describe_shader_features(vk::Description& description) {
   features.shaderSharedFloat32Atomics = VK_TRUE;
   features.shaderSharedFloat32AtomicAdd = VK_TRUE;
 
+  // Fibers that part always rejoin at the end of their if or loop.
+  description.extensions.add({vk::Extension::khr_shader_subgroup_uniform_control_flow});
+  features.shaderSubgroupUniformControlFlow = VK_TRUE;
+
   vk::Properties& properties = description.properties;
   properties.integerDotProduct4x8BitPackedUnsignedAccelerated = VK_TRUE;
   properties.integerDotProduct4x8BitPackedSignedAccelerated = VK_TRUE;

@@ -86,6 +86,7 @@ constexpr unsigned kLongestDelay = 6;
 inline unsigned delay_slots(const Instr& reader, Operand operand, unsigned slot, bool same_width) {
   constexpr unsigned kThirdSourceLag = 2;
   const isa::OpcodeInfo& opcode = info(reader);
+  if (opcode_of(reader) == Opcode::end) return 0;
   if (!opcode.is_alu() || operand.is_special()) return kLongestDelay;
   const bool late = slot == 2 && opcode.has(isa::Property::late_third_source);
   return (same_width ? kAluDelay : kLongestDelay) - (late ? kThirdSourceLag : 0);

@@ -132,6 +132,11 @@ class Layout {
     for (Instr* instr : block.instrs) {
       if (opcode_of(*instr) == kScanClusters) {
         expand_scan(*instr);
+      } else if (opcode_of(*instr) == kTerminate) {
+        expand_terminate(*instr);
+      } else if (opcode_of(*instr) == Opcode::end && end_label_ != 0) {
+        start_piece(end_label_);
+        append(instr);
       } else if (is_macro(opcode_of(*instr))) {
         expand(*instr);
       } else if (!is_marker(instr) && instr != block.terminator()) {
@@ -173,6 +178,13 @@ class Layout {
       append_move(result, opcode == kReadWhere ? instr.operand(1) : immediate(1, is_half(result)));
     }
     start_piece(done);
+  }
+
+  void expand_terminate(const Instr& instr) {
+    if (end_label_ == 0) end_label_ = new_label();
+    append(make(Opcode::kill, {}, {instr.operand(0)}));
+    end_piece(make(Opcode::br, {}, {instr.operand(0)}), end_label_, true);
+    start_piece();
   }
 
   // One cluster leaves on each trip. Its last fiber stays a little longer, to pass the total on.
@@ -352,6 +364,7 @@ class Layout {
   Vec<uint32_t> labels_;          // The piece of each.
   std::span<uint32_t> arrivals_;  // By piece: how many branches go there.
   std::span<uint32_t> landing_;   // By piece: the first from there on that is not empty.
+  uint32_t end_label_ = 0;        // Where terminated fibers wait, if there are any.
   uint16_t loop_depth_ = 0;
 };
 

@@ -3,7 +3,7 @@
 namespace scoria::ir3 {
 namespace {
 
-void constrain(Instr& instr) {
+void constrain(const Program& program, Instr& instr) {
   if (instr.definition_count == 0) return;
   const isa::OpcodeInfo& opcode = info(instr);
   Definition& result = instr.definition();
@@ -11,6 +11,8 @@ void constrain(Instr& instr) {
     result = result.tied_to(instr.operand_count - 1);
   } else if (opcode.format == isa::Format::resource && opcode.is_atomic()) {
     result = result.tied_to(isa::kData);
+  } else if (isa::is_fine_derivative(opcode_of(instr)) || is_sampled_by_fiber(program, instr)) {
+    result = result.clobbering_early();  // It is issued more than once.
   }
 }
 
@@ -22,7 +24,7 @@ Instr* Builder::emit(Opcode opcode, std::span<const Definition> definitions,
   instr->payload = payload;
   instr->location = location;
   instr->removable = !has_side_effects(*instr);
-  constrain(*instr);
+  constrain(program_, *instr);
   append(instr);
   return instr;
 }

@@ -79,7 +79,8 @@ void set_memory_fields(isa::Instruction& machine, const Instr& instr) {
       .three_d = fields.three_d,
       .arrayed = fields.arrayed,
       .offsets = fields.offsets,
-      .shadow = fields.shadow};
+      .shadow = fields.shadow,
+      .projected = fields.projected};
   if (opcode.format == Format::copy_uniform || opcode.format == Format::broadcast) {
     machine.count = fields.offset;
     return;
@@ -130,7 +131,8 @@ isa::Instruction to_machine(const Instr& instr) {
   for (unsigned slot = 0; slot < instr.definition_count; ++slot) {
     set_operand(machine.results[slot], instr.definition(slot), instr);
   }
-  for (unsigned slot = 0; slot < instr.operand_count; ++slot) {
+  for (unsigned slot = 0; slot < std::min<unsigned>(instr.operand_count, isa::kMaxSources);
+       ++slot) {
     if (opcode.sources[slot] != 0) set_operand(machine.sources[slot], instr.operand(slot), instr);
   }
   if (opcode.format == Format::move_mask) {

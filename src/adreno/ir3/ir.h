@@ -5,7 +5,7 @@
 // classes of the data give the count and the write mask of a memory instruction, and the repeat of
 // movmsk. An opcode that keeps part of its result (brcst.active, a mov to a relative register) has
 // the old value as one more operand. The definition of atomic.b has the class of its data, and the
-// result in its first word.
+// result in its first word. The operands of `end` are the stage's outputs.
 //
 // Live ranges:
 //  - A vector temp, full or half, lives anywhere.
@@ -27,6 +27,7 @@
 #include "adreno/hw/gpu.h"
 #include "adreno/hw/isa/instruction.h"
 #include "compiler/backend/ir.h"
+#include "compiler/stage.h"
 #include "util/bits.h"
 
 namespace scoria::ir3 {
@@ -58,6 +59,8 @@ constexpr auto kReadWhere = static_cast<Opcode>(isa::kOpcodeCount + 4);
 // before each fiber's own, and a scratch register. The last two are early clobbers.
 constexpr auto kScanClusters = static_cast<Opcode>(isa::kOpcodeCount + 5);
 constexpr unsigned kClusterFibers = 8;
+// A kill whose fibers also branch to `end`, since the hardware may keep them running as helpers.
+constexpr auto kTerminate = static_cast<Opcode>(isa::kOpcodeCount + 6);
 
 // The pseudo-instructions that lower_branches makes small ifs and loops of.
 constexpr bool is_macro(Opcode opcode) { return opcode > kBranch; }
@@ -161,6 +164,7 @@ struct MemoryFields {
   bool arrayed : 1 = false;
   bool offsets : 1 = false;  // Without them, an optional data slot holds Operand().
   bool shadow : 1 = false;
+  bool projected : 1 = false;
 
   bool image : 1 = false;        // The descriptor is an image's, not a buffer's.
   bool read_only : 1 = false;    // Nothing writes there, so the load may pass stores and barriers.
@@ -247,6 +251,7 @@ struct Usage {
   uint32_t private_slots = 0;
   uint32_t first_reserved = 0;  // The register of the first shared slot.
   uint32_t branch_stack = 0;    // In entries.
+  bool reads_varyings = false;
 };
 
 class Program : public backend::Program {
@@ -262,6 +267,7 @@ class Program : public backend::Program {
               std::initializer_list<Operand> operands = {}, uint64_t payload = 0);
 
   const adreno::Gpu* gpu;
+  Stage stage = Stage::compute;
   uint32_t wave_size = 64;  // Or 128, if the shader needs that.
   bool may_double = false;  // It cannot observe the size, so it gets 128 where that fits.
   uint32_t workgroup_invocations = 1;
@@ -271,5 +277,10 @@ class Program : public backend::Program {
   std::span<const uint32_t> constant_data;  // Is put after the code.
   Usage usage;
 };
+
+// A vertex shader has no samgq, but an instruction for each fiber of a quad.
+inline bool is_sampled_by_fiber(const Program& program, const Instr& instr) {
+  return opcode_of(instr) == Opcode::samgq && program.stage == Stage::vertex;
+}
 
 }  // namespace scoria::ir3

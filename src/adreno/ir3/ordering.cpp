@@ -18,6 +18,7 @@ enum Resource : uint8_t {
   kPrivate,
   kConstants,
   kActiveFibers,
+  kAlive,         // Read by all that takes an address, which a terminated fiber need not have.
   kSequence,      // Written by all that must happen in program order, even if it only reads memory.
   kFirstSpecial,  // Then p0.x to p0.w, a0.x and a1.x, in the order of their units.
 };
@@ -51,8 +52,14 @@ Ordering constant_write_ordering(const Instr& instr) {
 }
 
 bool reads_active_fibers(const Instr& instr) {
-  if (is_macro(opcode_of(instr))) return true;
+  // A kill must not come before the varyings are released.
+  if (is_macro(opcode_of(instr)) || info(instr).format == isa::Format::varying) return true;
   return info(instr).has(Property::reads_fibers) || reads_first_fiber(instr);
+}
+
+bool takes_address(const Instr& instr) {
+  return info(instr).format >= isa::Format::texture ||
+         (instr.operand_count != 0 && (instr.operand(0).modifiers & kRelative));
 }
 
 Ordering operand_ordering(Operand operand, Ordering (*access)(unsigned)) {
@@ -73,6 +80,8 @@ Ordering ordering_of(const Instr& instr) {
   }
   if (opcode.has(Property::writes_constants)) ordering |= constant_write_ordering(instr);
   if (opcode.has(Property::writes_fibers)) ordering |= kChangesFibers;
+  if (opcode_of(instr) == kTerminate) ordering |= kChangesFibers | writes_of(kAlive);
+  if (takes_address(instr)) ordering |= reads_of(kAlive);
   if (reads_active_fibers(instr)) ordering |= reads_of(kActiveFibers);
   for_each_read(
       instr, [&](Operand operand, unsigned) { ordering |= operand_ordering(operand, reads_of); });

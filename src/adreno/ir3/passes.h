@@ -29,6 +29,9 @@ void spill(Program& program, backend::Liveness& liveness, RegisterLimits& limits
 void allocate_registers(Program& program, const backend::Liveness& liveness,
                         const RegisterLimits& limits, bool check);
 
+// The first register of each operand of `end`.
+std::span<const uint8_t> locate_outputs(Program& program);
+
 // Returns the blocks that got new instructions.
 std::span<const uint32_t> lower_pseudos(Program& program);
 
@@ -45,5 +48,8 @@ void choose_wave_size(Program& program);
 void insert_syncs(Program& program, bool always);
 // With `always`, the longest delay precedes each instruction.
 void insert_delays(Program& program, bool always);
+// Sets (ei), and repeats the instructions that the hardware needs more than once. It comes last, as
+// such repeats do not wait for each other.
+void finish_graphics_stage(Program& program);
 
 }  // namespace scoria::ir3

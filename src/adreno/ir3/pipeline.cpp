@@ -27,6 +27,7 @@ Binary generate_code(Program& program, DebugFlags debug, DumpSink* dumps) {
   inspect.after("spill");
 
   allocate_registers(program, liveness, limits, debug.has(DebugFlag::validate));
+  const std::span<const uint8_t> output_registers = locate_outputs(program);
   inspect.after("allocate", DebugFlag::ir);
 
   const std::span<const uint32_t> lowered = lower_pseudos(program);
@@ -43,6 +44,7 @@ Binary generate_code(Program& program, DebugFlags debug, DumpSink* dumps) {
 
   insert_syncs(program, debug.has(DebugFlag::fullsync));
   insert_delays(program, debug.has(DebugFlag::fullnop));
+  finish_graphics_stage(program);
   inspect.after("legalize");
 
   const Code code = assemble(program, !debug.has(DebugFlag::noopt));
@@ -55,6 +57,8 @@ Binary generate_code(Program& program, DebugFlags debug, DumpSink* dumps) {
           .wave_size = program.wave_size,
           .branch_stack = std::min(program.usage.branch_stack, program.wave_size),
           .private_bytes_per_fiber = program.private_bytes_with_spills(),
+          .reads_varyings = program.usage.reads_varyings,
+          .output_registers = output_registers,
           .statistics = statistics};
 }
 

@@ -18,6 +18,8 @@ struct Binary {
   uint32_t wave_size = 0;
   uint32_t branch_stack = 0;  // In entries. The register holds half of it, rounded up.
   uint32_t private_bytes_per_fiber = 0;
+  bool reads_varyings = false;
+  std::span<const uint8_t> output_registers;  // The first of each operand of `end`.
   std::span<const Statistic> statistics;
 };
 

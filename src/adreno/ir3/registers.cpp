@@ -37,7 +37,8 @@ unsigned most_vec4s(const Program& program, unsigned wave_size, bool barrier) {
 }
 
 bool wants_double(const Program& program) {
-  return program.may_double && program.workgroup_invocations > kSingleWave;
+  return program.may_double &&
+         (program.stage == Stage::fragment || program.workgroup_invocations > kSingleWave);
 }
 
 // The most vector registers that one instruction names.

@@ -12,8 +12,8 @@ using backend::FieldParser;
 using backend::FieldPrinter;
 using backend::Names;
 
-constexpr std::string_view kPseudoNames[] = {"branch", "elect",      "ballot",
-                                             "any",    "read_where", "scan_clusters"};
+constexpr std::string_view kPseudoNames[] = {"branch",     "elect",         "ballot",   "any",
+                                             "read_where", "scan_clusters", "terminate"};
 constexpr std::string_view kScanNames[] = {"add_u", "min_s", "max_s", "min_u", "max_u", "and_b",
                                            "or_b",  "xor_b", "add_f", "mul_f", "min_f", "max_f"};
 static_assert(std::size(kScanNames) == std::size(kScanOpcodes));
@@ -63,6 +63,7 @@ void fields(auto& io, MemoryFields& memory) {
   memory.arrayed = io.flag("arrayed", memory.arrayed);
   memory.offsets = io.flag("offsets", memory.offsets);
   memory.shadow = io.flag("shadow", memory.shadow);
+  memory.projected = io.flag("projected", memory.projected);
   memory.image = io.flag("image", memory.image);
   memory.read_only = io.flag("read_only", memory.read_only);
   memory.is_volatile = io.flag("volatile", memory.is_volatile);
@@ -91,6 +92,7 @@ void fields(auto& io, Issue& issue) {
 }
 
 void fields(auto& io, Program& program) {
+  program.stage = io.choice("stage", program.stage, kStageNames);
   program.wave_size = io.number("wave", program.wave_size);
   program.may_double = io.flag("may_double", program.may_double);
   program.workgroup_invocations = io.number("invocations", program.workgroup_invocations, 1);
@@ -166,6 +168,7 @@ class Syntax final : public backend::TargetSyntax {
       return std::nullopt;
     if (name[0] == 'c') return kFirstConstant + *vec4 * kVec4 + component;
     if (name[0] == 'p' && *vec4 == 0) return isa::kFirstPredicate + component;
+    if (name == "r63.x") return isa::kNoRegister;
     if (name[0] == 'a' && *vec4 <= 1 && component == 0) return isa::kA0 + *vec4;
     return std::nullopt;
   }

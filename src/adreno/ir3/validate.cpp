@@ -44,6 +44,11 @@ void check_scan(const Instr& instr) {
 void check_macro(const Program& program, const Instr& instr) {
   const Opcode opcode = opcode_of(instr);
   if (opcode == kScanClusters) return check_scan(instr);
+  if (opcode == kTerminate) {
+    return require(
+        instr.definition_count == 0 && instr.operand_count == 1 && is_predicate(instr.operand(0)),
+        "it takes a predicate alone");
+  }
   const unsigned operands = opcode == kReadWhere ? 2 : opcode != kElect;
   require(instr.definition_count == 1 && instr.operand_count == operands,
           "wrong number of operands");
@@ -116,15 +121,24 @@ void check_arithmetic(const Instr& instr) {
 }
 
 void check_hardware(const Program& program, const Instr& instr) {
+  if (opcode_of(instr) == Opcode::end) {
+    for (const Operand output : instr.operands()) {
+      require(output.is_temp() && !is_shared(output), "an output must be in vector registers");
+    }
+    return;
+  }
   check_counts(instr);
   const Format format = info(instr).format;
+  const bool is_arithmetic = format < Format::texture && format != Format::varying;
+  require(format != Format::varying || program.stage == Stage::fragment,
+          "only fragments have varyings");
   if (format == Format::move) check_move(instr);
-  if (format >= Format::alu && format < Format::texture) check_arithmetic(instr);
+  if (format >= Format::alu && is_arithmetic) check_arithmetic(instr);
   if (format == Format::move_mask) {
     require(instr.definition().reg_class() == shared_class(program.wave_size / 32) &&
                 !program.may_double,
             "the result must have a bit for each fiber");
-  } else if (format >= Format::move && format < Format::texture) {
+  } else if (format >= Format::move && is_arithmetic) {
     for (const auto values :
          {instr.operands().first(slot_count(info(instr))), instr.definitions()}) {
       for (const Operand& value : values) {

@@ -47,20 +47,21 @@ void describe_binary(const ir3::Binary& binary, ShaderConfig& config) {
   config.constant_data_offset += binary.constant_data_offset;
 }
 
+bool may_double(const nir::Interface& interface, const Target& target, DebugFlags debug) {
+  if (target.observes_subgroups() || debug.has(DebugFlag::wave64)) return false;
+  return interface.stage == Stage::fragment ||
+         interface.workgroup_invocations() > target.subgroup_size();
+}
+
 }  // namespace
 
-CompiledShader compile_nir(const Gpu& gpu, const nir::Shader& input, const PipelineKey& key,
-                           const nir::PassContext& context) {
-  ShaderConfig config = {.workgroup_size = input.interface.workgroup_size};
-  Target target(key, config);
-  const nir::Shader shader = nir::optimize(input, target, context);
-
+CompiledStage compile_lowered(const Gpu& gpu, const nir::Shader& shader, const Target& target,
+                              const nir::PassContext& context, ShaderConfig& config) {
   ir3::Program program(shader.arena(), gpu);
-  program.wave_size = key.subgroup_size;
-  program.may_double = !target.observes_subgroups() && !context.debug.has(DebugFlag::wave64) &&
-                       shader.interface.workgroup_invocations() > key.subgroup_size;
+  program.wave_size = target.subgroup_size();
+  program.may_double = may_double(shader.interface, target, context.debug);
   const ir3::Selection selection =
-      ir3::select_instructions(shader, target.argument_vec4s(), context.gate, program);
+      ir3::select_instructions(shader, target.arguments(), context.gate, program);
   describe_selection(selection, config);
   program.constant_data = lay_out_data(shader, selection, config);
   config.constant_vec4s = align_up(program.constant_vec4s, kConstantLengthUnit);
@@ -68,7 +69,22 @@ CompiledShader compile_nir(const Gpu& gpu, const nir::Shader& input, const Pipel
 
   const ir3::Binary binary = ir3::generate_code(program, context.debug, context.dumps);
   describe_binary(binary, config);
-  return {config, binary.code, binary.statistics};
+  CompiledStage stage = {binary.code, binary.statistics, binary.reads_varyings};
+  const uint8_t* first_register = binary.output_registers.data();
+  for (unsigned location = 0; location < nir::kLocationCount; ++location) {
+    const uint8_t mask = selection.outputs.masks[location];
+    if (mask != 0) stage.outputs[location] = {*first_register++, mask};
+  }
+  return stage;
+}
+
+CompiledShader compile_nir(const Gpu& gpu, const nir::Shader& input, const PipelineKey& key,
+                           const nir::PassContext& context) {
+  ShaderConfig config = {.workgroup_size = input.interface.workgroup_size};
+  Target target(key, config);
+  const nir::Shader shader = nir::optimize(input, target, context);
+  const CompiledStage stage = compile_lowered(gpu, shader, target, context, config);
+  return {config, stage.code, stage.statistics};
 }
 
 }  // namespace scoria::adreno

@@ -4,9 +4,12 @@ lib_adreno_compiler = static_library(
   files(
     'abi.cpp',
     'compile.cpp',
+    'compile_graphics.cpp',
     'compile_nir.cpp',
+    'discards.cpp',
     'images.cpp',
     'sizes.cpp',
+    'stage_inputs.cpp',
     'subgroups.cpp',
     'target.cpp',
   ),

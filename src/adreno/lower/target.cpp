@@ -6,6 +6,7 @@
 #include "adreno/lower/abi.h"
 #include "adreno/lower/images.h"
 #include "adreno/lower/sizes.h"
+#include "adreno/lower/stage_inputs.h"
 #include "adreno/lower/subgroups.h"
 #include "compiler/compile.h"
 #include "compiler/nir/analysis/offset.h"
@@ -56,8 +57,8 @@ Value local_index(Builder& builder) {
 
 }  // namespace
 
-Target::Target(const PipelineKey& key, ShaderConfig& config)
-    : Lowering(lowered_ops()), key_(key), config_(config) {}
+Target::Target(const PipelineKey& key, ShaderConfig& config, StageInputs* inputs)
+    : Lowering(lowered_ops()), key_(key), config_(config), inputs_(inputs) {}
 
 bool Target::can_access(Op op, nir::Type type, unsigned alignment, bool /*divergent*/) const {
   return is_worth_combining(op, type, alignment);
@@ -66,7 +67,12 @@ bool Target::can_access(Op op, nir::Type type, unsigned alignment, bool /*diverg
 nir::Lowering& Target::lowering(const nir::Shader& shader) {
   observes_subgroups_ = shader.ops().has_any_with(nir::kTraitSubgroup);
   argument_vec4s_ = lay_out_arguments(shader, key_, config_);
+  if (inputs_) inputs_->start_constants_at(argument_vec4s_);
   return *this;
+}
+
+ir3::Arguments Target::arguments() const {
+  return inputs_ ? inputs_->arguments() : ir3::Arguments{argument_vec4s_};
 }
 
 Value Target::emit_lowered(Builder& builder, const Operation& operation) {
@@ -130,6 +136,8 @@ Value Target::lower_system_value(Builder& builder, const Operation& operation) {
     case Op::subgroup_size:
       return builder.u32(key_.subgroup_size);
     default:
+      if (inputs_ && !info(operation.op).is(nir::kTraitSubgroup))
+        return inputs_->lower(builder, operation);
       return lower_subgroup_op(builder, operation, key_.subgroup_size);
   }
 }

@@ -1,11 +1,14 @@
 // nir's view of an Adreno GPU.
 #pragma once
 
+#include "adreno/ir3/isel/select.h"
 #include "adreno/lower/compile.h"
 #include "compiler/nir/lower/offsets.h"
 #include "compiler/nir/optimize.h"
 
 namespace scoria::adreno {
+
+class StageInputs;
 
 // Storage buffers count in words, and uniform buffers in vec4s.
 constexpr uint8_t kStorageUnitLog2 = 2;
@@ -24,13 +27,14 @@ constexpr uint8_t kUniformUnitLog2 = 4;
 //  - workgroup_id counts from 0, whatever the base.
 class Target final : public nir::Target, nir::Lowering, nir::RowLoader {
  public:
-  // Lowering sets the ranges of the arguments in `config`.
-  Target(const PipelineKey& key, ShaderConfig& config);
+  // Lowering sets the ranges of the arguments in `config`. A graphics stage needs `inputs`.
+  Target(const PipelineKey& key, ShaderConfig& config, StageInputs* inputs = nullptr);
 
   bool can_access(nir::Op op, nir::Type type, unsigned alignment, bool divergent) const override;
   nir::Lowering& lowering(const nir::Shader& shader) override;
 
-  uint32_t argument_vec4s() const { return argument_vec4s_; }
+  ir3::Arguments arguments() const;
+  uint32_t subgroup_size() const { return key_.subgroup_size; }
   bool observes_subgroups() const { return observes_subgroups_; }
 
  private:
@@ -47,6 +51,7 @@ class Target final : public nir::Target, nir::Lowering, nir::RowLoader {
 
   const PipelineKey& key_;
   ShaderConfig& config_;
+  StageInputs* inputs_;
   uint32_t argument_vec4s_ = 0;
   bool observes_subgroups_ = false;
   bool is_lowered_ = false;  // The operation that is being emitted must stay as it is.

@@ -45,7 +45,7 @@ TEST_CASE("lowering and selection") {
         const nir::Shader lowered = optimize(nir::parse(input, arena), target, {gate, debug});
         ir3::Program program(arena, gpus()[0]);
         const ir3::Selection selection =
-            ir3::select_instructions(lowered, target.argument_vec4s(), gate, program);
+            ir3::select_instructions(lowered, target.arguments(), gate, program);
         return describe(config, selection) + ir3::print(program);
       });
 }

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "util/error.h"
-
 namespace scoria::ir3::isel {
 
 Emitter::Emitter(const nir::Shader& shader, const Facts& facts, std::span<const Step> steps,
@@ -73,7 +71,7 @@ void Emitter::emit_other(const Step& step) {
       emit_barrier(instr.barrier());
       break;
     default:
-      fail(ErrorKind::internal, "no instruction for {}", info(instr.op).name);
+      emit_graphics(step);
   }
 }
 

@@ -91,6 +91,10 @@ class Emitter final : scoria::isel::PhiOperands {
   Temp swizzle_quad(Temp data, uint32_t pattern);
   Temp scan(Value value, Temp data);
 
+  // emit_graphics.cpp
+  void emit_graphics(const Step& step);
+  void emit_derivative(Opcode opcode, Value value);
+
   // emit_control.cpp
   void emit_marker(const Step& step);
   bool is_live(Value phi) const;

@@ -2,14 +2,18 @@
 
 namespace scoria::ir3::isel {
 
-Output::Output(Program& program, const nir::OpSet& ops, uint32_t first_immediate_vec4)
+Output::Output(Program& program, const nir::OpSet& ops, std::span<const Input> inputs,
+               uint32_t first_immediate_vec4)
     : builder(program),
       selection{.first_immediate_vec4 = first_immediate_vec4,
                 .reads_local_id = ops.contains(nir::Op::local_id),
                 .reads_workgroup_id = ops.contains(nir::Op::workgroup_id)},
+      arguments(program.arena()),
       immediates_(program.arena()),
       capacity_((program.gpu->compute_constant_vec4s - first_immediate_vec4) * kVec4Words) {
-  Vec<Definition> arguments(program.arena());
+  for (const Input input : inputs) {
+    arguments.push_back(Definition(program.new_temp(input.reg_class)).fixed_at(input.position));
+  }
   const auto define = [&](std::array<Temp, 3>& ids, RegClass reg_class, unsigned first) {
     for (Temp& id : ids) {
       id = program.new_temp(reg_class);
@@ -43,8 +47,29 @@ std::optional<uint32_t> Output::intern(uint32_t bits) {
   return selection.first_immediate_vec4 * kVec4Words + table_[at] - 1;
 }
 
+void Output::set_output(nir::IoSlot slot, Operand value) {
+  if (outputs_.empty()) {
+    outputs_ = builder.program().arena().array(nir::kIoSlotCount, Operand::undef(full_class()));
+  }
+  outputs_[slot] = value;
+  selection.outputs.insert(slot);
+}
+
+Temp Output::gather_output(unsigned location) {
+  const unsigned count = std::bit_width(selection.outputs.masks[location]);
+  const std::span<const Operand> parts = outputs_.subspan(nir::io_slot(location), count);
+  if (count == 1 && parts[0].is_temp()) return parts[0].temp();
+  const Definition vector = builder.program().new_temp(full_class(count));
+  builder.emit(count == 1 ? backend::kParallelCopy : backend::kCollect, {&vector, 1}, parts);
+  return vector.temp();
+}
+
 Selection Output::finish() {
-  builder.emit(Opcode::end, {}, {});
+  Vec<Operand> outputs(builder.program().arena());
+  for (unsigned location = 0; location < nir::kLocationCount; ++location) {
+    if (selection.outputs.masks[location] != 0) outputs.push_back(gather_output(location));
+  }
+  builder.emit(Opcode::end, {}, outputs);
   builder.finish();
   immediates_.resize(align_up(immediates_.size(), kVec4Words));
   selection.immediates = {immediates_.data(), immediates_.size()};

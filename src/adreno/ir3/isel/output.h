@@ -13,11 +13,15 @@ constexpr uint32_t kVec4Words = 4;
 
 class Output {
  public:
-  // Emits the entry, with the ids that `ops` reads.
-  Output(Program& program, const nir::OpSet& ops, uint32_t first_immediate_vec4);
+  // Emits the entry, with the inputs and the ids that `ops` reads.
+  Output(Program& program, const nir::OpSet& ops, std::span<const Input> inputs,
+         uint32_t first_immediate_vec4);
 
   // The word of the constant file that holds these bits. Nothing if the file is full.
   std::optional<uint32_t> intern(uint32_t bits);
+
+  // The operand is one that a collect takes.
+  void set_output(nir::IoSlot slot, Operand value);
 
   // Ends the program.
   Selection finish();
@@ -26,8 +30,12 @@ class Output {
   Selection selection;
   std::array<Temp, 3> local_id = {};
   std::array<Temp, 3> workgroup_id = {};
+  Vec<Definition> arguments;  // Of the entry. The inputs come first.
 
  private:
+  Temp gather_output(unsigned location);
+
+  std::span<Operand> outputs_;  // By slot, once there is one.
   Vec<uint32_t> immediates_;
   uint32_t capacity_;
   std::span<uint16_t> table_;  // A hash table of positions in `immediates_`, plus one.

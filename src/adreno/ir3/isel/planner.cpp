@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "compiler/nir/image.h"
+
 namespace scoria::ir3::isel {
 
 Planner::Planner(const nir::Shader& shader, Facts& facts, nir::RewriteGate& gate)
@@ -24,6 +26,7 @@ std::span<const Step> Planner::run() {
     // The steps of one value are pushed in the order in which they run.
     const uint32_t first = steps_.size();
     plan(value);
+    if (!is_alu && helpers_may_follow_) helpers_may_follow_ = suits_helpers(value);
     std::reverse(steps_.begin() + std::min(first, steps_.size()), steps_.end());
   }
   return {steps_.data(), steps_.size()};
@@ -37,6 +40,8 @@ void Planner::plan(Value value) {
     plan_memory(value);
   } else if (op_info.is(nir::kTraitImage)) {
     plan_image(value);
+  } else if (op_info.is(nir::kTraitDiscard)) {
+    plan_discard(value);
   } else if (op_info.is(nir::kTraitSubgroup)) {
     plan_subgroup(value);
   } else if (!op_info.is(nir::kTraitAlu) || op(value) == Op::join_words ||
@@ -85,6 +90,29 @@ void Planner::plan_other(Value value) {
     for (const Value used : shader_.sources(value)) facts_[used].needed = true;
   }
   if (!info(op(value)).is(nir::kTraitPlaceless)) push({.result = value});
+}
+
+void Planner::plan_discard(Value value) {
+  plan_predicate(input(value, 0), 0);
+  push({.result = value, .leaves = op(value) == Op::terminate_if && !helpers_may_follow_});
+}
+
+// Whether a terminated fiber may run it unnoticed. It must not be seen by others, stay in a loop or
+// use an address that nothing bounds.
+bool Planner::suits_helpers(Value value) const {
+  const nir::OpInfo& op_info = info(op(value));
+  if (op(value) == Op::end_loop || op_info.is(nir::kTraitSubgroup)) return false;
+  if (op_info.immediate != nir::Immediate::access && !op_info.is(nir::kTraitImage) &&
+      op(value) != Op::buffer_size) {
+    return true;
+  }
+  const auto is_fixed_descriptor = [&](Value used) {
+    return op(used) == Op::vec && shader_.is_constant(input(used, 1));
+  };
+  const bool has_sampler =
+      op_info.is(nir::kTraitImage) && nir::ImageOperation::of(shader_, value).sampler;
+  return is_fixed_descriptor(input(value, 0)) &&
+         (!has_sampler || is_fixed_descriptor(input(value, 1)));
 }
 
 void Planner::push(const Step& step) {

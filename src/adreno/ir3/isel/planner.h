@@ -34,6 +34,8 @@ class Planner {
   void plan(Value value);
   void plan_marker(Value marker);
   void plan_other(Value value);
+  void plan_discard(Value value);
+  bool suits_helpers(Value value) const;
   bool is_dead_if(const nir::Construct& construct, uint32_t first_step) const;
   void push(const Step& step);
   void define(Value value, Step step);
@@ -113,7 +115,8 @@ class Planner {
   Facts& facts_;
   nir::RewriteGate& gate_;
   Vec<Step> steps_;
-  Vec<uint32_t> open_ifs_;  // Where the step of each one's end_if stands.
+  bool helpers_may_follow_ = true;  // All that is planned so far suits them.
+  Vec<uint32_t> open_ifs_;          // Where the step of each one's end_if stands.
 };
 
 }  // namespace scoria::ir3::isel

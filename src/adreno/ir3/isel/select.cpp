@@ -14,6 +14,7 @@ constexpr uint32_t kStorableWords = 256;
 void describe_shader(const nir::Shader& shader, Program& program) {
   const nir::Interface& interface = shader.interface;
   SCORIA_ASSERT(interface.private_arrays.size() <= 1);
+  program.stage = interface.stage;
   program.workgroup_invocations = interface.workgroup_invocations();
   program.local_bytes = interface.shared_bytes;
   const nir::OpSet& ops = shader.ops();
@@ -42,16 +43,17 @@ void select_preamble(const nir::Preamble& preamble, uint32_t first_word, nir::Re
 
 }  // namespace
 
-Selection select_instructions(const nir::Shader& shader, uint32_t argument_vec4s,
+Selection select_instructions(const nir::Shader& shader, const Arguments& arguments,
                               nir::RewriteGate& gate, Program& program) {
   describe_shader(shader, program);
-  isel::Slots slots = {.first_word = argument_vec4s * isel::kVec4Words};
+  isel::Slots slots = {.first_word = arguments.constant_vec4s * isel::kVec4Words};
   const std::optional<nir::Preamble> preamble =
       nir::find_preamble(shader, kStorableWords - slots.first_word, gate);
   const uint32_t first_immediate_vec4 =
-      argument_vec4s + div_round_up(preamble ? preamble->slot_count : 0, isel::kVec4Words);
+      arguments.constant_vec4s +
+      div_round_up(preamble ? preamble->slot_count : 0, isel::kVec4Words);
 
-  isel::Output output(program, shader.ops(), first_immediate_vec4);
+  isel::Output output(program, shader.ops(), arguments.inputs, first_immediate_vec4);
   if (preamble && preamble->slot_count != 0) {
     select_preamble(*preamble, slots.first_word, gate, output);
     slots.loads = preamble->loads;

@@ -3,6 +3,7 @@
 
 #include "adreno/ir3/ir.h"
 #include "compiler/nir/gate.h"
+#include "compiler/nir/io.h"
 #include "compiler/nir/shader.h"
 
 namespace scoria::ir3 {
@@ -11,10 +12,23 @@ namespace scoria::ir3 {
 constexpr uint8_t kLocalIdRegister = 0;
 constexpr uint8_t kWorkgroupIdRegister = isa::kFirstShared;
 
+// Vector registers that a wave starts with. The immediate of a lane_argument indexes these.
+struct Input {
+  uint16_t position;
+  RegClass reg_class;
+};
+
+// What lowering has laid out.
+struct Arguments {
+  uint32_t constant_vec4s = 0;
+  std::span<const Input> inputs;
+};
+
 // What the driver needs to know of the selected code.
 struct Selection {
   uint32_t first_immediate_vec4 = 0;
   std::span<const uint32_t> immediates;
+  nir::IoSlots outputs;  // `end` has an operand for each location that is written, in their order.
   uint8_t bindless_bases = 0;
   bool reads_local_id = false;
   bool reads_workgroup_id = false;
@@ -26,7 +40,7 @@ struct Selection {
 // Fills an empty program from a shader that adreno::Target has lowered, whose arguments take the
 // first vec4s of the constant file. The results of the preamble and the immediates follow them.
 // With a closed gate there is no preamble, and no instruction stands for more than one op.
-Selection select_instructions(const nir::Shader& shader, uint32_t argument_vec4s,
+Selection select_instructions(const nir::Shader& shader, const Arguments& arguments,
                               nir::RewriteGate& gate, Program& program);
 
 }  // namespace scoria::ir3

@@ -60,6 +60,7 @@ struct Step {
   uint8_t predicate = 0;
   Test test = Test::predicate;  // Of a branch.
   Exchange exchange = Exchange::any;
+  bool leaves = false;  // Of a terminate_if: its fibers must not go on as helpers.
 };
 
 }  // namespace scoria::ir3::isel

@@ -36,6 +36,7 @@ class PreambleFinder {
     for (const Value value : values(main_)) {
       const Op op = main_.op(value);
       depth += op == Op::begin_if || op == Op::begin_loop || op == Op::terminate_if;
+      depth += op == Op::terminate_if;  // All that follows is conditional.
       depth -= op == Op::end_if || op == Op::end_loop;
       const std::span<const Value> sources = main_.sources(value);
       const auto is_invariant = [&](Value source) { return invariant_[source]; };
