@@ -26,6 +26,11 @@ void write_slot(const Descriptor& descriptor, std::byte* out) {
   std::memcpy(out, slot.data(), kDescriptorBytes);
 }
 
+std::optional<CompileFailure> check_private_memory(const ShaderConfig& config) {
+  if (config.private_bytes_per_fiber <= kMaxPrivateBytesPerFiber) return std::nullopt;
+  return vk::too_much_private_memory(config.private_bytes_per_fiber, kMaxPrivateBytesPerFiber);
+}
+
 class Hardware final : public vk::Hardware {
  public:
   explicit Hardware(const DeviceInfo& info) : info_(info), ops_(ops_for(*info.gpu)) {}
@@ -66,13 +71,23 @@ class Hardware final : public vk::Hardware {
                                         vk::ShaderBinary& binary) const override {
     CompiledShader shader;
     if (auto failure = adreno::compile(*info_.gpu, request, arena, shader)) return failure;
-    if (shader.config.private_bytes_per_fiber > kMaxPrivateBytesPerFiber) {
-      return vk::too_much_private_memory(shader.config.private_bytes_per_fiber,
-                                         kMaxPrivateBytesPerFiber);
-    }
+    if (auto failure = check_private_memory(shader.config)) return failure;
     binary.code = shader.code;
     binary.statistics = shader.statistics;
     binary.set_config(shader.config);
+    return std::nullopt;
+  }
+
+  std::optional<CompileFailure> compile_graphics(const CompileRequest& request, Arena& arena,
+                                                 vk::ShaderBinary& binary) const override {
+    CompiledGraphics stages;
+    if (auto failure = adreno::compile_graphics(*info_.gpu, request, arena, stages)) return failure;
+    for (const StageConfig* stage : {&stages.config.vertex.stage, &stages.config.fragment.stage}) {
+      if (auto failure = check_private_memory(stage->shader)) return failure;
+    }
+    binary.code = stages.code;
+    binary.statistics = stages.statistics;
+    binary.set_config(stages.config);
     return std::nullopt;
   }
 

@@ -3,6 +3,7 @@
 
 #include "adreno/ir3/occupancy.h"
 #include "adreno/ir3/passes.h"
+#include "compiler/backend/copy_list.h"
 
 namespace scoria::ir3 {
 namespace {
