@@ -132,10 +132,10 @@ bool has_legal_modifiers(const Instruction& instruction, const OpcodeInfo& opcod
   }
   if (opcode.is_atomic() && instruction.type != Type::u32 && instruction.type != Type::s32)
     return false;
-  const bool has_nops = (category == Category::alu && opcode.format != Format::varying) ||
-                        category == Category::ternary;
+  const bool has_nops = category == Category::alu || category == Category::ternary;
   const bool has_sat =
-      (has_nops && opcode.format != Format::shift_mask) || category == Category::special;
+      (has_nops && opcode.format != Format::shift_mask && opcode.format != Format::varying) ||
+      category == Category::special;
   const bool repeats = opcode.has(Property::repeats) || opcode.format == Format::move_mask;
   return (!instruction.ss || opcode.takes_ss()) && (instruction.nops == 0 || has_nops) &&
          (!instruction.sat || has_sat) && (instruction.repeat == 0 || repeats) &&

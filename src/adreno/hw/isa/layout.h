@@ -184,7 +184,8 @@ void alu_source(auto& codec, auto& source, unsigned first, bool half) {
 
 // Categories 2 and 4.
 void alu(auto& codec, auto& instruction, const OpcodeInfo& opcode) {
-  codec.fixed({53, 6}, opcode.number);
+  codec.fixed({53, 6}, opcode.format == Format::varying ? kVaryingNumber : opcode.number);
+  if (opcode.format == Format::varying) codec.fixed({50, 1}, opcode.number);
   const bool half = !codec.flag(!instruction.sources[0].half, 52);
   alu_result(codec, instruction.results[0], half);
   for (unsigned slot = 0; opcode.sources[slot] != 0; ++slot)
@@ -201,19 +202,6 @@ void alu(auto& codec, auto& instruction, const OpcodeInfo& opcode) {
     codec.value(instruction.condition, {48, 3});
     codec.require(instruction.condition <= Condition::ne);
   }
-}
-
-void varying(auto& codec, auto& instruction, const OpcodeInfo& opcode) {
-  codec.fixed({53, 6}, kVaryingNumber);
-  codec.fixed({50, 1}, opcode.number);
-  const bool half = !codec.flag(!instruction.sources[0].half, 52);
-  alu_result(codec, instruction.results[0], half);
-  for (unsigned slot = 0; slot < 2; ++slot) {
-    alu_source(codec, instruction.sources[slot], 16 * slot, half);
-    codec.value(instruction.sources[slot].advances, {slot == 0 ? 43U : 51U, 1});
-  }
-  codec.value(instruction.repeat, kRepeat);
-  codec.value(instruction.ei, {47, 1});
 }
 
 void ternary_source(auto& codec, auto& source, unsigned first, bool half, Format format) {
@@ -502,7 +490,6 @@ void fields(auto& codec, auto& instruction) {
       return moves(codec, instruction, opcode);
     case Category::alu:
     case Category::special:
-      if (opcode.format == Format::varying) return varying(codec, instruction, opcode);
       return alu(codec, instruction, opcode);
     case Category::ternary:
       return ternary(codec, instruction, opcode);

@@ -2,6 +2,7 @@
 
 #include <limits>
 #include <string>
+#include <utility>
 
 #include "util/bits.h"
 
@@ -42,7 +43,7 @@ class Syntax {
       number(instruction_.repeat);
       text_.word(")");
     }
-    if (text_.maybe(instruction_.nops != 0, "(nop")) {
+    if (text_.maybe(instruction_.nops != 0 && opcode_.format != Format::varying, "(nop")) {
       number(instruction_.nops);
       text_.word(") ");
     }
@@ -77,7 +78,7 @@ class Syntax {
       case Category::barrier:
         return fence();
       default:
-        return alu();
+        return opcode_.format == Format::varying ? varying() : alu();
     }
   }
 
@@ -281,6 +282,16 @@ class Syntax {
       text_.word(", ");
       alu_source(sources_[slot]);
     }
+  }
+
+  // ir3-disasm shows its nops as the (r) bits that hold them.
+  void varying() {
+    if (instruction_.repeat != 0) return alu();
+    for (unsigned slot = 0; slot < 2; ++slot)
+      sources_[slot].advances = (instruction_.nops >> slot & 1) != 0;
+    alu();
+    for (unsigned slot = 0; slot < 2; ++slot)
+      instruction_.nops |= unsigned{std::exchange(sources_[slot].advances, false)} << slot;
   }
 
   void base() {

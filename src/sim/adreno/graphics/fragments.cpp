@@ -270,7 +270,7 @@ void FragmentStage::load_system_values(std::span<const Quad> quads) {
   load({values_.face, true},
        [](const Quad& quad, unsigned) { return quad.primitive->front ? 0 : ~0U; });
   // Turnip takes a fiber for a helper unless this sample is in its mask.
-  load({values_.sample_id}, [&](const Quad& quad, unsigned pixel) -> uint32_t {
+  load({values_.sample_id, true}, [&](const Quad& quad, unsigned pixel) -> uint32_t {
     return per_sample_ || quad.coverage[pixel] == 0 ? quad.sample
                                                     : std::countr_zero(quad.coverage[pixel]);
   });

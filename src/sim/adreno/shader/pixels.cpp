@@ -39,6 +39,7 @@ void read_varyings(Wave& wave, const Step& step, auto compute) {
     }
     wave.write_result(instruction.results[0], repeat, values);
   }
+  wave.hazards.pass(instruction.nops);
   wave.pixels.varyings_released |= instruction.ei;
 }
 
