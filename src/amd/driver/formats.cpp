@@ -28,7 +28,7 @@ bool is_scaled(const FormatInfo& format) {
 }
 
 bool has_atomics(const FormatInfo& format) {
-  return format.format == VK_FORMAT_R32_UINT || format.format == VK_FORMAT_R32_SINT;
+  return format.is_color() && channel_sizes(format) == ChannelSizes{32};
 }
 
 constexpr VkFormatFeatureFlags2 kFiltered = VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_FILTER_LINEAR_BIT |

@@ -63,9 +63,13 @@ void describe_properties(const DeviceInfo& info, vk::Properties& properties) {
 void describe_images(vk::Description& description) {
   constexpr uint32_t kLargestExtent = 16384;
   constexpr uint32_t kMostSlices = 2048;
-  description.extensions.add(
-      {vk::Extension::ext_sampler_filter_minmax, vk::Extension::ext_4444_formats});
+  description.has_any_linear_shape = true;
+  description.extensions.add({vk::Extension::ext_sampler_filter_minmax,
+                              vk::Extension::ext_4444_formats,
+                              vk::Extension::ext_image_2d_view_of_3d});
   vk::Features& features = description.features;
+  features.image2DViewOf3D = VK_TRUE;
+  features.sampler2DViewOf3D = VK_TRUE;
   features.samplerAnisotropy = VK_TRUE;
   features.samplerFilterMinmax = VK_TRUE;
   features.textureCompressionBC = VK_TRUE;

@@ -35,7 +35,9 @@ void add_plane(VkFormat plane_format, vk::ImageLayout& layout) {
   plane.layer_pitch = surface.slice_bytes;
   for (uint32_t index = 0; index < image.levels; ++index) {
     const SurfaceLevel& level = surface.levels[index];
-    plane.levels[index] = {level.offset, level.bytes, level.pitch * format.block_bytes};
+    plane.levels[index] = {level.offset,
+                           image.type == VK_IMAGE_TYPE_3D ? surface.slice_bytes : level.bytes,
+                           level.pitch * format.block_bytes};
   }
   plane.set_vendor_data(shape);
   layout.size = plane.offset + surface.bytes;

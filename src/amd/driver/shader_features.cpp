@@ -31,6 +31,9 @@ void describe_atomics(vk::Description& description) {
   features.shaderBufferFloat64AtomicMinMax = VK_TRUE;
   features.shaderSharedFloat32AtomicMinMax = VK_TRUE;
   features.shaderSharedFloat64AtomicMinMax = VK_TRUE;
+  features.shaderImageFloat32Atomics = VK_TRUE;
+  features.shaderImageFloat32AtomicAdd = VK_TRUE;
+  features.shaderImageFloat32AtomicMinMax = VK_TRUE;
 }
 
 void describe_arithmetic(vk::Properties& properties) {
