@@ -21,6 +21,20 @@ void main() {
 }
 """
 
+PAIR = {
+    "vert": """#version 450
+layout(location = 0) in vec4 position;
+layout(location = 3) out vec2 place;
+void main() { gl_Position = position; place = position.xy; }
+""",
+    "frag": """#version 450
+layout(binding = 2) uniform sampler2D picture;
+layout(location = 3) in vec2 place;
+layout(location = 0) out vec4 color;
+void main() { color = texture(picture, place); }
+""",
+}
+
 
 class ScoriacTest(unittest.TestCase):
     def setUp(self):
@@ -107,6 +121,19 @@ class ScoriacTest(unittest.TestCase):
         text = self.scoriac("a.spv").stdout
         self.assertEqual(result.stdout, b"; a.spv\n" + text + b"; <stdin>\n" + text)
         self.scoriac("--emit", "bin", "a.spv", "a.spv", status=2)
+
+    def test_a_fragment_shader_is_linked_with_the_vertex_shader_before_it(self):
+        for stage, source in PAIR.items():
+            (self.folder / f"a.{stage}").write_text(source)
+            command = [GLSLANG, "--quiet", "-V", f"a.{stage}", "-o", stage]
+            subprocess.run(command, cwd=self.folder, check=True)
+        text = self.scoriac("vert", "frag", "a.spv").stdout
+        self.assertRegex(text, rb"(?s)^; vert\n.*pos0.*; frag\n.*image_sample.*; a.spv\n")
+        self.assertIn(b"param0", text)
+        self.assertNotIn(b"param0", self.scoriac("vert").stdout)
+        code = self.scoriac("--emit", "bin", "vert", "frag").stdout
+        self.assertGreaterEqual(code.count(bytes.fromhex("000081bf")), 2)  # s_endpgm
+        self.assertRegex(self.scoriac("frag", "vert", status=1).stderr, b"^frag: .*vertex shader")
 
     def test_debug_variables(self):
         self.assertIn(b"store_buffer", self.scoriac("a.spv", SCORIA_DEBUG="nir").stderr)

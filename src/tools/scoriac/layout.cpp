@@ -36,8 +36,7 @@ uint32_t stride_of(DescriptorKind kind, uint32_t buffer_bytes) {
 
 using Bindings = std::map<uint32_t, BindingLayout>;
 
-std::array<Bindings, kMaxDescriptorSets> used_bindings(const nir::Shader& shader) {
-  std::array<Bindings, kMaxDescriptorSets> sets;
+void add_bindings(const nir::Shader& shader, std::array<Bindings, kMaxDescriptorSets>& sets) {
   const std::span<const nir::Bounds> bounds = nir::analyze_bounds(shader);
   for (const nir::Value value : values(shader)) {
     if (shader.op(value) != nir::Op::descriptor) continue;
@@ -54,20 +53,35 @@ std::array<Bindings, kMaxDescriptorSets> used_bindings(const nir::Shader& shader
     layout.kind = is_combined ? DescriptorKind::combined_image_sampler : kind;
     layout.count = std::max(layout.count, highest + 1);
   }
-  return sets;
 }
 
 }  // namespace
 
-std::array<SetLayout, kMaxDescriptorSets> derive_layout(const StageSource& source,
+GraphicsKey plain_graphics_key() {
+  constexpr ElementFormat kFloats = {
+      ElementFormat::Number::real, {32, 32, 32, 32}, {0, 32, 64, 96}};
+  constexpr ElementFormat kBytes = {ElementFormat::Number::unorm, {8, 8, 8, 8}, {0, 8, 16, 24}};
+  constexpr uint32_t kAttributeBytes = 4 * sizeof(float);
+  GraphicsKey key;
+  for (uint32_t i = 0; i < kMaxVertexAttributes; ++i)
+    key.attributes[i] = {.format = kFloats, .offset = i * kAttributeBytes};
+  key.color_targets.fill({kBytes});
+  return key;
+}
+
+std::array<SetLayout, kMaxDescriptorSets> derive_layout(std::span<const StageSource> sources,
                                                         uint32_t descriptor_bytes, DebugFlags debug,
                                                         Arena& arena) {
+  const GraphicsKey graphics = plain_graphics_key();
   // The compile that follows checks the target's own limits.
   const vtn::Options options = {.max_shared_bytes = UINT32_MAX,
                                 .max_workgroup_invocations = UINT32_MAX,
-                                .features = vtn::kAllFeatures};
+                                .features = vtn::kAllFeatures,
+                                .graphics = &graphics};
   nir::RewriteGate gate = make_gate(debug);
-  const auto used = used_bindings(vtn::translate(source, options, gate, arena));
+  std::array<Bindings, kMaxDescriptorSets> used;
+  for (const StageSource& source : sources)
+    add_bindings(vtn::translate(source, options, gate, arena), used);
 
   std::array<SetLayout, kMaxDescriptorSets> sets;
   for (size_t set = 0; set < sets.size(); ++set) {

@@ -1,4 +1,4 @@
-// A pipeline layout for a shader that comes without one.
+// A pipeline layout and graphics state for shaders that come without them.
 #pragma once
 
 #include "compiler/request.h"
@@ -6,9 +6,12 @@
 
 namespace scoria::scoriac {
 
-// Gives each binding that the shader uses its place in its set, in the order of their numbers and
+// Attributes of four floats in one binding, and RGBA8 targets with one sample and no blending.
+GraphicsKey plain_graphics_key();
+
+// Gives each binding that a shader uses its place in its set, in the order of their numbers and
 // with no gaps. An array gets room for the highest index that the shader may use, up to a limit.
-std::array<SetLayout, kMaxDescriptorSets> derive_layout(const StageSource& source,
+std::array<SetLayout, kMaxDescriptorSets> derive_layout(std::span<const StageSource> sources,
                                                         uint32_t descriptor_bytes, DebugFlags debug,
                                                         Arena& arena);
 

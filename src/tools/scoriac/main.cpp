@@ -1,6 +1,7 @@
 // scoriac, the offline compiler. docs/scoriac.md is its manual.
 #include <algorithm>
 #include <cstdio>
+#include <deque>
 
 #include "compiler/compile.h"
 #include "compiler/vtn/module.h"
@@ -39,26 +40,78 @@ void check(const std::optional<CompileFailure>& failure) {
   if (failure) throw CompileError(failure->kind, failure->message);
 }
 
-std::string compile_file(const Options& options, const std::string& path) {
-  const std::vector<uint32_t> words = read_words(path);
+// A file that was read, or why it was not.
+struct Input {
+  std::string name;
+  std::vector<uint32_t> words;
   vtn::Module module;
-  check(vtn::open_module(words, module));
-  if (options.emit.dump == DebugFlag::spirv) return vtn::disassemble(module);
+  Stage stage = Stage::compute;
+  std::optional<CompileFailure> failure;
+};
 
-  const StageSource source = {.module = &module,
-                              .entry_point = options.entry_point,
-                              .specializations = options.specializations};
+Input read_input(const Options& options, const std::string& path) {
+  Input input = {path == "-" ? "<stdin>" : path};
+  input.failure = run_compile([&] {
+    input.words = read_words(path);
+    check(vtn::open_module(input.words, input.module));
+    if (options.emit.dump == DebugFlag::spirv) return;
+    input.stage = vtn::find_stage(input.module, options.entry_point).value_or(Stage::compute);
+  });
+  return input;
+}
+
+// One input, or a vertex shader and the fragment shader that follows it.
+using Pipeline = std::span<const Input>;
+
+std::vector<Pipeline> group(std::span<const Input> inputs) {
+  std::vector<Pipeline> pipelines;
+  while (!inputs.empty()) {
+    const bool is_pair =
+        inputs.size() > 1 && inputs[0].stage == Stage::vertex && inputs[1].stage == Stage::fragment;
+    pipelines.push_back(inputs.first(is_pair ? 2 : 1));
+    inputs = inputs.subspan(pipelines.back().size());
+  }
+  return pipelines;
+}
+
+// A comment, in every text form. A line break in the name would end it.
+std::string heading(std::string name) {
+  std::replace(name.begin(), name.end(), '\n', ' ');
+  return fmt::format("; {}\n", name);
+}
+
+std::string compile_pipeline(const Options& options, Pipeline inputs) {
+  check(inputs[0].failure);
+  const auto titled = [&](size_t index, const std::string& text) {
+    return options.files.size() > 1 ? heading(inputs[index].name) + text : text;
+  };
+  if (options.emit.dump == DebugFlag::spirv) return titled(0, vtn::disassemble(inputs[0].module));
+  if (inputs[0].stage == Stage::fragment) {
+    fail(ErrorKind::invalid_input, "a fragment shader must follow its vertex shader");
+  }
+
+  std::deque<Capture> captures;
+  std::vector<StageSource> sources;
+  for (const Input& input : inputs) {
+    captures.emplace_back(options.emit.dump,
+                          fmt::format("{:016x}.{}", input.module.hash, stage_name(input.stage)));
+    sources.push_back({input.stage, &input.module, options.entry_point, options.specializations,
+                       &captures.back()});
+  }
   const DebugFlags debug = debug_options().flags;
   Arena arena;
   const PipelineKey key = {
-      .sets = derive_layout(source, options.target.descriptor_bytes, debug, arena),
+      .sets = derive_layout(sources, options.target.descriptor_bytes, debug, arena),
       .robust_buffer_access = options.robust_buffer_access,
-      .subgroup_size = options.target.subgroup_size(debug)};
-  Capture capture(options.emit.dump,
-                  fmt::format("{:016x}.{}", module.hash, stage_name(source.stage)));
+      .subgroup_size = options.target.subgroup_size(debug),
+      .graphics = plain_graphics_key()};
   std::string code;
-  check(options.target.compile(options.target.name, {{&source, 1}, key, debug, &capture}, code));
-  return options.emit.dump ? capture.text() : code;
+  check(
+      options.target.compile(options.target.name, {sources, key, debug, &captures.front()}, code));
+  if (!options.emit.dump) return code;
+  std::string text;
+  for (size_t i = 0; i < inputs.size(); ++i) text += titled(i, captures[i].text());
+  return text;
 }
 
 // Runs one step on a file, and reports its failure.
@@ -72,22 +125,23 @@ ExitCode attempt(std::string_view file, const Step& step) {
   return is_input ? ExitCode::bad_file : ExitCode::internal_error;
 }
 
-// A comment, in every text form. A line break in the name would end it.
-std::string heading(std::string name) {
-  std::replace(name.begin(), name.end(), '\n', ' ');
-  return fmt::format("; {}\n", name);
-}
-
 ExitCode run(const Options& options) {
+  std::vector<Input> inputs;
+  inputs.reserve(options.files.size());
+  for (const std::string& path : options.files) inputs.push_back(read_input(options, path));
+  const std::vector<Pipeline> pipelines = group(inputs);
+  if (!options.emit.dump && pipelines.size() > 1) {
+    fmt::print(stderr, "--emit: bin takes one input file, or a vertex and a fragment shader\n");
+    return ExitCode::bad_usage;
+  }
+
   ExitCode status = ExitCode::success;
   std::string output;
-  for (const std::string& path : options.files) {
-    const std::string name = path == "-" ? "<stdin>" : path;
-    const auto compile = [&] {
-      const std::string result = compile_file(options, path);
-      output += options.files.size() > 1 ? heading(name) + result : result;
-    };
-    status = std::max(status, attempt(name, compile));
+  for (const Pipeline pipeline : pipelines) {
+    const std::string name =
+        pipeline[0].name + (pipeline.size() > 1 ? ", " + pipeline[1].name : "");
+    status =
+        std::max(status, attempt(name, [&] { output += compile_pipeline(options, pipeline); }));
   }
   const bool to_file = options.output != "-";
   if (to_file && status != ExitCode::success) return status;

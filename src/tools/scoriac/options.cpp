@@ -95,7 +95,8 @@ void declare_options(CLI::App& app, Options& options, Typed& typed) {
       ->allow_extra_args(false);
   app.add_flag("!--no-robustness", options.robust_buffer_access,
                "Compile as if robustBufferAccess were off");
-  app.add_option("FILE", options.files, "SPIR-V modules; - is standard input")
+  app.add_option("FILE", options.files,
+                 "SPIR-V modules; - is standard input. A fragment shader follows its vertex shader")
       ->type_name("")
       ->required();
 }
@@ -103,9 +104,6 @@ void declare_options(CLI::App& app, Options& options, Typed& typed) {
 void resolve(const Typed& typed, Options& options) {
   options.target = find_by_name(targets(), "--target", typed.target);
   options.emit = find_by_name(kOutputKinds, "--emit", typed.emit);
-  if (!options.emit.dump && options.files.size() > 1) {
-    throw CLI::ValidationError("--emit", "bin takes one input file");
-  }
   for (const std::string& text : typed.specializations) {
     const Specialization next = parse_specialization(text);
     std::erase_if(options.specializations,
