@@ -31,8 +31,11 @@ void release_varyings_in(Program& program, Block& block) {
   const Operand any_weights = backend::at(Temp(1, full_class(2)), 0);
   Instr* release = program.make(Opcode::bary_f, {Operand::special(isa::kNoRegister)},
                                 {immediate(0), any_weights}, pack(AluFields{.ei = true}));
-  uint32_t position = 0;
-  if (opcode_of(*block.instrs[0]) == Opcode::prede) position = 2;
+  const auto is_work = [](const Instr* instr) {
+    return opcode_of(*instr) != Opcode::nop && opcode_of(*instr) != Opcode::prede;
+  };
+  const auto position = static_cast<uint32_t>(
+      std::find_if(block.instrs.begin(), block.instrs.end(), is_work) - block.instrs.begin());
   if (position == 0) {
     Issue first = issue_of(*block.instrs[0]);
     set_issue(*release, {.ss = first.ss, .sy = first.sy, .jp = first.jp});
