@@ -220,6 +220,8 @@ TEST_CASE("the level follows the longer gradient, or with anisotropy the shorter
   CHECK(query_lod(texture, sampler, lookup).accessed == 1.25);
   texture.min_level = 3;
   CHECK(texture.at(sampler, lookup)[3] == 3);
+  CHECK_FALSE(texture.contains({.level = 2}));
+  CHECK(gather(texture, sampler, lookup, 0) == Texel{});
 }
 
 TEST_CASE("a cube's filter crosses its edges") {

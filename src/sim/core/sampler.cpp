@@ -342,6 +342,7 @@ Texel sample(const Texture& texture, const Sampler& sampler, const Lookup& looku
 Texel gather(const Texture& texture, const Sampler& sampler, const Lookup& lookup,
              unsigned component) {
   constexpr int32_t kCorners[4][2] = {{0, 1}, {1, 1}, {1, 0}, {0, 0}};
+  if (texture.hides(texture.first_level)) return {};
   const Level level(texture, sampler, lookup, texture.first_level);
   const Index3 first = level.footprint(lookup.coordinates).first;
   Texel result = {};

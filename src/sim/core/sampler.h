@@ -37,8 +37,11 @@ class Texture {
     return {reduce(width), reduce(height), dimension == Dimension::d3 ? reduce(depth) : depth};
   }
 
+  // Fetches and gathers cannot move to a later level, and give zero instead.
+  bool hides(uint32_t level) const { return static_cast<float>(level + 1) <= min_level; }
+
   bool contains(const TexelPlace& place) const {
-    if (place.level < first_level || place.level > last_level) return false;
+    if (place.level < first_level || place.level > last_level || hides(place.level)) return false;
     const std::array<uint32_t, 3> size = extent(place.level);
     return place.x < size[0] && place.y < size[1] && place.z < size[2] && place.sample < samples;
   }
