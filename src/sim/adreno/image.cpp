@@ -95,12 +95,12 @@ Image::Image(const TextureWords& words, const Gpu& gpu, Job& job, Cache cache)
     return;
   }
   if (descriptor.pack() != words) refuse(words, "it has unknown bits");
-  if (descriptor.width == 0 || descriptor.height == 0 || descriptor.depth == 0)
-    refuse(words, "its extent is empty");
+  if (descriptor.width == 0 || descriptor.height == 0) refuse(words, "its extent is empty");
   dimension = dimension_of(descriptor.type);
   width = descriptor.width;
   height = descriptor.height;
-  depth = descriptor.depth * (dimension == Dimension::cube ? 6 : 1);
+  // Turnip's blits from a buffer leave it zero.
+  depth = std::max(descriptor.depth, 1U) * (dimension == Dimension::cube ? 6 : 1);
   samples = 1U << static_cast<unsigned>(descriptor.samples);
   last_level = descriptor.last_level;
   min_level = level_of_detail(descriptor.min_lod);

@@ -22,10 +22,10 @@ class Image final : public Texture {
 
   bool is_null() const { return !format.valid(); }
   bool is_buffer() const { return is_buffer_; }
-  // Unlike contains(), it knows images without texels.
+  // Unlike contains(), it knows images without texels, and that `min_level` hides levels.
   bool has(const TexelPlace& place) const {
     if (is_buffer_) return place.x < width && place.level == 0;
-    return !is_null() && contains(place);
+    return !is_null() && contains(place) && place.level >= static_cast<uint32_t>(min_level);
   }
 
   // `x` and `y` count blocks.

@@ -52,11 +52,11 @@ Topology topology_of(pm4::Topology topology, Job& job) {
 std::vector<View> views_of(const RingState& state) {
   const auto control = state.mirrored<pm4::PcMultiviewCntl, pm4::VfdMultiviewCntl>();
   if (!control.enable) return {View{}};
+  // With a position for each view, the mask counts for nothing.
+  uint64_t mask = low_mask(control.views);
+  if (control.single_position) mask &= state.registers.get<pm4::PcMultiviewMask>().mask;
   std::vector<View> views;
-  const uint32_t mask = state.registers.get<pm4::PcMultiviewMask>().mask & low_mask(control.views);
-  for_each_bit(mask, [&](unsigned id) {
-    views.push_back({id, control.single_position ? 0 : static_cast<uint32_t>(views.size())});
-  });
+  for_each_bit(mask, [&](unsigned id) { views.push_back({id, control.single_position ? 0 : id}); });
   return views;
 }
 

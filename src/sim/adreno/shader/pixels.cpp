@@ -51,7 +51,7 @@ void interpolate(Wave& wave, const Step& step) {
     const Register first = register_of(weights) + (weights.advances ? repeat : 0);
     std::array<Lanes, 2> scratch;
     const Lanes& i = wave.read(first, scratch[0]);
-    const Lanes& j = wave.read(first + 1, scratch[1]);
+    const Lanes& j = wave.read(first + 1, scratch[1], 1);  // A cycle after I.
     for (unsigned fiber = wave.first_lane; fiber < wave.end_lane; ++fiber) {
       const Varying& varying = wave.pixels.varyings[fiber / 4][location];
       values[fiber] = result_bits(
