@@ -91,7 +91,8 @@ bool within_bounds(Job& job, const DepthStencilState& state, const SamplePlace& 
   return stored >= bound(state.min_bound) && stored <= bound(state.max_bound);
 }
 
-// The operands of the blend equations. A fixed-point target clamps them, and their factors.
+// The operands of the blend equations. A fixed-point target clamps them. A factor that is made from
+// them may reach 2 for a signed one, as on GPUs that pass the conformance tests.
 class Blender {
  public:
   Blender(const Format& format, const Color& constant, const Texel& source, const Texel& second,
@@ -132,7 +133,7 @@ class Blender {
 
   // The factor zero also silences an infinity or a NaN.
   float term(float value, BlendFactor factor, unsigned i) const {
-    return factor == BlendFactor::zero ? 0 : value * clamped(weight(factor, i));
+    return factor == BlendFactor::zero ? 0 : value * weight(factor, i);
   }
 
   float weight(BlendFactor factor, unsigned i) const {
