@@ -138,21 +138,14 @@ void describe_shader_interface_limits(Properties& properties) {
   properties.maxVertexOutputComponents = 124;
   properties.maxFragmentInputComponents = 124;
   properties.maxFragmentOutputAttachments = kMaxColorTargets;
-  properties.maxFragmentDualSrcAttachments = 1;
   properties.maxFragmentCombinedOutputResources = kMaxDescriptors;
-  properties.maxClipDistances = 8;
-  properties.maxCullDistances = 8;
-  properties.maxCombinedClipAndCullDistances = 8;
-  properties.minInterpolationOffset = -0.5F;
-  properties.maxInterpolationOffset = 0.4375F;
-  properties.subPixelInterpolationOffsetBits = 4;
 }
 
 void describe_graphics_limits(Properties& properties) {
   properties.maxColorAttachments = kMaxColorTargets;
   properties.subPixelPrecisionBits = 8;
-  properties.maxDrawIndexedIndexValue = UINT32_MAX;
-  properties.maxDrawIndirectCount = UINT32_MAX;
+  properties.maxDrawIndexedIndexValue = (1 << 24) - 1;
+  properties.maxDrawIndirectCount = 1;
   properties.maxViewports = 1;
   properties.maxViewportDimensions = {kMaxExtent, kMaxExtent};
   properties.viewportBoundsRange = {-2.0F * kMaxExtent, 2.0F * kMaxExtent - 1};
@@ -161,8 +154,7 @@ void describe_graphics_limits(Properties& properties) {
   properties.maxFramebufferLayers = 1024;
   properties.maxSampleMaskWords = 1;
   properties.standardSampleLocations = VK_TRUE;
-  properties.pointSizeRange = {1, 1024};
-  properties.pointSizeGranularity = 0.125F;
+  properties.pointSizeRange = {1, 1};
   properties.lineWidthRange = {1, 1};
   properties.maxMultiviewViewCount = 8;
   properties.maxMultiviewInstanceIndex = INT32_MAX;
@@ -196,8 +188,7 @@ void describe_mandatory_graphics_features(Features& features) {
   features.shaderTerminateInvocation = VK_TRUE;
 }
 
-void describe_graphics_queue(Description& description) {
-  Features& features = description.features;
+void describe_optional_graphics_features(Features& features) {
   features.fullDrawIndexUint32 = VK_TRUE;
   features.multiDrawIndirect = VK_TRUE;
   features.drawIndirectFirstInstance = VK_TRUE;
@@ -215,9 +206,23 @@ void describe_graphics_queue(Description& description) {
   features.fragmentStoresAndAtomics = VK_TRUE;
   features.shaderClipDistance = VK_TRUE;
   features.shaderCullDistance = VK_TRUE;
-  description.properties.subgroupSupportedStages |=
-      VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
-  description.properties.subgroupQuadOperationsInAllStages = VK_TRUE;
+}
+
+// Those that Vulkan ties to the features above.
+void describe_optional_graphics_limits(Properties& properties) {
+  properties.maxFragmentDualSrcAttachments = 1;
+  properties.maxClipDistances = 8;
+  properties.maxCullDistances = 8;
+  properties.maxCombinedClipAndCullDistances = 8;
+  properties.minInterpolationOffset = -0.5F;
+  properties.maxInterpolationOffset = 0.4375F;
+  properties.subPixelInterpolationOffsetBits = 4;
+  properties.maxDrawIndexedIndexValue = UINT32_MAX;
+  properties.maxDrawIndirectCount = UINT32_MAX;
+  properties.pointSizeRange = {1, 1024};
+  properties.pointSizeGranularity = 0.125F;
+  properties.subgroupSupportedStages |= VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
+  properties.subgroupQuadOperationsInAllStages = VK_TRUE;
 }
 
 void describe_features(Features& features) {
@@ -255,7 +260,10 @@ Description common_description(bool has_graphics_queue) {
   describe_shader_interface_limits(description.properties);
   describe_graphics_limits(description.properties);
   describe_common_shader_features(description);
-  if (has_graphics_queue) describe_graphics_queue(description);
+  if (has_graphics_queue) {
+    describe_optional_graphics_features(description.features);
+    describe_optional_graphics_limits(description.properties);
+  }
   return description;
 }
 

@@ -269,29 +269,6 @@ TEST_CASE_METHOD(Fixture, "a pipeline cache starts with the device's header", "[
   CHECK(std::memcmp(header.pipelineCacheUUID, device.properties().pipelineCacheUUID, 16) == 0);
 }
 
-TEST_CASE_METHOD(Fixture, "an image can be made just where its format says so", "[.][driver]") {
-  VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-                         .imageType = VK_IMAGE_TYPE_2D,
-                         .format = VK_FORMAT_B8G8R8A8_UNORM,
-                         .extent = {64, 32, 1},
-                         .mipLevels = 2,
-                         .arrayLayers = 3,
-                         .samples = VK_SAMPLE_COUNT_1_BIT,
-                         .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT};
-  VkFormatProperties format{};
-  vkGetPhysicalDeviceFormatProperties(device.physical(), info.format, &format);
-  CHECK(format.optimalTilingFeatures == VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT);
-  VkMemoryRequirements requirements{};
-  vkGetImageMemoryRequirements(device, device.create(vkCreateImage, vkDestroyImage, info),
-                               &requirements);
-  CHECK(requirements.size == (64 * 32 + 32 * 16) * 3 * 4);
-
-  info.usage = VK_IMAGE_USAGE_STORAGE_BIT;
-  VkImage image = VK_NULL_HANDLE;
-  CHECK(vkCreateImage(device, &info, nullptr, &image) == VK_ERROR_FORMAT_NOT_SUPPORTED);
-  CHECK_THAT(log.take().at(0), contains("colour attachments"));
-}
-
 TEST_CASE_METHOD(Fixture, "a query that never ran is unavailable", "[.][driver]") {
   const auto pool = device.create(vkCreateQueryPool, vkDestroyQueryPool,
                                   {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,

@@ -49,15 +49,16 @@ std::vector<std::string> MessageLog::take() {
   return std::exchange(messages_, {});
 }
 
-Instance::Instance(MessageLog* log, const VkAllocationCallbacks* allocator)
+Instance::Instance(MessageLog* log, const VkAllocationCallbacks* allocator,
+                   std::vector<const char*> extensions)
     : allocator_(allocator) {
   const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                       .apiVersion = VK_API_VERSION_1_3};
-  const char* const extension = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
+  extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
   const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                   .pApplicationInfo = &application,
-                                  .enabledExtensionCount = 1,
-                                  .ppEnabledExtensionNames = &extension};
+                                  .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
+                                  .ppEnabledExtensionNames = extensions.data()};
   check(vkCreateInstance(&info, allocator_, &handle_), "vkCreateInstance");
   if (!log) return;
 

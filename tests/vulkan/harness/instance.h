@@ -36,11 +36,13 @@ class MessageLog {
 class Instance {
  public:
   // Without a log, drivers report errors on standard error.
-  explicit Instance(MessageLog* log = nullptr, const VkAllocationCallbacks* allocator = nullptr);
+  explicit Instance(MessageLog* log = nullptr, const VkAllocationCallbacks* allocator = nullptr,
+                    std::vector<const char*> extensions = {});
   Instance(const Instance&) = delete;
   Instance& operator=(const Instance&) = delete;
   ~Instance();
 
+  operator VkInstance() const { return handle_; }
   std::vector<VkPhysicalDevice> physical_devices() const;
   // The one that SCORIA_TEST_DEVICE gives the index of, or else the first.
   VkPhysicalDevice chosen_device() const;
