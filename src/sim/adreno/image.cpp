@@ -104,6 +104,9 @@ Image::Image(const TextureWords& words, const Gpu& gpu, Job& job, Cache cache)
   samples = 1U << static_cast<unsigned>(descriptor.samples);
   last_level = descriptor.last_level;
   min_level = level_of_detail(descriptor.min_lod);
+  // Turnip converts a negative float for a view that starts at a later level. On ARM that gives 0,
+  // but on x86 it wraps to a level which no view has.
+  if (min_level > static_cast<float>(last_level)) min_level = 0;
   set_levels(descriptor, gpu);
 }
 

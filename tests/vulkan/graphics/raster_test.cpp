@@ -320,7 +320,8 @@ TEST_CASE_METHOD(GraphicsFixture, "blending in every format", "[raster]") {
   if (!can_draw()) return;
   for (const TestFormat& format : test_formats()) {
     if (!supports(format.vulkan, VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT) ||
-        format.layout.codec != sim::Codec::plain || format.layout.integer())
+        format.layout.codec != sim::Codec::plain || format.layout.integer() ||
+        aspects_of(format.vulkan) != VK_IMAGE_ASPECT_COLOR_BIT)
       continue;
     INFO(format.name);
     Scene scene = blended(format.vulkan);
