@@ -112,6 +112,13 @@ void check_survivor(const Subgroup& subgroup, uint32_t id, Ending ending, Place 
   REQUIRE(subgroup.records[after.first].lane <= subgroup.records[least.first].lane);
 }
 
+bool is_turnip(const Device& device) {
+  VkPhysicalDeviceDriverProperties driver{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
+  VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &driver};
+  vkGetPhysicalDeviceProperties2(device.physical(), &properties);
+  return driver.driverID == VK_DRIVER_ID_MESA_TURNIP;
+}
+
 // At random, but in the top rows all end, and in the bottom rows none.
 Words records_with_fates() {
   constexpr size_t kRecordWords = sizeof(Record) / sizeof(uint32_t);
@@ -133,6 +140,8 @@ TEST_CASE_METHOD(GraphicsFixture, "subgroup operations around kill, terminate an
   if (!can_draw(in_fragments && features().fragmentStoresAndAtomics) ||
       !can_run(device, info.fragment))
     return;
+  // Its scheduler, in Mesa 25.0, keeps only ballots on their side of a kill.
+  if (!has_features(!is_turnip(device))) return;
   const Ending ending = GENERATE(kill, terminate, demote);
   const Place place = GENERATE(in_branch, in_loop, in_call);
   CAPTURE(ending, place);
@@ -168,7 +177,10 @@ TEST_CASE_METHOD(GraphicsFixture, "no schedule moves a subgroup operation across
                  "[.][scoria]") {
   if (!can_draw()) return;
   for (unsigned seed = 1; seed <= 20; seed++) {
-    run_child("SCORIA_DEBUG=$SCORIA_DEBUG,shuffle=" + std::to_string(seed), "[endings]");
+    const std::string debug = "SCORIA_DEBUG=$SCORIA_DEBUG,shuffle=" + std::to_string(seed);
+    // Nobody knows whether an Adreno's ballot counts demoted fibers.
+    for (const char* simulator : {"", " SCORIA_SIM=nokilled"})
+      run_child(debug + simulator, "[endings]");
   }
 }
 
