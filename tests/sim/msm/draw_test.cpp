@@ -82,6 +82,7 @@ Packets raster_state() {
 
 Packets fragment_control(bool pixel_lod, bool full_quads) {
   return Packets().set(SpFsCtrlReg0{.full_footprint = 3,
+                                    .branch_stack = 1,
                                     .varyings = true,
                                     .full_quads = full_quads,
                                     .pixel_lod = pixel_lod,
@@ -190,6 +191,14 @@ TEST_CASE_METHOD(Canvas, "killed fibers are in a ballot unless the option says o
   CHECK(pixel(1, 0) == ~0b0101U);
 }
 
+TEST_CASE_METHOD(Canvas, "(eq) ends parked helpers, and may stand before their (jp)") {
+  REQUIRE(
+      draw(kKill +
+           "br p0.x, #2\nnop\n(eq)nop\n(jp)movmsk.w64 r48.x\n(ss)mov.u32u32 r1.x, r48.x\nend") ==
+      "");
+  CHECK(pixel(1, 0) == 0x5ffffffa);
+}
+
 TEST_CASE_METHOD(Canvas, "helpers and killed fibers write no memory") {
   at(kData) = 0;
   REQUIRE(draw(kKill + "mov.u32u32 r2.x, " + std::to_string(kData) +
@@ -204,6 +213,8 @@ TEST_CASE_METHOD(Canvas, "each check fires on a bad fragment shader") {
       {kPlace + "bary.f r1.x, 0, r0.x\nend", "(ei) has released the varyings"},
       {"cmps.f.lt p0.x, r0.x, (1.0)\n(rpt5)nop\nkill p0.x\nend", "kill comes before"},
       {kKill + "predt\nkill p0.x\nend", "kill while predication is on"},
+      {kPlace + "cmps.f.lt p0.x, r1.x, (1.0)\n(rpt5)nop\nbr p0.x, #2\nnop\n(eq)nop\nend",
+       "(jp) is missing"},
       {"bary.f (ei)r1.x, 2, r0.x\nend", "varying 2 is beyond"},
       {"bary.f (ei)r1.x, h(0), hr0.x\nend", "half barycentrics"},
       {"flat.b (ei)r1.x, 0, 0\nend", "does not make varying 0 flat"},

@@ -132,6 +132,13 @@ void barrier(Wave& wave, const Step& /*step*/) {
 }  // namespace
 
 void reconverge(Wave& wave) {
+  // Turnip may put an (eq)nop before the (jp) at which killed fibers rejoin. They skip it.
+  if (wave.step->instruction.eq && !wave.step->instruction.jp && !wave.parked.empty() &&
+      wave.parked.back().position == wave.position) {
+    const Fibers fibers = wave.parked.back().fibers;
+    wave.parked.pop_back();
+    return park(wave, fibers, wave.next_position);
+  }
   if (!wave.parked.empty() && wave.parked.back().position == wave.position) {
     if (!wave.step->instruction.jp)
       wave.job().report(Check::reconvergence, "fibers are parked here, and (jp) is missing");
