@@ -206,6 +206,7 @@ void describe_optional_graphics_features(Features& features) {
   features.fragmentStoresAndAtomics = VK_TRUE;
   features.shaderClipDistance = VK_TRUE;
   features.shaderCullDistance = VK_TRUE;
+  features.storageInputOutput16 = VK_TRUE;
 }
 
 // Those that Vulkan ties to the features above.
