@@ -55,6 +55,63 @@ Owned<VkRenderPass> two_subpasses(const Device& device) {
                         subpasses, 1, &dependency});
 }
 
+TEST_CASE_METHOD(GraphicsFixture, "a secondary command buffer draws and clears in each view",
+                 "[passes]") {
+  if (!can_draw(device.features().vulkan11.multiview)) return;
+  constexpr VkFormat kFormat = VK_FORMAT_R32_UINT;
+  constexpr uint32_t kViews = 0b110;
+  const Canvas canvas(device, {.size = kCoverSize, .colors = {kFormat}, .view_mask = kViews});
+  const HostImage before(canvas.color().info());
+  before.upload(canvas.color());
+  const GraphicsProgram program(device, canvas.info(), covering("views"));
+
+  const VkCommandBufferInheritanceRenderingInfo formats{
+      .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_RENDERING_INFO,
+      .viewMask = kViews,
+      .colorAttachmentCount = 1,
+      .pColorAttachmentFormats = &kFormat,
+      .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
+  const VkCommandBufferInheritanceInfo inherited{VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_INFO,
+                                                 &formats};
+  const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
+                                       VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT |
+                                           VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT,
+                                       &inherited};
+  const VkClearAttachment sevens{VK_IMAGE_ASPECT_COLOR_BIT, 0, {.color = {.uint32 = {7}}}};
+  const VkClearRect first_row{{{}, {kCoverSize.width, 1}}, 0, 1};
+  const Commands secondary(device, VK_COMMAND_BUFFER_LEVEL_SECONDARY);
+  vkEndCommandBuffer(secondary);
+  vkBeginCommandBuffer(secondary, &begin);
+  program.bind(secondary);
+  vkCmdClearAttachments(secondary, 1, &sevens, 1, &first_row);  // The program stays bound.
+  vkCmdDraw(secondary, 3, 1, 0, 0);
+  vkCmdClearAttachments(secondary, 1, &sevens, 1, &first_row);
+  vkEndCommandBuffer(secondary);
+
+  const VkRenderingAttachmentInfo color{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+                                        .imageView = canvas.color().view(),
+                                        .imageLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                        .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR};
+  const VkRenderingInfo rendering{.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
+                                  .flags = VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT,
+                                  .renderArea = {{}, kCoverSize},
+                                  .viewMask = kViews,
+                                  .colorAttachmentCount = 1,
+                                  .pColorAttachments = &color};
+  const Commands primary(device);
+  vkCmdBeginRendering(primary, &rendering);
+  vkCmdExecuteCommands(primary, 1, secondary.address());
+  vkCmdEndRendering(primary);
+  primary.run();
+
+  Words expected = before.words();
+  for (const uint32_t view : {1, 2}) {
+    for (uint32_t i = 0; i < kCoverPixels; i++)
+      expected[view * kCoverPixels + i] = i < kCoverSize.width ? 7 : 1000 * (view + 1) + i;
+  }
+  check_words(canvas.read(), expected);
+}
+
 TEST_CASE_METHOD(GraphicsFixture, "a subpass reads what the one before cleared", "[passes]") {
   if (!can_draw()) return;
   const Canvas first(device,
