@@ -26,7 +26,7 @@ TEST_CASE_METHOD(GraphicsFixture, "each view has its layer", "[passes]") {
   check_words(canvas.read(), expected);
 }
 
-// The first subpass clears attachment 0, and the second reads it and writes attachment 1.
+// The first subpass draws on attachment 0, and the second reads it and writes attachment 1.
 Owned<VkRenderPass> two_subpasses(const Device& device) {
   VkAttachmentDescription attachments[2] = {};
   attachments[0] = attachments[1] = {.format = VK_FORMAT_R8G8B8A8_UNORM,

@@ -16,9 +16,9 @@ namespace {
 // An attachment as the simulator's rasteriser sees it. Its samples are layers.
 class HostSurface : public sim::Surface {
  public:
-  HostSurface(sim::AddressSpace& space, uint64_t base, ImageInfo info, uint32_t samples,
+  HostSurface(sim::AddressSpace& space, uint64_t base, const ImageInfo& info,
               VkImageAspectFlags aspect)
-      : image((info.layers = samples, info), base, aspect), base_(base) {
+      : image(info, base, aspect), base_(base) {
     format = image.format;
     space.map({.address = base, .size = bytes_of(image.words()), .bytes = image.block({})});
   }
@@ -286,8 +286,9 @@ class Reference {
 
   HostSurface& add(const Image& image, VkImageAspectFlags aspect, const Texel& clear) {
     images_.push_back(&image);
-    HostSurface& surface = surfaces_.emplace_back(space_, images_.size() * kSpacing, image.info(),
-                                                  scene_.canvas.samples, aspect);
+    ImageInfo info = image.info();
+    info.layers = scene_.canvas.samples;
+    HostSurface& surface = surfaces_.emplace_back(space_, images_.size() * kSpacing, info, aspect);
     if (scene_.canvas.load == VK_ATTACHMENT_LOAD_OP_LOAD) {
       surface.image.upload(image);
     } else {

@@ -202,9 +202,8 @@ TEST_CASE_METHOD(ImageFixture, "storage out of bounds", "[storage]") {
   if (!has_images() || !has_features(device.features().vulkan13.robustImageAccess)) return;
   INFO(used.name);
   Subject subject(device, used, VK_FORMAT_R32_UINT, kStorage, one_level(used));
-  const Texel limits = used.coordinates({0, subject.host.extent(subject.host.first_level)[0],
-                                         subject.host.extent(subject.host.first_level)[1],
-                                         subject.host.extent(subject.host.first_level)[2]});
+  const auto [width, height, depth] = subject.host.extent(subject.host.first_level);
+  const Texel limits = used.coordinates({0, width, height, depth});
   const unsigned axes = used.is_buffer() ? 1 : used.name == "1DArray" || used.name == "2D" ? 2 : 3;
   std::vector<Probe> probes;
   for (unsigned axis = 0; axis < axes; axis++) {
