@@ -59,6 +59,8 @@ std::vector<uint32_t> descriptors() {
   put(4, texture.pack());
   texture.format = pm4::Format::rgba8_unorm;
   put(5, texture.pack());
+  texture.type = pm4::TextureType::cube;
+  put(12, texture.pack());
   texture.compressed = true;
   put(10, texture.pack());
   put(6, pm4::TextureDescriptor{.tile_mode = pm4::TileMode::tiled,

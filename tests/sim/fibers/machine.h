@@ -23,6 +23,7 @@ namespace scoria::sim::adreno {
 //   7       `data` from its second dword, as a buffer of 6 texels of r16_uint
 //   8, 9    samplers: nearest and repeating; linear, with a border of (1, 0, 0, 0.2)
 //   10, 11  what is not simulated: UBWC, a cubic filter
+//   12      descriptor 5 as a cube
 struct Machine {
   static constexpr uint64_t kDataAddress = 0x2'0000'0000;
 

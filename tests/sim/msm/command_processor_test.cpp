@@ -169,6 +169,18 @@ TEST_CASE_METHOD(Machine, "the command processor computes, decides and waits") {
           .add(CpMemToMem{.destination = kData + 32}, sources));
   CHECK(Words(&at(kData + 24), &at(kData + 40)) == Words{1, 1, 3, 9});
 
+  run(Packets()
+          .add(CpMemcpy{2, kData + 32, kData + 48})
+          .add(CpContextRegBunch{}, Words{PcRestartIndex::kAddress, 5})
+          .add(CpRegToMem{PcRestartIndex::kAddress, 1, true, kData + 56})
+          .add(CpSetMarker{Marker::direct_render})
+          .add(CpCondRegExec{.gmem = true, .condition = Condition::render_mode, .dwords = 4})
+          .append(write(kData + 48, 0).words())
+          .add(CpCondRegExec{.sysmem = true, .condition = Condition::render_mode, .dwords = 4})
+          .append(write(kData + 60, 6).words()));
+  CHECK(Words(&at(kData + 48), &at(kData + 64)) == Words{3, 9, 5, 6});
+  refuses(Packets().add(CpContextRegBunch{}, Words{PcRestartIndex::kAddress}), "has no value");
+
   const auto executes = [&](uint64_t first, uint32_t limit) {
     at(kData + 64) = 0;
     run(Packets().add(CpCondExec{first, kData + 8, limit, 4}).append(write(kData + 64, 1).words()));

@@ -119,6 +119,7 @@ const std::string kKill = kPlace + "cmps.f.lt p0.x, r1.x, (1.0)\n(rpt5)nop\nkill
 struct Canvas {
   Words memory = Words((kEnd - kCommands) / 4);
   Options options = {.budget = 10'000};
+  std::string vertex_shader = "end";
 
   uint32_t& at(uint64_t address) { return memory.at((address - kCommands) / 4); }
   uint32_t pixel(uint32_t x, uint32_t y) { return at(kTarget + 4 * (uint64_t{16} * y + x)); }
@@ -131,7 +132,7 @@ struct Canvas {
   std::string run(const std::string& shader, const Packets& last) {
     std::fill(&at(kTarget), &at(kTarget + 256), kUntouched);
     put(kVertices, Words{0, 0, bits(32), 0, 0, bits(8)});
-    put(kVertexCode, scoria::adreno::isa::assemble("end"));
+    put(kVertexCode, scoria::adreno::isa::assemble(vertex_shader));
     put(kFragmentCode, scoria::adreno::isa::assemble(shader));
     CommandBuffer buffer = {kCommands, 0};
     for (const Packets& packets : {vertex_state(), raster_state(), fragment_state(), last})
@@ -180,6 +181,56 @@ TEST_CASE_METHOD(Canvas, "derivatives need their helpers") {
   CHECK_THAT(draw(kPlace + "(eq)nop\n" + coarse), contains("a helper that (eq) has ended"));
   CHECK_THAT(draw(kPlace + "(eq)nop\nquad_shuffle.diag (u32)(x)r1.x, r1.y\n(sy)end"),
              contains("derivative check"));
+}
+
+TEST_CASE_METHOD(Canvas, "a prefetch or sam reads the texel at the varyings") {
+  constexpr uint64_t kTexture = kData + 0x100;
+  constexpr uint64_t kSampler = kData + 0x140;
+  at(kData + 64 + 12) = 42;
+  put(kTexture, TextureDescriptor{.format = Format::r32_uint,
+                                  .width = 16,
+                                  .height = 4,
+                                  .pitch = 64,
+                                  .type = TextureType::d2,
+                                  .address = kData,
+                                  .depth = 1}
+                    .pack());
+  put(kSampler, SamplerDescriptor{.unnormalized = true}.pack());
+  const Packets tables = fragment_control(false, false)
+                             .set_address<SpFsTexConst>(kTexture)
+                             .set_address<SpFsTexSamp>(kSampler)
+                             .set(SpFsTexCount{1});
+  const Packets prefetch = Packets(tables).set(
+      SpFsPrefetchCntl{1},
+      SpFsPrefetchCmd{.first_register = 4, .mask = 1, .operation = PrefetchOperation::sam});
+  REQUIRE(draw("bary.f (ei)r63.x, 0, r0.x\n(sy)end", prefetch) == "");
+  CHECK((pixel(3, 1) == 42 && pixel(2, 1) == 0));
+  CHECK_THAT(draw("bary.f (ei)r63.x, 0, r0.x\nend", prefetch), contains("(sy) is missing"));
+
+  const std::string sampling = kPlace + "sam (u32)(x)r1.x, r1.x, s#0, t#0\n(sy)end";
+  CHECK_THAT(draw(sampling, tables), contains("derivative check"));
+  put(kSampler, SamplerDescriptor{.unnormalized = true, .no_mipmaps = true}.pack());
+  REQUIRE(draw(sampling, tables) == "");
+  CHECK(pixel(3, 1) == 42);
+
+  put(kSampler, SamplerDescriptor{.wrap_s = Wrap::clamp_to_border}.pack());
+  CHECK_THAT(draw(sampling, tables), contains("the table of border colours is not set"));
+  const auto refuses = [&](const TextureDescriptor& texture, const std::string& report) {
+    put(kTexture, texture.pack());
+    CHECK_THAT(draw(sampling, tables), contains(report));
+  };
+  refuses({.format = Format::r32_uint}, "its extent is empty");
+  refuses({.x = Swizzle{7}, .format = Format::r32_uint}, "a mode is unknown");
+  refuses({.format = Format::r32_uint, .type = TextureType::buffer}, "it has unknown bits");
+  refuses({.format = Format::r32_uint, .width = 1, .height = 1, .address = 32},
+          "not aligned to 64");
+  refuses({.tile_mode = TileMode::tiled, .format = Format::rgb32_uint, .width = 1, .height = 1},
+          "12 bytes cannot be tiled");
+}
+
+TEST_CASE_METHOD(Canvas, "a vertex shader cannot use samgq") {
+  vertex_shader = "samgq.base0 (f32)(x)r0.x, r0.x, s#0, t#0\n(sy)end";
+  CHECK_THAT(draw("end"), contains("needs samgp0 to samgp3"));
 }
 
 TEST_CASE_METHOD(Canvas, "killed fibers are in a ballot unless the option says otherwise") {

@@ -132,7 +132,9 @@ void FragmentStage::decode_system_values() {
   is_wanted(values_.center_w, more.center_w, "the centre's W");
   coordinate_mask_ = computed.coordinates;
   if (more.coordinates == pm4::CoordinatePlace::sample) coordinate_spot_ = Spot::sample;
-  per_sample_ = state_.mirrored<pm4::GrasSampleCntl, pm4::RbSampleCntl>().per_sample;
+  // Turnip copies multisampled images with a shader that only asks for the sample's number.
+  per_sample_ =
+      state_.mirrored<pm4::GrasSampleCntl, pm4::RbSampleCntl>().per_sample || more.sample_id;
 }
 
 void FragmentStage::decode_prefetches() {
@@ -269,11 +271,7 @@ void FragmentStage::load_system_values(std::span<const Quad> quads) {
   };
   load({values_.face, true},
        [](const Quad& quad, unsigned) { return quad.primitive->front ? 0 : ~0U; });
-  // Turnip takes a fiber for a helper unless this sample is in its mask.
-  load({values_.sample_id, true}, [&](const Quad& quad, unsigned pixel) -> uint32_t {
-    return per_sample_ || quad.coverage[pixel] == 0 ? quad.sample
-                                                    : std::countr_zero(quad.coverage[pixel]);
-  });
+  load({values_.sample_id, true}, [](const Quad& quad, unsigned) { return quad.sample; });
   load({values_.sample_mask},
        [](const Quad& quad, unsigned pixel) { return quad.coverage[pixel]; });
   load({values_.center_w}, [](const Quad& quad, unsigned pixel) {

@@ -38,6 +38,12 @@ Sampler sampler_for(const Wave& wave, const Image& image, Slot slot) {
                         wave.job());
 }
 
+// Turnip's blits sample without helpers, where the level of detail changes nothing.
+bool uses_gradients(const Sampler& sampler) {
+  return sampler.mip != MipFilter::none || sampler.magnify != sampler.minify ||
+         sampler.max_anisotropy > 1;
+}
+
 // The registers of an instruction's sources, once it is checked that they may be read.
 class Sources {
  public:
@@ -126,14 +132,16 @@ class Sources {
 void look_up(Wave& wave, const Step& step, Extra extra, bool implicit, auto operation) {
   const Sources sources(wave, step, extra);
   Images images(wave, step, Cache::vector);
-  if (implicit) check_quads(wave, kCoarseFibers);
   std::optional<std::pair<Slot, Slot>> decoded;
   Sampler sampler;
   load_texels(wave, step, step.instruction.write_mask, [&](unsigned fiber) {
     const Image& image = images.of(fiber);
     if (image.is_null()) return Texel{};
     const std::pair slots = {images.slots.resource(fiber), images.slots.sampler(fiber)};
-    if (decoded != slots) sampler = sampler_for(wave, image, slots.second);
+    if (decoded != slots) {
+      sampler = sampler_for(wave, image, slots.second);
+      if (implicit) check_quads(wave, uses_gradients(sampler) ? kCoarseFibers : 0);
+    }
     decoded = slots;
     Lookup lookup = sources.lookup(fiber, extra);
     if (implicit)
