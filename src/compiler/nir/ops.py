@@ -227,9 +227,9 @@ declare("argument", "-> V", "number", "uniform", traits="speculatable", cost=0)
 declare("lane_argument", "-> V", "number", "divergent", traits="speculatable", cost=0)
 
 # Operations among the active lanes of a subgroup.
-# vtn builds the others from these: votes, masks and boolean scans from ballot and any_lane, any shuffle
-# from shuffle. It widens narrow data, and splits 64-bit data unless that is reduced or scanned.
-# Reading a lane that is inactive or does not exist gives any value.
+# vtn builds the others from these: votes, masks and boolean scans from ballot and any_lane, any
+# shuffle from shuffle. It widens narrow data, and splits 64-bit data unless that is reduced or
+# scanned. Reading a lane that is inactive or does not exist gives any value.
 among_lanes("elect", "-> 1", "divergent")
 # A bit for each active lane where it is true: 64 bits, or two such components for 128 lanes.
 among_lanes("ballot", "1 -> V", "uniform")
