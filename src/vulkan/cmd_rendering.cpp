@@ -47,7 +47,8 @@ void clear_unresolved_aspects(CommandBuffer& commands, const Subpass& subpass) {
       instance.pass->attachments()[used.index].cleared_aspects & ~subpass.resolved_depth_stencil;
   if (aspect == 0) return;
 
-  const auto [offset, extent] = instance.area;
+  const VkOffset2D offset = instance.area.offset;
+  const VkExtent2D extent = instance.area.extent;
   meta::Surface surface{as_target(*description_of(instance.views[used.index]))};
   surface.view.aspects = aspect;
   const auto fill = [&](uint32_t layer, uint32_t count) {

@@ -86,13 +86,12 @@ class Encoder {
   // what begin_rendering() was given. After that call, all state comes as changed. No dispatch or
   // transfer lies between the two, but barriers and queries may. Shared code does the load ops and
   // resolves, and gives a barrier wherever Vulkan needs one.
-  virtual void begin_rendering(const RenderTargets& /*targets*/) {}
-  virtual void end_rendering() {}
-  virtual void draw(const BoundState& /*bound*/, const GraphicsState& /*state*/,
-                    const Draw& /*draw*/) {}
+  virtual void begin_rendering(const RenderTargets& targets) = 0;
+  virtual void end_rendering() = 0;
+  virtual void draw(const BoundState& bound, const GraphicsState& state, const Draw& draw) = 0;
   // Writes the running counts of samples that passed, as Description::sample_counters says, to
   // BoUse::events memory. They arrive before a later signal_word().
-  virtual void write_sample_counts(uint64_t /*address*/) {}
+  virtual void write_sample_counts(uint64_t address) = 0;
 };
 
 }  // namespace scoria::vk

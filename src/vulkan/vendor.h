@@ -90,11 +90,9 @@ class Hardware {
 
   virtual std::optional<CompileFailure> compile(const CompileRequest& request, Arena& arena,
                                                 ShaderBinary& binary) const = 0;
-  virtual std::optional<CompileFailure> compile_graphics(const CompileRequest& /*request*/,
-                                                         Arena& /*arena*/,
-                                                         ShaderBinary& /*binary*/) const {
-    return CompileFailure{ErrorKind::unsupported, "this GPU has no graphics stages"};
-  }
+  virtual std::optional<CompileFailure> compile_graphics(const CompileRequest& request,
+                                                         Arena& arena,
+                                                         ShaderBinary& binary) const = 0;
   // The lanes of a wave of the compute shader with this config. Where the shader cannot observe
   // its subgroup size, the two may differ.
   virtual uint32_t wave_size(const void* config) const = 0;
