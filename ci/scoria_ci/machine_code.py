@@ -64,6 +64,8 @@ def check_adreno(gpu: str, listing: str, _: int, code: bytes) -> None:
         Path(file.name).write_bytes(code[:size])
         theirs = output_of(ir3_disasm(), "-g", gpu.replace("a", "FD"), file.name)
     for line, their_line in zip(lines, adreno_lines(theirs)):
+        # ir3-disasm has no pattern for a dp4acc without nops, and complains in their place.
+        their_line = re.sub(r"\(nop\) (dp4acc.*)\t; no field 'NOP'$", r"\1", their_line)
         if line != their_line:
             raise Error(f"ir3-disasm reads '{line}' as '{their_line}'")
 

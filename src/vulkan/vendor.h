@@ -67,7 +67,7 @@ class Hardware {
   virtual void describe(Description& description) const = 0;
 
   // The bytes that one descriptor takes in a set: a multiple of Description::buffer_alignment, and
-  // at most kMaxDescriptorBytes. Not asked for these, which shared code derives:
+  // at most kMaxDescriptorBytes, or twice that for a buffer. Shared code derives these:
   // - a dynamic buffer is not in the set;
   // - a combined image sampler is a sampled image and then a sampler;
   // - an input attachment is a sampled image;

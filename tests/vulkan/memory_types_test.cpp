@@ -63,6 +63,25 @@ TEST_CASE_METHOD(Fixture, "narrow stores leave the bytes around them alone", "[s
   check_words(widened_buffer.read(), widened);
 }
 
+TEST_CASE_METHOD(Fixture, "a range may end at any byte of a word", "[.][driver]") {
+  // On AMD, as with RADV, a range counts as whole words.
+  constexpr uint32_t kAmd = 0x1002;
+  VkPhysicalDeviceProperties properties;
+  vkGetPhysicalDeviceProperties(device.physical(), &properties);
+  if (!can_run(device, shader("narrow_length"), properties.vendorID != kAmd)) return;
+  for (uint32_t range = 5; range <= 8; range++) {
+    Words words = {0x04030201, 0x08070605, kUntouched};
+    const Buffer bytes(device, words);
+    const Buffer results(device, Words(2, kUntouched));
+    std::vector<Binding> bindings = storage_bindings({bytes, results});
+    bindings[0].buffers[0].range = range;
+    Program(device, {.code = shader("narrow_length"), .bindings = bindings}).run(1);
+    write<uint8_t>(words, range - 1, 0xee);
+    check_words(results.read(), {range, range});
+    check_words(bytes.read(), words);
+  }
+}
+
 TEST_CASE_METHOD(Fixture, "uniforms and push constants may be narrow", "[shader]") {
   constexpr size_t kCount = 8;
   SCORIA_BOTH_FORMS(code, "narrow_uniforms");

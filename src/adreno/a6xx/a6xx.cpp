@@ -13,27 +13,30 @@ using namespace pm4;
 constexpr uint32_t kDepthCacheBytes = 64 << 10;
 constexpr uint32_t kCcuOffsetGranuleBytes = 4096;
 
-DescriptorWords buffer_descriptor(VkDescriptorType type, vk::BufferRange range) {
+DescriptorWords as_texels(uint64_t address, uint32_t bytes, Format format) {
+  const uint32_t texel_bytes = format == Format::r16_uint ? 2 : 1;
+  const uint32_t offset = address % kSurfaceAlignment;
+  return StorageBufferDescriptor{.format = format,
+                                 .texels = bytes / texel_bytes,
+                                 .texels_per_element = 1,
+                                 .first_texel = offset / texel_bytes,
+                                 .type = TextureType::buffer,
+                                 .address = address - offset}
+      .pack();
+}
+
+BufferSlots buffer_descriptor(VkDescriptorType type, vk::BufferRange range) {
   if (range.address == 0) return {};
   if (type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER ||
       type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC) {
     const uint32_t size = low_word(std::min<uint64_t>(range.size, kMaxUniformBufferBytes));
     const auto words =
         UniformBufferDescriptor{range.address, div_round_up(size, pm4::kVec4Bytes)}.pack();
-    return {words[0], words[1]};
+    return {DescriptorWords{words[0], words[1]}};
   }
-  constexpr uint32_t kTexelBytes = 2;
   const uint32_t size = low_word(std::min<uint64_t>(range.size, kMaxStorageBufferBytes));
-  // Bytes are reached through their word, so the last word must be whole.
-  const uint32_t texels = align_up(size, sizeof(uint32_t)) / kTexelBytes;
-  const uint32_t offset = range.address % kSurfaceAlignment;
-  return StorageBufferDescriptor{.format = Format::r16_uint,
-                                 .texels = texels,
-                                 .texels_per_element = 1,
-                                 .first_texel = offset / kTexelBytes,
-                                 .type = TextureType::buffer,
-                                 .address = range.address - offset}
-      .pack();
+  return {as_texels(range.address, align_up(size, sizeof(uint32_t)), Format::r16_uint),
+          as_texels(range.address, size, Format::r8_uint)};
 }
 
 void set_tuning(Packets& packets, const Tuning& tuning) {

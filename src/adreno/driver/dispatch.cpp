@@ -49,7 +49,7 @@ PrivateMemory Encoder::find_private_memory(const ShaderConfig& config) {
 }
 
 uint64_t Encoder::upload_dynamic_buffers(const vk::BoundState& state) {
-  std::array<DescriptorWords, vk::kMaxDynamicBuffers> table = {};
+  std::array<BufferSlots, vk::kMaxDynamicBuffers> table = {};
   const uint32_t count = state.shader->dynamic_buffer_count;
   for (uint32_t i = 0; i < count; ++i) {
     table[i] =

@@ -12,6 +12,7 @@ namespace scoria::adreno {
 
 using pm4::Packets;
 using DescriptorWords = std::array<uint32_t, kDescriptorBytes / sizeof(uint32_t)>;
+using BufferSlots = std::array<DescriptorWords, kStorageBufferSlots>;
 
 constexpr uint32_t kMaxUniformBufferBytes = 1 << 16;
 constexpr uint32_t kMaxStorageBufferBytes = 1 << 27;
@@ -34,7 +35,7 @@ struct Transfer {
 };
 
 struct GenerationOps {
-  DescriptorWords (*buffer_descriptor)(VkDescriptorType type, vk::BufferRange range);
+  BufferSlots (*buffer_descriptor)(VkDescriptorType type, vk::BufferRange range);
   // Forgets what the caches hold, and sets the registers that no command buffer sets.
   Packets (*preamble)(const Gpu& gpu, uint64_t border_colors);
   // An event that cleans a cache must write a word, and does so to `discard_address`.
@@ -60,7 +61,8 @@ inline const GenerationOps& ops_for(const Gpu& gpu) {
 }
 
 // The stages before the rasteriser have a packet of their own.
-inline Packets load_state(const pm4::CpLoadState6Frag& packet, std::span<const uint32_t> tail = {}) {
+inline Packets load_state(const pm4::CpLoadState6Frag& packet,
+                          std::span<const uint32_t> tail = {}) {
   if (packet.block != pm4::StateBlock::vs_shader) return Packets().add(packet, tail);
   return Packets().add(pm4::CpLoadState6Geom::unpack(packet.pack().data()), tail);
 }

@@ -39,11 +39,13 @@ class Hardware final : public vk::Hardware {
     describe_device(info_, description);
   }
 
-  uint32_t descriptor_size(VkDescriptorType /*type*/) const override { return kDescriptorBytes; }
+  uint32_t descriptor_size(VkDescriptorType type) const override {
+    return type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER ? sizeof(BufferSlots) : kDescriptorBytes;
+  }
 
   void write_buffer_descriptor(VkDescriptorType type, vk::BufferRange range,
                                std::byte* out) const override {
-    std::memcpy(out, ops_.buffer_descriptor(type, range).data(), kDescriptorBytes);
+    std::memcpy(out, ops_.buffer_descriptor(type, range).data(), descriptor_size(type));
   }
 
   void write_image_descriptor(const vk::ImageViewDescription& view, vk::ImageAccess access,

@@ -21,6 +21,9 @@ namespace scoria::adreno {
 // a buffer texture of 16-bit unsigned texels, which serves 32-bit accesses too. A sampler follows
 // the image that it is combined with, and an inline uniform block follows its descriptor.
 constexpr uint32_t kDescriptorBytes = 64;
+// A storage buffer's texels fill whole words, through which its bytes are reached. So a second slot
+// has the same range in texels of one byte, for its size. Every dynamic buffer takes two slots.
+constexpr uint32_t kStorageBufferSlots = 2;
 constexpr uint32_t kMaxBoundSets = 4;
 constexpr uint32_t kDynamicBufferBase = kMaxBoundSets;
 

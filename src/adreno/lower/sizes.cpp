@@ -6,6 +6,7 @@
 #include "compiler/nir/lower/narrow_access.h"
 #include "compiler/nir/lower/sizes.h"
 #include "util/bits.h"
+#include "util/half.h"
 
 namespace scoria::adreno {
 namespace {
@@ -123,6 +124,23 @@ Value lower_alu_size(Builder& builder, const Operation& operation) {
   }
   if (!(sizes & (8 | 16)) || kOnBytes.contains(op)) return kNoValue;
   return !(sizes & 8) && kAlsoOnHalves.contains(op) ? kNoValue : widen_alu(builder, operation);
+}
+
+bool may_be_stored_denormal(const nir::Shader& shader, Value half) {
+  if (shader.interface.float_mode.denormals(16) == nir::Denormals::flush) return false;
+  const Op op = shader.op(shader.op(half) == Op::extract ? shader.source(half, 0) : half);
+  return !info(op).is(nir::kTraitFloating) && op != Op::load_shared;
+}
+
+// The magnitude's bits, in units of the least denormal, are the value up to the least exponent and
+// fall short of it from there on.
+Value restore_denormal(Builder& b, Value half, Value converted) {
+  constexpr float kLeastDenormal = 0x1p-24F;
+  const Value magnitude = b.iand(half, b.constant(Type(16), kSign16 - 1));
+  const Value units = b.u2f(kWord, magnitude);
+  const Value small = b.fmul(units, b.f32(kLeastDenormal));
+  const Value sign = b.iand(converted, b.f32(-0.0F));
+  return b.umax(converted, b.ior(small, sign));
 }
 
 Value lower_access_size(Builder& builder, const Operation& operation) {

@@ -10,6 +10,12 @@ namespace scoria::adreno {
 // bits. A 64-bit value is left only as an address, a phi, or a source of a phi.
 nir::Value lower_alu_size(nir::Builder& builder, const nir::Operation& operation);
 
+// cov may flush a denormal half, but applications store them: the scales of quantised weights often
+// are. Whether `half` may hold one that the shader has not computed itself.
+bool may_be_stored_denormal(const nir::Shader& shader, nir::Value half);
+// Given what cov made of it, the float that a half stands for.
+nir::Value restore_denormal(nir::Builder& builder, nir::Value half, nir::Value converted);
+
 // For any load or store. What is left has up to four components of at most 32 bits. Buffers and
 // global memory have no bytes, and uniforms and push constants only words.
 nir::Value lower_access_size(nir::Builder& builder, const nir::Operation& operation);

@@ -34,7 +34,6 @@ nir::OpSet lowered_ops() {
 
 constexpr unsigned kWordBytes = 4;
 constexpr unsigned kVec4Words = kVec4Bytes / kWordBytes;
-constexpr unsigned kTexelLog2 = 1;
 
 Value make_descriptor(Builder& builder, uint32_t base, Value slot) {
   return builder.vec(std::array{builder.u32(base), slot});
@@ -95,7 +94,7 @@ Value Target::lower(Builder& builder, const Operation& operation) {
     case Op::descriptor:
       return lower_descriptor(builder, operation);
     case Op::buffer_size:
-      return builder.ishl(emit_lowered(builder, operation), builder.u32(kTexelLog2));
+      return lower_buffer_size(builder, operation);
     case Op::load_push_constant:
       return lower_push_constant(builder, operation);
     case Op::load_uniform:
@@ -153,6 +152,16 @@ Value Target::lower_alu(Builder& builder, const Operation& operation) {
       return lower_bit_field(builder, operation);
     case Op::bit_select:
       return lower_bit_select(builder, operation);
+    case Op::unpack_low_half:
+      return builder.f2f(kWord, builder.u2u(nir::Type(16), operation.sources[0]));
+    case Op::f2f: {
+      const Value source = operation.sources[0];
+      if (operation.type.bits() <= builder.type_of(source).bits() ||
+          !may_be_stored_denormal(builder.shader(), source)) {
+        return nir::kNoValue;
+      }
+      return restore_denormal(builder, source, emit_lowered(builder, operation));
+    }
     case Op::fdiv:
       return lower_fdiv(builder, operation);
     case Op::ffract:
@@ -195,15 +204,17 @@ Value Target::lower_descriptor(Builder& builder, const Operation& operation) con
   if (instr.op == Op::constant && instr.bits() >= binding.count) index = builder.u32(0);
 
   const bool dynamic = is_dynamic(binding.kind);
-  const uint32_t unit = dynamic ? 1 : kDescriptorBytes;
+  const auto slots = [&](uint32_t place) {
+    return dynamic ? place * kStorageBufferSlots : place / kDescriptorBytes;
+  };
   uint32_t first =
-      binding.offset / unit + (dynamic ? key_.sets[resource.set].first_dynamic_buffer : 0);
+      slots(binding.offset + (dynamic ? key_.sets[resource.set].first_dynamic_buffer : 0));
   if (binding.kind == DescriptorKind::inline_uniform_block) --first;
   if (binding.kind == DescriptorKind::combined_image_sampler &&
       resource.kind == nir::Resource::Kind::sampler) {
     ++first;
   }
-  const uint32_t stride = binding.stride / unit;
+  const uint32_t stride = slots(binding.stride);
   const uint32_t base = dynamic ? kDynamicBufferBase : resource.set;
   if (builder.shader().is_constant(index)) {
     const uint32_t element = low_word(builder.shader()[index].bits());
@@ -211,6 +222,13 @@ Value Target::lower_descriptor(Builder& builder, const Operation& operation) con
   }
   const Value element = builder.imul(index, builder.u32(stride));
   return make_descriptor(builder, base, builder.iadd(element, builder.u32(first)));
+}
+
+Value Target::lower_buffer_size(Builder& builder, const Operation& operation) {
+  const Value base = builder.extract(operation.sources[0], 0);
+  const Value slot = builder.extract(operation.sources[0], 1);
+  const Value descriptor = builder.vec(std::array{base, builder.iadd(slot, builder.u32(1))});
+  return emit_lowered(builder, {operation.op, operation.type, {&descriptor, 1}});
 }
 
 // A valid shader reads out of range once a loop is unrolled, in the trips that never run.

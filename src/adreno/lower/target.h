@@ -21,7 +21,7 @@ constexpr uint8_t kUniformUnitLog2 = 4;
 //  - The offset of a global access is a constant that fits the instruction.
 //  - sizes.h and subgroups.h say what is left of other sizes and of the ops among lanes.
 //  - A load_uniform reads one whole vec4. Constant data is a uniform buffer too.
-//  - buffer_size counts the descriptor's 16-bit texels.
+//  - buffer_size counts the texels of the descriptor, which is the buffer's second.
 //  - Image ops are as images.h says.
 //  - The angle of fsin and fcos is between -pi and pi.
 //  - workgroup_id counts from 0, whatever the base.
@@ -42,6 +42,7 @@ class Target final : public nir::Target, nir::Lowering, nir::RowLoader {
   nir::Value lower_system_value(nir::Builder& builder, const nir::Operation& operation);
   nir::Value lower_alu(nir::Builder& builder, const nir::Operation& operation);
   nir::Value lower_descriptor(nir::Builder& builder, const nir::Operation& operation) const;
+  nir::Value lower_buffer_size(nir::Builder& builder, const nir::Operation& operation);
   nir::Value lower_push_constant(nir::Builder& builder, const nir::Operation& operation);
   nir::Value count_in_elements(nir::Builder& builder, const nir::Operation& operation,
                                unsigned offset_index);

@@ -33,7 +33,7 @@ class Arguments {
   CommandBuffer& commands_;
   BoundState state_;
   std::array<BindingLayout, kMaxBindings> bindings_ = {};
-  std::array<std::byte, kMaxBindings* kMaxDescriptorBytes> descriptors_ = {};
+  std::array<std::byte, size_t{2}* kMaxBindings* kMaxDescriptorBytes> descriptors_ = {};
   uint32_t binding_count_ = 0;
   uint32_t size_ = 0;
 };

@@ -28,7 +28,9 @@ std::string text_of(const Packets& packets) {
 }
 
 TEST_CASE("descriptors count whole texels and vec4s, from an aligned address") {
-  const auto describe = kA6xxOps.buffer_descriptor;
+  const auto describe = [](VkDescriptorType type, vk::BufferRange range) {
+    return kA6xxOps.buffer_descriptor(type, range)[0];
+  };
   CHECK(describe(VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, {0x1'0000'2054, 7}) ==
         DescriptorWords{0x06000000, 4, 0x800a0010, 0, 0x2040, 1});
   CHECK(describe(VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC, {0x1'0000'2040, 17}) ==

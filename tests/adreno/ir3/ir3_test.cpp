@@ -92,6 +92,7 @@ void run_pass(const std::string& name, Program& program) {
     REQUIRE((name == "legalize" || name == "fullsync" || name == "fullnop"));
     insert_syncs(program, name == "fullsync");
     insert_delays(program, name == "fullnop");
+    finish_graphics_stage(program);
   }
 }
 

@@ -44,7 +44,6 @@ sim::adreno::Dispatch dispatch_of(const ShaderConfig& config) {
 
 std::vector<const char*> machine_modes() { return {"", "noopt"}; }
 
-bool keeps_half_denormals() { return false; }
 bool has_doubles() { return false; }
 
 std::vector<uint32_t> compile_and_run(const nir::Shader& input, const nir::PassContext& context,
@@ -60,12 +59,16 @@ std::vector<uint32_t> compile_and_run(const nir::Shader& input, const nir::PassC
 
   Memory memory(uint64_t{1} << 32);
   sim::adreno::Dispatch dispatch = dispatch_of(config);
-  const pm4::StorageBufferDescriptor descriptor = {.format = pm4::Format::r16_uint,
-                                                   .texels = low_word(buffer.size_bytes() / 2),
-                                                   .texels_per_element = 1,
-                                                   .type = pm4::TextureType::buffer,
-                                                   .address = memory.add(buffer)};
-  dispatch.stage.bindless_bases[0] = memory.add(descriptor.pack());
+  pm4::StorageBufferDescriptor descriptor = {
+      .texels_per_element = 1, .type = pm4::TextureType::buffer, .address = memory.add(buffer)};
+  std::vector<uint32_t> slots;
+  for (const pm4::Format format : {pm4::Format::r16_uint, pm4::Format::r8_uint}) {
+    descriptor.format = format;
+    descriptor.texels = low_word(buffer.size_bytes() / (slots.empty() ? 2 : 1));
+    const auto words = descriptor.pack();
+    slots.insert(slots.end(), words.begin(), words.end());
+  }
+  dispatch.stage.bindless_bases[0] = memory.add(slots);
   dispatch.stage.program_address = memory.add(compiled.code);
   const std::vector<uint32_t> constants = constant_file(compiled, push_constants);
   dispatch.stage.constants = constants;

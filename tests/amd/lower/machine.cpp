@@ -49,7 +49,6 @@ std::vector<const char*> machine_modes() {
   return {"wave64", "wave32", "wave64,noopt", "wave32,noopt"};
 }
 
-bool keeps_half_denormals() { return true; }
 bool has_doubles() { return true; }
 
 std::vector<uint32_t> compile_and_run(const nir::Shader& input, const nir::PassContext& context,

@@ -16,7 +16,6 @@ namespace scoria::test {
 // The SCORIA_DEBUG settings with which every shader is compiled.
 std::vector<const char*> machine_modes();
 
-bool keeps_half_denormals();
 // And atomics of 64 bits.
 bool has_doubles();
 

@@ -144,6 +144,16 @@ TEST_CASE("conversions between any two sizes keep their values") {
   }
 }
 
+TEST_CASE("a stored half keeps its value as a float, even if it is a denormal") {
+  Cases cases;
+  // The first leaves denormals, the second also the least normal numbers, the last no NaN.
+  for (const uint32_t mask : {0x83ff, 0x87ff, 0xfbff, 0xfc00}) {
+    cases.add(fmt::format("$bits = iand %other, {}\n$half:16 = u2u $bits\n$y = f2f $half", mask));
+    cases.store("$y");
+  }
+  cases.check();
+}
+
 TEST_CASE("vectors of any size are loaded and stored at any alignment") {
   for (const unsigned bits : {8, 16, 64}) {
     for (unsigned align = bits / 8; align <= 8; align *= 2) {

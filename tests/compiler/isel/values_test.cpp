@@ -31,13 +31,6 @@ bool are_close(uint32_t a, uint32_t b, double tolerance) {
          std::abs(x - y) <= tolerance * (1 + std::abs(x));
 }
 
-// Folding keeps a denormal half even where the hardware would flush it.
-bool is_flushed_half(uint32_t expected, uint32_t actual) {
-  constexpr float kLeastNormalHalf = 0x1p-14F;
-  return !keeps_half_denormals() && actual == (expected & 1U << 31) &&
-         std::abs(std::bit_cast<float>(expected)) < kLeastNormalHalf;
-}
-
 }  // namespace
 
 void check_against_interpreter(const nir::Shader& shader, const std::vector<uint32_t>& input,
@@ -59,9 +52,6 @@ void check_against_interpreter(const nir::Shader& shader, const std::vector<uint
     for (size_t word = 0; word < input.size(); ++word) {
       if (actual[word] == expected[word] ||
           (tolerance != 0 && are_close(expected[word], actual[word], tolerance)))
-        continue;
-      if (shader.ops().contains(Op::unpack_low_half) &&
-          is_flushed_half(expected[word], actual[word]))
         continue;
       FAIL(fmt::format("word {} is {:#x}, not {:#x}", word, actual[word], expected[word]));
     }

@@ -44,9 +44,4 @@ Step Planner::match_pack_halves(Value value) {
   return {shlg, {constant(16), half_in_word(1), low}};
 }
 
-Step Planner::match_unpack_low_half(Value value) {
-  const Source half = push_temporary(convert(source(value, 0), Type::u32, Type::u16), true);
-  return convert(half, Type::f16, Type::f32);
-}
-
 }  // namespace scoria::ir3::isel

@@ -44,7 +44,6 @@ Source absolute(Source source) {
 
 Step Planner::match_float(Value value) {
   if (op(value) == Op::pack_halves) return match_pack_halves(value);
-  if (op(value) == Op::unpack_low_half) return match_unpack_low_half(value);
   if (info(op(value)).result == nir::Size::chosen) return match_conversion(value);
   Step step = match_float_opcode(value);
   step.width = width_of(value);

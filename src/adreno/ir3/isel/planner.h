@@ -76,7 +76,6 @@ class Planner {
   Step match_resize(Value value);
   Step match_conversion(Value value);
   Step match_pack_halves(Value value);
-  Step match_unpack_low_half(Value value);
 
   // plan_float.cpp
   Step match_float(Value value);
