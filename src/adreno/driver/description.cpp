@@ -65,6 +65,10 @@ void describe_images(vk::Description& description) {
   properties.filterMinmaxImageComponentMapping = VK_TRUE;
   properties.minTexelBufferOffsetAlignment = pm4::kSurfaceAlignment;
   properties.maxSamplerAnisotropy = 16;
+  properties.minTexelOffset = -16;
+  properties.maxTexelOffset = 15;
+  properties.minTexelGatherOffset = -32;
+  properties.maxTexelGatherOffset = 31;
   for (VkSampleCountFlags* counts :
        {&properties.sampledImageColorSampleCounts, &properties.sampledImageIntegerSampleCounts,
         &properties.sampledImageDepthSampleCounts, &properties.sampledImageStencilSampleCounts,
