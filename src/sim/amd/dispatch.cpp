@@ -1,5 +1,5 @@
 // The dispatch packets. They decode the COMPUTE_* registers and hand them to the shader core.
-#include "sim/amd/packets.h"
+#include "sim/amd/stage.h"
 
 namespace scoria::sim::amd {
 namespace {
@@ -8,18 +8,6 @@ using Dimensions = std::array<uint32_t, 3>;
 using Initiator = pm4::ComputeDispatchInitiator;
 
 constexpr uint32_t kLargestWorkgroup = 1024;
-constexpr uint32_t kMostVgprs = 256;
-
-void reject_mode(const RingState& state, bool is_set, std::string_view name) {
-  if (is_set) state.job.report(Check::reg, "{} is set, which is not simulated", name);
-}
-
-// Returns no more than `limit`, in case the job goes on.
-uint32_t at_most(const RingState& state, uint32_t value, uint32_t limit, std::string_view what) {
-  if (value <= limit) return value;
-  state.job.report(Check::reg, "it asks for {} {}, and the most is {}", value, what, limit);
-  return limit;
-}
 
 void check_launch(const RingState& state, const Initiator& initiator) {
   if (!initiator.compute_shader_en) state.job.report(Check::packet, "compute_shader_en is not set");
@@ -39,65 +27,32 @@ void check_launch(const RingState& state, const Initiator& initiator) {
   }
 }
 
-void decode_program(const RingState& state, Dispatch& dispatch) {
+void decode_program(const RingState& state, const Initiator& initiator, Dispatch& dispatch) {
   const Registers& registers = state.registers;
-  const uint64_t high = registers.get<pm4::ComputePgmHi>().value;
-  dispatch.program_address =
-      (high << 32 | registers.get<pm4::ComputePgmLo>().value) * pm4::kProgramAlignment;
-
   const auto rsrc1 = registers.get<pm4::ComputePgmRsrc1>();
+  const auto rsrc2 = registers.get<pm4::ComputePgmRsrc2>();
   reject_mode(state, rsrc1.priv, "COMPUTE_PGM_RSRC1.priv");
   reject_mode(state, rsrc1.fp16_ovfl, "COMPUTE_PGM_RSRC1.fp16_ovfl");
-  dispatch.vgprs = at_most(state, (rsrc1.vgprs + 1) * pm4::vgpr_granule(dispatch.wave_size),
-                           kMostVgprs, "VGPRs");
-  dispatch.float_mode = static_cast<uint8_t>(rsrc1.float_mode);
-  dispatch.ieee_mode = rsrc1.ieee_mode;
-  dispatch.dx10_clamp = rsrc1.dx10_clamp;
-  dispatch.wgp_mode = rsrc1.wgp_mode;
-  dispatch.memory_ordered = rsrc1.mem_ordered;
-}
-
-void decode_shared_vgprs(const RingState& state, Dispatch& dispatch) {
-  const uint32_t count =
-      state.registers.get<pm4::ComputePgmRsrc3>().shared_vgpr_cnt * pm4::kSharedVgprGranule;
-  if (count == 0) return;
-  // Otherwise the hardware rounds the private registers up, and the shared ones start elsewhere.
-  if (dispatch.wave_size != 64 || dispatch.vgprs % pm4::kSharedVgprGranule != 0) {
-    return state.job.report(Check::reg,
-                            "shared VGPRs need wave64 and a multiple of {} private VGPRs",
-                            pm4::kSharedVgprGranule);
-  }
-  dispatch.shared_vgprs = at_most(state, count, kMostVgprs - dispatch.vgprs, "shared VGPRs");
-}
-
-void decode_scratch(const RingState& state, Dispatch& dispatch) {
-  const auto ring = state.registers.get<pm4::ComputeTmpringSize>();
-  if (ring.waves == 0 || ring.wavesize == 0) {
-    state.job.report(Check::reg, "scratch is enabled, but COMPUTE_TMPRING_SIZE has no room");
-  }
-  dispatch.scratch_enabled = true;
-  dispatch.scratch_waves = ring.waves;
-  dispatch.scratch_bytes_per_wave = ring.wavesize * pm4::kScratchGranuleBytes;
-}
-
-void decode_wave_inputs(const RingState& state, Dispatch& dispatch) {
-  const auto rsrc2 = state.registers.get<pm4::ComputePgmRsrc2>();
   reject_mode(state, rsrc2.trap_present, "COMPUTE_PGM_RSRC2.trap_present");
   reject_mode(state, rsrc2.excp_en != 0 || rsrc2.excp_en_msb != 0, "COMPUTE_PGM_RSRC2.excp_en");
-  dispatch.lds_bytes = at_most(state, rsrc2.lds_size * pm4::kLdsGranuleBytes,
-                               state.hardware.gpu.lds_bytes_per_workgroup, "bytes of LDS");
+  if (rsrc1.ieee_mode) state.job.stop("opcode check: the IEEE float mode is not modelled");
+  dispatch.program = read_program(
+      state,
+      {.address = pm4::ComputePgmLo::kAddress,
+       .user_data = pm4::ComputeUserData::kAddress,
+       .scratch_size = pm4::ComputeTmpringSize::kAddress,
+       .border_colors = pm4::TaCsBcBaseAddr::kAddress,
+       .wave32 = initiator.cs_w32_en,
+       .vgprs = rsrc1.vgprs,
+       .float_mode = rsrc1.float_mode,
+       .dx10_clamp = rsrc1.dx10_clamp,
+       .user_sgprs = at_most(state, rsrc2.user_sgpr, pm4::ComputeUserData::kCount, "user SGPRs"),
+       .scratch = rsrc2.scratch_en,
+       .shared_vgprs = registers.get<pm4::ComputePgmRsrc3>().shared_vgpr_cnt,
+       .lds_size = rsrc2.lds_size});
   dispatch.workgroup_id_enabled = {rsrc2.tgid_x_en, rsrc2.tgid_y_en, rsrc2.tgid_z_en};
   dispatch.workgroup_info_enabled = rsrc2.tg_size_en;
   dispatch.local_id_dimensions = at_most(state, rsrc2.tidig_comp_cnt + 1, 3, "local ids");
-  dispatch.user_sgpr_count =
-      at_most(state, rsrc2.user_sgpr, pm4::ComputeUserData::kCount, "user SGPRs");
-  for (uint32_t i = 0; i < dispatch.user_sgpr_count; ++i) {
-    if (const auto value = state.registers.find(pm4::ComputeUserData::kAddress + 4 * i)) {
-      dispatch.user_data[i] = *value;
-      dispatch.user_data_written |= 1U << i;
-    }
-  }
-  if (rsrc2.scratch_en) decode_scratch(state, dispatch);
 }
 
 // Returns the number of invocations.
@@ -138,10 +93,7 @@ uint64_t decode_grid(const RingState& state, const Initiator& initiator, const D
 void launch(RingState& state, const Initiator& initiator, const Dimensions& end) {
   check_launch(state, initiator);
   Dispatch dispatch;
-  dispatch.wave_size = initiator.cs_w32_en ? 32 : 64;
-  decode_program(state, dispatch);
-  decode_shared_vgprs(state, dispatch);
-  decode_wave_inputs(state, dispatch);
+  decode_program(state, initiator, dispatch);
   const uint64_t invocations = decode_grid(state, initiator, end, dispatch);
 
   RingHardware& hardware = state.hardware;

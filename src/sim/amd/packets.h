@@ -18,6 +18,12 @@ struct RingState {
 
   bool is_graphics() const { return hardware.ring == Ring::graphics; }
 
+  // From two registers that count 256 bytes.
+  uint64_t read_address(uint32_t low, uint32_t high) const {
+    const uint64_t upper = registers.read(high) & UINT8_MAX;
+    return (upper << 32 | registers.read(low)) << 8;
+  }
+
   // For a dword or two that the command processor reads or writes.
   void check_alignment(uint64_t address, uint32_t alignment) const {
     if (address % alignment == 0) return;

@@ -111,7 +111,7 @@ TEST_CASE("each check fires on its kind of damage") {
 
 TEST_CASE("the prefetch must stay inside the mapping") {
   Machine machine(32);
-  machine.dispatch.program_address += 4096 - 256;
+  machine.dispatch.program.address += 4096 - 256;
   std::string fills_a_line;
   for (int count = 0; count < 15; ++count) fills_a_line += "s_nop 0\n";
   CHECK(machine.run(fills_a_line + "s_endpgm") == "");
@@ -122,7 +122,7 @@ TEST_CASE("the prefetch must stay inside the mapping") {
 TEST_CASE("code that is already decoded is checked against each dispatch") {
   Machine machine(64, 128);
   REQUIRE(machine.run(kGoodShader) == "");
-  machine.dispatch.vgprs = 12;
+  machine.dispatch.program.vgprs = 12;
   CHECK_THAT(machine.run(kGoodShader), contains("v15 is beyond the 12 vector registers"));
 }
 

@@ -95,12 +95,6 @@ TEST_CASE("every opcode runs, with the implicit operands that the table declares
     const isa::OpcodeInfo& opcode = isa::kOpcodeTable[index];
     const Behaviour& behaviour = behaviour_of(isa::Opcode{index});
     INFO(opcode.name);
-    const std::string_view name = opcode.name;
-    if (name.starts_with("image_") || name.starts_with("v_interp_") || name == "exp" ||
-        name == "s_sendmsg" || name.find("_format_") != std::string_view::npos) {
-      CHECK((behaviour.run == nullptr));  // They stop at the opcode check.
-      continue;
-    }
     CHECK((behaviour.run != nullptr));
     CHECK(behaviour.reads_m0 == opcode.has(isa::Property::reads_m0));
     CHECK(behaviour.reads_vcc == opcode.has(isa::Property::reads_vcc));
@@ -113,7 +107,7 @@ TEST_CASE("every opcode runs, with the implicit operands that the table declares
 TEST_CASE("the division sequence rounds as IEEE division does") {
   Random random(1);
   Machine machine(64);
-  machine.dispatch.float_mode = 0xf0;
+  machine.dispatch.program.float_mode = 0xf0;
   for (int round = 0; round < 100; ++round) {
     for (uint32_t& word : machine.data) word = random.next();
     const std::vector<uint32_t> before = machine.data;
@@ -147,7 +141,7 @@ TEST_CASE("conversion to 16 bits rounds as the mode says") {
   const unsigned rounding = GENERATE(0, 1, 2, 3);
   Random random(rounding);
   Machine machine(64);
-  machine.dispatch.float_mode = 0xf0 | rounding << 2;
+  machine.dispatch.program.float_mode = 0xf0 | rounding << 2;
   for (int round = 0; round < 100; ++round) {
     // Short fractions make ties and infinities, and most exponents are near the range of a half.
     for (uint32_t& word : machine.data) {
@@ -190,7 +184,7 @@ TEST_CASE("waves are launched with their ids, and partial workgroups with fewer 
       v_and_b32_e64 v1, s9, 0x1f0003f
       global_store_dword v0, v1, s[4:5]
       s_endpgm)") == "");
-  const uint32_t size = dispatch.wave_size;
+  const uint32_t size = dispatch.program.wave_size;
   std::vector<uint32_t> expected(machine.data.size());
   for (const auto& [group, height] : {std::pair(1U, 3U), std::pair(2U, 2U)}) {
     const uint32_t threads = 25 * height;
@@ -232,7 +226,7 @@ TEST_CASE("scratch interleaves the lanes, as a swizzled buffer does") {
 
 TEST_CASE("the halves of a wave exchange values through shared registers") {
   Machine machine(64);
-  machine.dispatch.shared_vgprs = 8;
+  machine.dispatch.program.shared_vgprs = 8;
   REQUIRE(machine.run(R"(
       v_mov_b32 v16, v0 quad_perm:[0,1,2,3] row_mask:0x3 bank_mask:0xf
       v_mov_b32 v23, v0 quad_perm:[0,1,2,3] row_mask:0xc bank_mask:0xf

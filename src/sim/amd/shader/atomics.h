@@ -5,8 +5,9 @@
 #include <bit>
 #include <type_traits>
 
-#include "sim/amd/shader/behaviour.h"
 #include "sim/amd/shader/float_extremes.h"
+#include "sim/amd/shader/wave.h"
+#include "sim/core/job.h"
 
 namespace scoria::sim::amd {
 
@@ -53,6 +54,25 @@ auto atomic_operations() {
       {"dec", "dec", "u",
        of_words([](Word old, Word limit) { return old == 0 || old > limit ? limit : old - 1; })},
   });
+}
+
+inline uint64_t compare_and_swap(const AtomicInputs& in) {
+  return in.old == in.second_data ? in.data : in.old;
+}
+
+// One lane of a buffer, global or image atomic. Returns the old value.
+template <typename Word>
+Word update_memory(const Wave& wave, const Step& step, unsigned lane, uint64_t address,
+                   AtomicFunction function) {
+  constexpr uint16_t kDwords = sizeof(Word) / 4;
+  const isa::Code data = step.operands[isa::kData].code;
+  const uint64_t first = wave.lane_value({data, kDwords}, lane);
+  const uint64_t second = wave.lane_value({static_cast<isa::Code>(data + kDwords), kDwords}, lane);
+  const auto word = wave.job->atomic<Word>(Cache::l2, address);
+  Word old = word.load();
+  while (!word.compare_exchange_weak(old, function({old, first, second, wave.mode}))) {
+  }
+  return old;
 }
 
 }  // namespace scoria::sim::amd

@@ -25,6 +25,10 @@ const Behaviour& behaviour_of(isa::Opcode opcode) {
     define_cross_lane(table);
     define_vector_memory(table);
     define_lds(table);
+    define_formatted_buffers(table);
+    define_image_accesses(table);
+    define_sampling(table);
+    define_graphics(table);
     return table;
   }();
   return behaviours[opcode];

@@ -54,6 +54,26 @@ struct Transfer {
   }
 };
 
+// The components of a formatted buffer access.
+struct TexelTransfer {
+  uint8_t components = 0;  // A bit for each.
+  bool halves = false;
+};
+
+// What the address of an image instruction holds besides the coordinates.
+struct ImageOperands {
+  enum class Result : uint8_t { texel, gather, level_of_detail };
+  enum class Level : uint8_t { zero, given, gradients, implicit };
+
+  Result result = Result::texel;
+  Level level = Level::zero;
+  bool offset = false;
+  bool bias = false;
+  bool reference = false;
+  bool min_level = false;
+  bool half_gradients = false;
+};
+
 struct Behaviour {
   Handler run = nullptr;
 
@@ -62,7 +82,10 @@ struct Behaviour {
   Kernel kernel = nullptr;
   Kernel saturating_kernel = nullptr;  // For an integer operation with clamp.
   AtomicFunction atomic = nullptr;
+  AtomicFunction wide_atomic = nullptr;  // For an image, whose mask gives the size.
   Transfer transfer;
+  TexelTransfer texels;
+  ImageOperands image;
   uint16_t offset_scale = 0;  // If an LDS access has two offsets, the bytes that they count.
 
   Queue queue = Queue::none;
@@ -101,5 +124,9 @@ void define_vector_comparisons(Behaviours& table);
 void define_cross_lane(Behaviours& table);
 void define_vector_memory(Behaviours& table);
 void define_lds(Behaviours& table);
+void define_formatted_buffers(Behaviours& table);
+void define_image_accesses(Behaviours& table);
+void define_sampling(Behaviours& table);
+void define_graphics(Behaviours& table);
 
 }  // namespace scoria::sim::amd

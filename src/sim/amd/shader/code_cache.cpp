@@ -46,6 +46,9 @@ void list_touched_registers(Step& step, unsigned wave_size) {
   for (const Operand& result : step.results) touch(result.range());
   step.written_count = step.touched_count;
   for (const Operand& operand : step.operands) touch(operand.range());
+  for (const isa::Code code : step.instruction.image.more_addresses) {
+    if (isa::is_vgpr(code)) touch({code, 1});
+  }
   if (behaviour.reads_vcc) touch({isa::kVcc, static_cast<uint16_t>(wave_size / 32)});
   if (behaviour.reads_m0) touch({isa::kM0, 1});
 }
@@ -91,16 +94,16 @@ void check_constant_bus(const Step& step, Job& job) {
   }
 }
 
-void check_registers(const Step& step, const Dispatch& dispatch, Job& job) {
+void check_registers(const Step& step, const Program& program, Job& job) {
   for (unsigned index = 0; index < step.touched_count; ++index) {
     const RegisterRange range = step.touched[index];
     if (!isa::is_vgpr(range.first)) {
       if (range.count > 1 && range.first % 2 != 0)
         job.stop("opcode check: a lane mask starts at an odd register");
-    } else if (range.first + range.count > isa::vgpr(dispatch.vgprs + dispatch.shared_vgprs)) {
+    } else if (range.first + range.count > isa::vgpr(program.vgprs + program.shared_vgprs)) {
       job.report(Check::count, "{} is beyond the {} vector registers that the shader declares",
                  isa::register_name(range.first, range.count),
-                 dispatch.vgprs + dispatch.shared_vgprs);
+                 program.vgprs + program.shared_vgprs);
     }
   }
 }
@@ -116,9 +119,9 @@ void check_prefetch(const Step& step, Job& job) {
 
 }  // namespace
 
-void CodeCache::begin_dispatch() {
+void CodeCache::begin_launch() {
   if (steps_.size() > kMostSteps) steps_.clear();
-  ++dispatch_number_;
+  ++launch_number_;
 }
 
 Step& CodeCache::find(uint64_t address) {
@@ -127,10 +130,14 @@ Step& CodeCache::find(uint64_t address) {
   return step;
 }
 
-void CodeCache::refresh(Step& step, const Dispatch& dispatch, Job& job) const {
+void CodeCache::refresh(Step& step, const Program& program, Job& job) const {
   const unsigned known_dwords = std::exchange(step.dwords, 0);  // Reports must not show stale text.
   decltype(step.words) words = {job.load<uint32_t>(Cache::instruction, step.address)};
-  for (uint64_t index = 1; index < words.size(); ++index) {
+  const std::span<const std::byte> mapped =
+      job.window(Cache::instruction, step.address, Access::execute);
+  const bool is_whole = mapped.size() >= sizeof words;
+  if (is_whole) std::memcpy(words.data(), mapped.data(), sizeof words);
+  for (uint64_t index = 1; index < words.size() && !is_whole; ++index) {
     const uint64_t address = step.address + 4 * index;
     if (job.window(Cache::instruction, address, Access::execute).empty()) break;
     words[index] = job.load<uint32_t>(Cache::instruction, address);
@@ -138,12 +145,12 @@ void CodeCache::refresh(Step& step, const Dispatch& dispatch, Job& job) const {
   step.dwords = known_dwords;
   if (known_dwords == 0 || words != step.words) {
     step.words = words;
-    decode(step, dispatch.wave_size, job);
+    decode(step, program.wave_size, job);
   }
   if (isa::is_valu(isa::info(step.instruction.opcode).format)) check_constant_bus(step, job);
-  check_registers(step, dispatch, job);
+  check_registers(step, program, job);
   check_prefetch(step, job);
-  step.checked_for_dispatch = dispatch_number_;
+  step.checked_for_launch = launch_number_;
 }
 
 }  // namespace scoria::sim::amd

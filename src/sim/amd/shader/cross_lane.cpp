@@ -1,6 +1,7 @@
 // Instructions that move values between lanes, or between registers that are chosen as they run.
 #include "sim/amd/shader/cross_lane.h"
 
+#include "sim/amd/shader/graphics.h"
 #include "sim/core/job.h"
 
 namespace scoria::sim::amd {
@@ -9,7 +10,6 @@ namespace {
 using enum isa::Opcode;
 
 constexpr unsigned kRowLanes = 16;
-constexpr unsigned kQuadLanes = 4;
 
 bool is_set(LaneMask mask, unsigned lane) { return mask >> lane & 1; }
 
@@ -64,7 +64,7 @@ void read_chosen_lane(Wave& wave, const Step& step) {
 
 void write_chosen_lane(Wave& wave, const Step& step) {
   const unsigned lane = wave.scalar(step.operands[1]) % wave.size;
-  wave.check_not_in_flight(step.results[0].range(), lane_bit(lane));
+  wave.check_not_in_flight(step.results[0].range(), lane_bit(lane), Queue::none);
   wave.writable_vector(step.results[0].code, lane_bit(lane))[lane] =
       low_word(wave.scalar(step.operands[0]));
 }
@@ -103,10 +103,10 @@ void swap_registers(Wave& wave, const Step& step) {
 Operand relative_register(const Wave& wave, Operand base) {
   wave.check_written({isa::kM0, 1});
   uint64_t index = uint64_t{base.code} - isa::kFirstVgpr + wave.sgprs[isa::kM0];
-  if (index >= wave.dispatch->vgprs) {
+  if (index >= wave.program->vgprs) {
     wave.job->report(Check::count,
                      "m0 selects v{}, beyond the {} vector registers that the shader declares",
-                     index, wave.dispatch->vgprs);
+                     index, wave.program->vgprs);
     index = 0;
   }
   base.code = isa::vgpr(index);
@@ -120,7 +120,7 @@ void move_relative(Wave& wave, const Step& step) {
   const Operand result =
       kRelativeResult ? relative_register(wave, step.results[0]) : step.results[0];
   wave.check_not_in_flight(source.range(), wave.exec());
-  wave.check_not_in_flight(result.range(), wave.exec());
+  wave.check_not_in_flight(result.range(), wave.exec(), Queue::none);
   write_lanes(wave, result.code, [&](unsigned lane) { return value_in_lane(wave, source, lane); });
 }
 
@@ -174,6 +174,12 @@ void push_to_lanes(Wave& wave, const Step& step) {
   wave.issue(Queue::lds);
 }
 
+// The permutations that take one lane of a quad, or one of its rows or columns.
+bool is_derivative(uint32_t control) {
+  constexpr uint32_t kControls[] = {0x00, 0x55, 0xaa, 0xa0, 0xf5, 0x44, 0xee};
+  return std::find(std::begin(kControls), std::end(kControls), control) != std::end(kControls);
+}
+
 }  // namespace
 
 LaneMask gather_dpp(const Wave& wave, const Step& step, Lanes& values) {
@@ -181,6 +187,7 @@ LaneMask gather_dpp(const Wave& wave, const Step& step, Lanes& values) {
   const bool eight = step.instruction.encoding == isa::Encoding::dpp8;
   const Lanes& operand = wave.vector(step.operands[0].code);
   LaneMask enabled = 0;
+  LaneMask sources = 0;
   values.fill(0);
   for_each_bit(wave.exec(), [&](unsigned lane) {
     const unsigned in_row = lane % kRowLanes;
@@ -192,8 +199,12 @@ LaneMask gather_dpp(const Wave& wave, const Step& step, Lanes& values) {
     const bool valid =
         source_in_row < kRowLanes && (dpp.fetch_inactive || is_set(wave.exec(), source));
     if (valid) values[lane] = operand[source];
+    sources |= lane_bit(source % kMaxLanes);
     if (valid || dpp.bound_control || eight) enabled |= lane_bit(lane);
   });
+  if (!eight && is_derivative(dpp.control)) {
+    wave.helpers.check(wave, step.operands[0].code, sources, !dpp.fetch_inactive);
+  }
   return enabled;
 }
 

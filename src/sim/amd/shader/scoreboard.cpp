@@ -12,20 +12,30 @@ static_assert(kMostPending == isa::WaitCounts::kMaxLgkm);
 }  // namespace
 
 void Scoreboard::reset() {
-  wait({.vm = 0, .lgkm = 0});
+  wait({.vm = 0, .exp = 0, .lgkm = 0});
   lds_issued_ = 0;
 }
 
 void Scoreboard::issue(Queue queue, const Operation& operation) {
-  retire(queue, kMostPending - 1);
-  pending_[static_cast<unsigned>(queue)].push_back(operation);
+  const Queue counted = queue == Queue::vector_sample ? Queue::vector_load : queue;
+  retire(counted, kMostPending - 1);
+  pending_[static_cast<unsigned>(counted)].emplace_back(operation).queue = queue;
   for (unsigned index = 0; index < operation.result.count; ++index)
     ++loads_[operation.result.first + index];
   busy_registers_ += operation.result.count;
   lds_issued_ += queue == Queue::lds;
 }
 
+// It takes an entry for each slot.
+void Scoreboard::issue_export(const std::array<isa::Code, isa::kMaxOperands>& sources,
+                              LaneMask lanes, uint64_t address) {
+  retire(Queue::exports, size_t{isa::WaitCounts::kMaxExp - 1} * isa::kMaxOperands);
+  for (const isa::Code code : sources)
+    issue(Queue::exports, {{code, isa::is_vgpr(code)}, lanes, address});
+}
+
 void Scoreboard::wait(isa::WaitCounts counts) {
+  retire(Queue::exports, size_t{counts.exp} * isa::kMaxOperands);
   retire(Queue::vector_load, counts.vm);
   // At worst, all that the count leaves outstanding belongs to the one queue or to the other.
   retire(Queue::lds, counts.lgkm);
@@ -46,10 +56,10 @@ void Scoreboard::retire(Queue queue, size_t keep) {
 
 std::optional<Scoreboard::Conflict> Scoreboard::find(RegisterRange range, LaneMask lanes,
                                                      Queue ordered) const {
-  for (const Queue queue : {Queue::vector_load, Queue::lds, Queue::scalar_load}) {
+  for (const Queue queue : {Queue::vector_load, Queue::lds, Queue::scalar_load, Queue::exports}) {
     const bool scalar = queue == Queue::scalar_load;
-    if (queue == ordered && !scalar) continue;
     for (const Operation& operation : pending(queue)) {
+      if (operation.queue == ordered && !scalar) continue;
       const RegisterRange result = operation.result;
       const isa::Code first = std::max(range.first, result.first);
       const bool overlaps =

@@ -9,8 +9,9 @@
 namespace scoria::sim::amd {
 
 // The operations of a queue complete in order, except for scalar loads. LDS operations and scalar
-// loads share lgkmcnt.
-enum class Queue : uint8_t { vector_load, lds, scalar_load, none };
+// loads share lgkmcnt. Samples count as vector loads, but may write their registers out of turn
+// with them. An export holds the registers that it reads.
+enum class Queue : uint8_t { vector_load, lds, scalar_load, exports, vector_sample, none };
 
 struct RegisterRange {
   isa::Code first = 0;
@@ -23,6 +24,7 @@ class Scoreboard {
     RegisterRange result;
     LaneMask lanes;
     uint64_t address;  // Of the instruction.
+    Queue queue = Queue::none;
   };
 
   struct Conflict {
@@ -33,6 +35,8 @@ class Scoreboard {
 
   void reset();
   void issue(Queue queue, const Operation& operation);
+  void issue_export(const std::array<isa::Code, isa::kMaxOperands>& sources, LaneMask lanes,
+                    uint64_t address);
   void wait(isa::WaitCounts counts);
 
   bool has_busy_registers() const { return busy_registers_ != 0; }
@@ -51,14 +55,14 @@ class Scoreboard {
 
  private:
   // A range of vector registers may reach past the last one, which the count check reports.
-  static constexpr unsigned kCodeCount = isa::kOff + 4;
+  static constexpr unsigned kCodeCount = isa::kOff + isa::kMaxImageAddresses;
 
   const std::vector<Operation>& pending(Queue queue) const {
     return pending_[static_cast<unsigned>(queue)];
   }
   void retire(Queue queue, size_t keep);
 
-  std::array<std::vector<Operation>, static_cast<unsigned>(Queue::none)> pending_;
+  std::array<std::vector<Operation>, static_cast<unsigned>(Queue::vector_sample)> pending_;
   std::array<uint8_t, kCodeCount> loads_ = {};  // How many are pending to each register.
   unsigned busy_registers_ = 0;
   uint32_t lds_issued_ = 0;

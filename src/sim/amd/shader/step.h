@@ -17,7 +17,7 @@ struct Operand {
 
 struct Step {
   uint64_t address = 0;
-  uint64_t checked_for_dispatch = 0;
+  uint64_t checked_for_launch = 0;
   std::array<uint32_t, isa::kMaxInstructionDwords> words = {};
   unsigned dwords = 0;  // 0 until it is decoded.
 
@@ -27,7 +27,7 @@ struct Step {
   std::array<Operand, isa::kMaxOperands> operands;
 
   // Every register that it touches, implicit ones too: first those that it only writes.
-  std::array<RegisterRange, isa::kMaxResults + isa::kMaxOperands + 1> touched;
+  std::array<RegisterRange, isa::kMaxResults + isa::kMaxOperands + isa::kMaxImageAddresses> touched;
   uint8_t written_count = 0;
   uint8_t touched_count = 0;
 

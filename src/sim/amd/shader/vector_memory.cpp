@@ -7,12 +7,6 @@
 namespace scoria::sim::amd {
 namespace {
 
-using scoria::amd::pm4::BufferDescriptor;
-using scoria::amd::pm4::OutOfBounds;
-
-// Swizzled memory interleaves the lanes in pieces of this size.
-constexpr uint32_t kElementBytes = 4;
-
 struct Addresses {
   std::array<uint64_t, kMaxLanes> first;
   // How many of a lane's dwords are in range. Loads of the others give zero; stores are dropped.
@@ -22,55 +16,14 @@ struct Addresses {
 
 using Locator = void (*)(const Wave& wave, const Step& step, Addresses& addresses);
 
-uint64_t swizzle(uint64_t offset, uint64_t index, uint64_t index_stride) {
-  return (offset / kElementBytes * index_stride + index) * kElementBytes + offset % kElementBytes;
-}
-
-// The bytes from `offset` on at which a dword may start.
-uint64_t room_in_buffer(const BufferDescriptor& buffer, uint32_t index, uint32_t offset,
-                        uint64_t position) {
-  constexpr uint64_t kUnlimited = UINT32_MAX;
-  switch (buffer.out_of_bounds) {
-    case OutOfBounds::structured_with_offset:
-      return index < buffer.records && offset < buffer.stride ? buffer.stride - offset : 0;
-    case OutOfBounds::structured:
-      return index < buffer.records ? kUnlimited : 0;
-    case OutOfBounds::disabled:
-      return buffer.records != 0 ? kUnlimited : 0;
-    default:
-      return position < buffer.records ? buffer.records - position : 0;
-  }
-}
-
 void locate_in_buffer(const Wave& wave, const Step& step, Addresses& addresses) {
-  const BufferDescriptor buffer = buffer_descriptor(wave, step.operands[isa::kScalarBase]);
-  if (buffer.type != 0 && wave.exec() != 0)
-    wave.job->report(Check::opcode, "the descriptor is not a buffer's");
-  const isa::MemoryFields& fields = step.instruction.memory;
-  const isa::Code address = step.operands[isa::kAddress].code;
-  const uint64_t scalar_offset = wave.scalar(step.operands[isa::kScalarOffset]);
-  const uint32_t index_stride = 8U << buffer.index_stride;
+  const BufferAddressing addressing(wave, step);
   const uint64_t dwords = step.behaviour->transfer.dwords();
-  // An all-zero format marks a descriptor that is not bound.
-  const bool bound = buffer.format != decltype(buffer.format){} || buffer.add_tid_enable;
-  if (buffer.swizzle_enable) addresses.dword_stride = uint64_t{index_stride} * kElementBytes;
+  addresses.dword_stride = addressing.dword_stride();
   for_each_bit(wave.exec(), [&](unsigned lane) {
-    const uint32_t index =
-        (fields.idxen ? wave.vector(address)[lane] : 0) + (buffer.add_tid_enable ? lane : 0);
-    const uint32_t offset =
-        (fields.offen ? wave.vector(address + fields.idxen)[lane] : 0) + fields.offset;
-    uint64_t position = scalar_offset;
-    uint64_t room = 0;
-    if (buffer.swizzle_enable) {
-      position += uint64_t{index - index % index_stride} * buffer.stride +
-                  swizzle(offset, index % index_stride, index_stride);
-      room = room_in_buffer(buffer, index, offset, position);
-    } else {
-      room = room_in_buffer(buffer, index, offset, position + offset);
-      position += uint64_t{index} * buffer.stride + offset;
-    }
-    addresses.first[lane] = buffer.address + position;
-    addresses.dwords[lane] = bound ? std::min(dwords, div_round_up(room, 4)) : 0;
+    const BufferAddressing::Location location = addressing.locate(lane);
+    addresses.first[lane] = location.address;
+    addresses.dwords[lane] = std::min(dwords, div_round_up(location.room, 4));
   });
 }
 
@@ -89,8 +42,8 @@ void locate_in_scratch(const Wave& wave, const Step& step, Addresses& addresses)
   const auto [low, high] = wave.flat_scratch;
   if (!low || !high) wave.job->report(Check::undefined, "flat_scratch was never written");
   const uint64_t base = uint64_t{high.value_or(kPoison)} << 32 | low.value_or(kPoison);
-  const Dispatch& dispatch = *wave.dispatch;
-  const uint32_t size = dispatch.scratch_enabled ? dispatch.scratch_bytes_per_wave / wave.size : 0;
+  const Program& program = *wave.program;
+  const uint32_t size = program.scratch_enabled ? program.scratch_bytes_per_wave / wave.size : 0;
   const Transfer transfer = step.behaviour->transfer;
   const Operand& address = step.operands[isa::kAddress];
   const uint32_t shared =
@@ -107,7 +60,7 @@ void locate_in_scratch(const Wave& wave, const Step& step, Addresses& addresses)
       wave.job->report(Check::address, "lane {} accesses scratch at {:#x}, which is misaligned",
                        lane, offset);
     }
-    addresses.first[lane] = base + swizzle(offset, lane, wave.size);
+    addresses.first[lane] = base + interleaved(offset, lane, wave.size);
     addresses.dwords[lane] = transfer.dwords();
   });
 }
@@ -158,20 +111,11 @@ void store(Wave& wave, const Step& step, const Addresses& addresses) {
 // One that is not in range as a whole does nothing, and gives zero.
 template <typename Word>
 void atomic(Wave& wave, const Step& step, const Addresses& addresses) {
-  constexpr uint16_t kDwords = sizeof(Word) / 4;
-  const isa::Code data = step.operands[isa::kData].code;
   for_each_bit(wave.exec(), [&](unsigned lane) {
-    const uint64_t first = wave.lane_value({data, kDwords}, lane);
-    const uint64_t second =
-        wave.lane_value({static_cast<isa::Code>(data + kDwords), kDwords}, lane);
-    Word old = 0;
-    if (addresses.dwords[lane] == kDwords) {
-      const auto word = wave.job->atomic<Word>(Cache::l2, addresses.first[lane]);
-      old = word.load();
-      while (!word.compare_exchange_weak(old,
-                                         step.behaviour->atomic({old, first, second, wave.mode}))) {
-      }
-    }
+    const Word old =
+        addresses.dwords[lane] == sizeof(Word) / 4
+            ? update_memory<Word>(wave, step, lane, addresses.first[lane], step.behaviour->atomic)
+            : 0;
     wave.set_lane_value(step.results[0].range(), lane, old);
   });
 }
@@ -211,8 +155,7 @@ void define_atomics(Behaviours& table, std::string_view prefix, std::string_view
   };
   for (const AtomicOperation& operation : atomic_operations<Word>())
     define(operation.memory_name, operation.function);
-  define("cmpswap",
-         [](const AtomicInputs& in) { return in.old == in.second_data ? in.data : in.old; });
+  define("cmpswap", compare_and_swap);
 }
 
 template <Locator kLocate>

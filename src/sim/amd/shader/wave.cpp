@@ -34,7 +34,7 @@ void Wave::set_vector(unsigned code, const Lanes& values, LaneMask lanes) {
 
 void Wave::mirror_shared_registers() {
   const RegisterRange result = step->results[0].range();
-  const unsigned first = std::max(result.first, isa::vgpr(dispatch->vgprs));
+  const unsigned first = std::max(result.first, isa::vgpr(program->vgprs));
   const LaneMask lanes = last_written_lanes;
   for (unsigned code = first; code < result.first + result.count; ++code) {
     Lanes& values = writable_vector(code, lanes | std::rotl(lanes, kBlockLanes));
@@ -48,12 +48,16 @@ void Wave::mirror_shared_registers() {
 
 void Wave::check_not_in_flight(RegisterRange range, LaneMask lanes, Queue ordered) const {
   if (const auto conflict = scoreboard.find(range, lanes, ordered)) {
+    const bool exported = conflict->queue == Queue::exports;
+    const bool shared = conflict->queue == Queue::lds || conflict->queue == Queue::scalar_load;
     job->report(Check::wait,
-                "{} is used while the load at offset {:#x} may be in flight: s_waitcnt {} is "
+                "{} is used while the {} at offset {:#x} may be in flight: s_waitcnt {} is "
                 "missing or too high",
-                isa::register_name(conflict->code, 1),
-                conflict->address - dispatch->program_address,
-                conflict->queue == Queue::vector_load ? "vmcnt" : "lgkmcnt");
+                isa::register_name(conflict->code, 1), exported ? "export" : "load",
+                conflict->address - program->address,
+                exported ? "expcnt"
+                : shared ? "lgkmcnt"
+                         : "vmcnt");
   }
 }
 

@@ -4,12 +4,19 @@
 #include <bitset>
 #include <span>
 
-#include "sim/amd/compute.h"
+#include "sim/amd/program.h"
+#include "sim/amd/shader/helper_lanes.h"
 #include "sim/amd/shader/step.h"
 #include "sim/core/waves.h"
 #include "util/bits.h"
 
+namespace scoria::sim {
+class Job;
+}
+
 namespace scoria::sim::amd {
+
+struct GraphicsPort;
 
 struct Workgroup {
   // The LDS operation that last stored to a dword.
@@ -29,7 +36,7 @@ struct Wave {
   enum class Status : uint8_t { running, jumping, at_barrier, ended };
 
   // A range that starts in the file may end past it, where the count check lets it.
-  static constexpr unsigned kVgprRoom = isa::kVgprCount + 4;
+  static constexpr unsigned kVgprRoom = isa::kVgprCount + isa::kMaxImageAddresses;
 
   std::array<Lanes, kVgprRoom> vgprs;
   std::array<LaneMask, kVgprRoom> written_lanes;
@@ -42,6 +49,7 @@ struct Wave {
   std::array<std::optional<uint32_t>, 2> flat_scratch;  // Low and high.
 
   Scoreboard scoreboard;
+  HelperLanes helpers;
   uint32_t last_lds_store;
   uint32_t lds_issued_at_barrier;
 
@@ -52,7 +60,8 @@ struct Wave {
   unsigned size;
   unsigned index;  // In its workgroup.
   Workgroup* workgroup;
-  const Dispatch* dispatch;
+  const Program* program;
+  GraphicsPort* graphics;  // Null in a compute wave.
   Job* job;
 
   LaneMask lane_mask(isa::Code code) const {
@@ -123,8 +132,10 @@ struct Wave {
     scoreboard.issue(queue, {step->results[0].range(), exec(), step->address});
   }
 
-  // The wait check. Loads of the queue `ordered` complete before the current instruction does.
-  void check_not_in_flight(RegisterRange range, LaneMask lanes, Queue ordered = Queue::none) const;
+  // The wait check. Operations of the queue `ordered` are no hazard to the current instruction:
+  // loads that complete before it does, or exports if it only reads.
+  void check_not_in_flight(RegisterRange range, LaneMask lanes,
+                           Queue ordered = Queue::exports) const;
 
   // The undefined check, for registers that decide where the wave goes or what it accesses.
   void check_written(RegisterRange range) const;

@@ -1,0 +1,33 @@
+// Reads the registers that every shader stage has, each in its own place.
+#pragma once
+
+#include "sim/amd/packets.h"
+
+namespace scoria::sim::amd {
+
+struct StageRegisters {
+  // The addresses of registers.
+  uint32_t address;
+  uint32_t user_data;
+  uint32_t scratch_size;
+  uint32_t border_colors;
+
+  // Fields, as they are encoded.
+  bool wave32;
+  uint32_t vgprs;
+  uint32_t float_mode;
+  bool dx10_clamp;
+  uint32_t user_sgprs;
+  bool scratch;
+  uint32_t shared_vgprs;
+  uint32_t lds_size;
+};
+
+Program read_program(const RingState& state, const StageRegisters& stage);
+
+void reject_mode(const RingState& state, bool is_set, std::string_view name);
+
+// Returns no more than `limit`, in case the job goes on.
+uint32_t at_most(const RingState& state, uint32_t value, uint32_t limit, std::string_view what);
+
+}  // namespace scoria::sim::amd
