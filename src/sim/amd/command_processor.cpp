@@ -15,6 +15,16 @@ bool needs_graphics_ring(Opcode opcode) {
   switch (opcode) {
     case Opcode::clear_state:
     case Opcode::context_control:
+    case Opcode::draw_index_2:
+    case Opcode::draw_index_auto:
+    case Opcode::draw_index_indirect:
+    case Opcode::draw_index_indirect_multi:
+    case Opcode::draw_indirect:
+    case Opcode::draw_indirect_multi:
+    case Opcode::index_base:
+    case Opcode::index_buffer_size:
+    case Opcode::load_context_reg_index:
+    case Opcode::num_instances:
     case Opcode::pfp_sync_me:
     case Opcode::set_base:
     case Opcode::set_context_reg:
@@ -125,6 +135,7 @@ class Stream final : public Place {
   }
 
   void execute_packet();
+  void execute_graphics_packet();
   void follow(const pm4::IndirectBuffer& packet);
   void skip_if_zero(const pm4::CondExec& packet);
   void set_predicate(const pm4::SetPredication& packet);
@@ -145,11 +156,10 @@ void Stream::execute_packet() {
     return set_registers(state_, *space, as<pm4::SetShReg>().offset, body().subspan(1));
   }
   switch (opcode()) {
-    // Caches are coherent and nothing runs ahead, and only draws read the context registers.
+    // Caches are coherent and nothing runs ahead.
     case Opcode::nop:
     case Opcode::acquire_mem:
     case Opcode::pfp_sync_me:
-    case Opcode::clear_state:
     case Opcode::context_control:
       return;
     case Opcode::indirect_buffer:
@@ -159,7 +169,7 @@ void Stream::execute_packet() {
     case Opcode::set_predication:
       return set_predicate(as<pm4::SetPredication>());
     case Opcode::load_sh_reg_index:
-      return execute(state_, as<pm4::LoadShRegIndex>());
+      return load_registers(state_, pm4::kShSpace, as<pm4::LoadShRegIndex>());
     case Opcode::write_data:
       return execute(state_, as<pm4::WriteData>(), body().subspan(pm4::WriteData::kDwords));
     case Opcode::copy_data:
@@ -174,8 +184,7 @@ void Stream::execute_packet() {
     case Opcode::wait_reg_mem:
       return execute(state_, as<pm4::WaitRegMem>());
     case Opcode::set_base:
-      // Without the bit it sets the base of indirect draws.
-      if (header().compute) execute(state_, as<pm4::SetBase>());
+      (header().compute ? state_.indirect_base : state_.draw_base) = as<pm4::SetBase>().address;
       return;
     case Opcode::dispatch_direct:
       return execute(state_, as<pm4::DispatchDirect>());
@@ -183,7 +192,38 @@ void Stream::execute_packet() {
       if (has_form<pm4::DispatchIndirect>()) return execute(state_, as<pm4::DispatchIndirect>());
       return execute(state_, as<pm4::DispatchIndirectMec>());
     default:
-      reject("drawing is not simulated");
+      return execute_graphics_packet();
+  }
+}
+
+void Stream::execute_graphics_packet() {
+  switch (opcode()) {
+    case Opcode::clear_state:
+      return execute(state_, as<pm4::ClearState>());
+    case Opcode::load_context_reg_index:
+      return load_registers(state_, pm4::kContextSpace, as<pm4::LoadShRegIndex>());
+    case Opcode::num_instances:
+      state_.instances = as<pm4::NumInstances>().count;
+      return;
+    case Opcode::index_base:
+      state_.index_base = as<pm4::IndexBase>().address;
+      return;
+    case Opcode::index_buffer_size:
+      state_.index_limit = as<pm4::IndexBufferSize>().max_indices;
+      return;
+    case Opcode::draw_index_auto:
+      return execute(state_, as<pm4::DrawIndexAuto>());
+    case Opcode::draw_index_2:
+      return execute(state_, as<pm4::DrawIndex2>());
+    case Opcode::draw_indirect:
+    case Opcode::draw_index_indirect:
+      return execute(state_, as<pm4::DrawIndirect>(), opcode() == Opcode::draw_index_indirect);
+    case Opcode::draw_indirect_multi:
+    case Opcode::draw_index_indirect_multi:
+      return execute(state_, as<pm4::DrawIndirectMulti>(),
+                     opcode() == Opcode::draw_index_indirect_multi);
+    default:
+      reject("this packet is not simulated");
   }
 }
 

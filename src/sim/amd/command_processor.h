@@ -11,6 +11,8 @@ namespace scoria::sim::amd {
 
 constexpr uint32_t kCommandAlignment = 32;  // Of the address and the size of an IB, in bytes.
 
+constexpr uint32_t kRenderBackendsPerEngine = 4;
+
 // The clock that timestamps read.
 constexpr uint32_t kCounterKilohertz = 100'000;
 inline uint64_t read_counter() { return monotonic_nanoseconds() / (1'000'000 / kCounterKilohertz); }
@@ -23,6 +25,8 @@ struct CommandBuffer {
   uint32_t dwords;
 };
 
+struct GraphicsUnit;
+
 // What outlasts a submission.
 struct RingHardware {
   const scoria::amd::Gpu& gpu;
@@ -31,6 +35,8 @@ struct RingHardware {
   ComputeUnit compute_unit;
   bool counts_invocations = true;
   uint64_t compute_invocations = 0;
+  uint64_t samples_passed = 0;
+  std::shared_ptr<GraphicsUnit> graphics_unit = nullptr;  // Made by the first draw.
 };
 
 class CommandProcessor {

@@ -110,8 +110,6 @@ void launch_indirect(RingState& state, const Initiator& initiator, uint64_t addr
 
 }  // namespace
 
-void execute(RingState& state, const pm4::SetBase& packet) { state.indirect_base = packet.address; }
-
 void execute(RingState& state, const pm4::DispatchDirect& packet) {
   launch(state, packet.initiator, {packet.x, packet.y, packet.z});
 }

@@ -31,6 +31,7 @@ EventIndex index_of(Event event) {
     case Event::sample_pipelinestat:
       return EventIndex::sample_pipelinestat;
     case Event::pixel_pipe_stat_control:
+    case Event::zpass_done:
       return EventIndex::pixel_pipe;
     default:
       return EventIndex::other;
@@ -66,6 +67,17 @@ void check_event(const RingState& state, Event event, EventIndex index,
   }
 }
 
+// The first render back end counts all samples.
+void write_occlusion_counts(RingState& state, uint64_t address) {
+  constexpr uint64_t kValid = uint64_t{1} << 63;
+  constexpr uint64_t kStride = 16;
+  const uint32_t back_ends = state.hardware.gpu.shader_engines * kRenderBackendsPerEngine;
+  for (uint32_t index = 0; index < back_ends; ++index) {
+    state.job.atomic<uint64_t>(Cache::l2, address + index * kStride, Access::write) =
+        kValid | (index == 0 ? state.hardware.samples_passed : 0);
+  }
+}
+
 }  // namespace
 
 void execute(RingState& state, const pm4::EventWrite& packet) {
@@ -77,6 +89,7 @@ void execute(RingState& state, const pm4::EventWrite& packet) {
 void execute(RingState& state, const pm4::EventWriteSample& packet) {
   check_event(state, packet.event, packet.index,
               {EventIndex::sample_pipelinestat, EventIndex::pixel_pipe});
+  if (packet.event == Event::zpass_done) write_occlusion_counts(state, packet.address);
   if (packet.event != Event::sample_pipelinestat) return;
   state.check_alignment(packet.address, 8);
   std::array<uint64_t, kPipelineCounters> counters = {};

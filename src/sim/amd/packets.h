@@ -14,7 +14,11 @@ struct RingState {
   RingHardware& hardware;
   Job& job;
   Registers registers;
-  std::optional<uint64_t> indirect_base;
+  std::optional<uint64_t> indirect_base;  // Of dispatches.
+  std::optional<uint64_t> draw_base;
+  std::optional<uint64_t> index_base;
+  std::optional<uint32_t> index_limit;
+  std::optional<uint32_t> instances;
 
   bool is_graphics() const { return hardware.ring == Ring::graphics; }
 
@@ -35,7 +39,8 @@ struct RingState {
 void write_register(RingState& state, uint64_t address, uint32_t value);
 void set_registers(RingState& state, const pm4::RegisterSpace& space, uint32_t offset,
                    std::span<const uint32_t> values);
-void execute(RingState& state, const pm4::LoadShRegIndex& packet);
+void load_registers(RingState& state, const pm4::RegisterSpace& space,
+                    const pm4::LoadShRegIndex& packet);
 
 // transfer.cpp
 void execute(RingState& state, const pm4::WriteData& packet, std::span<const uint32_t> data);
@@ -49,9 +54,15 @@ void execute(RingState& state, const pm4::ReleaseMem& packet);
 void execute(RingState& state, const pm4::WaitRegMem& packet);
 
 // dispatch.cpp
-void execute(RingState& state, const pm4::SetBase& packet);
 void execute(RingState& state, const pm4::DispatchDirect& packet);
 void execute(RingState& state, const pm4::DispatchIndirect& packet);
 void execute(RingState& state, const pm4::DispatchIndirectMec& packet);
+
+// draw/packets.cpp. The indirect packets have the same fields with indices as without.
+void execute(RingState& state, const pm4::ClearState& packet);
+void execute(RingState& state, const pm4::DrawIndexAuto& packet);
+void execute(RingState& state, const pm4::DrawIndex2& packet);
+void execute(RingState& state, const pm4::DrawIndirect& packet, bool indexed);
+void execute(RingState& state, const pm4::DrawIndirectMulti& packet, bool indexed);
 
 }  // namespace scoria::sim::amd

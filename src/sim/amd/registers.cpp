@@ -32,11 +32,12 @@ void set_registers(RingState& state, const pm4::RegisterSpace& space, uint32_t o
   }
 }
 
-void execute(RingState& state, const pm4::LoadShRegIndex& packet) {
+void load_registers(RingState& state, const pm4::RegisterSpace& space,
+                    const pm4::LoadShRegIndex& packet) {
   state.check_alignment(packet.address, 4);
   std::vector<uint32_t> values(packet.dwords);
   state.job.read(Cache::l2, packet.address, values.data(), values.size() * 4);
-  set_registers(state, pm4::kShSpace, packet.offset, values);
+  set_registers(state, space, packet.offset, values);
 }
 
 }  // namespace scoria::sim::amd

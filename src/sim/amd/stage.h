@@ -23,6 +23,23 @@ struct StageRegisters {
   uint32_t lds_size;
 };
 
+template <typename Rsrc1, typename Rsrc2>
+StageRegisters graphics_registers(uint32_t address, uint32_t user_data, bool wave32,
+                                  const Rsrc1& rsrc1, const Rsrc2& rsrc2) {
+  return {.address = address,
+          .user_data = user_data,
+          .scratch_size = pm4::SpiTmpringSize::kAddress,
+          .border_colors = pm4::TaBcBaseAddr::kAddress,
+          .wave32 = wave32,
+          .vgprs = rsrc1.vgprs,
+          .float_mode = rsrc1.float_mode,
+          .dx10_clamp = rsrc1.dx10_clamp,
+          .user_sgprs = rsrc2.user_sgpr | uint32_t{rsrc2.user_sgpr_msb} << 5,
+          .scratch = rsrc2.scratch_en,
+          .shared_vgprs = rsrc2.shared_vgpr_cnt,
+          .lds_size = 0};
+}
+
 Program read_program(const RingState& state, const StageRegisters& stage);
 
 void reject_mode(const RingState& state, bool is_set, std::string_view name);

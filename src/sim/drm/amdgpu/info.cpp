@@ -7,7 +7,6 @@ namespace scoria::sim::amd {
 namespace {
 
 constexpr uint32_t kArraysPerEngine = 2;
-constexpr uint32_t kRenderBackendsPerEngine = 4;
 constexpr uint32_t kAddressConfigRegister = 0x263e;  // GB_ADDR_CONFIG, in dwords.
 
 // What the GPU table does not say, since no driver needs to know it beforehand.

@@ -1,0 +1,195 @@
+// Vertex waves: those of the legacy VS stage, and NGG ones, which also export their primitives. A
+// batch of vertices is one wave, so an NGG workgroup never has more.
+#include "sim/amd/draw/draw.h"
+#include "sim/amd/stage.h"
+
+namespace scoria::sim::amd {
+namespace {
+
+// An NGG wave's registers.
+constexpr isa::Code kGroupInfo = isa::sgpr(2);
+constexpr isa::Code kWaveInfo = isa::sgpr(3);
+constexpr isa::Code kNggScratchOffset = isa::sgpr(5);
+constexpr isa::Code kNggUserData = isa::sgpr(8);
+constexpr isa::Code kNggVertexInputs = isa::vgpr(5);
+
+class VertexRunner final : public WaveRunner {
+ public:
+  VertexRunner(const Program& program, Job& job, CodeCaches& code, const VertexBatch& batch)
+      : WaveRunner(program, job, code), batch_(batch) {}
+
+ private:
+  std::string name_of(const Wave& /*wave*/) const override {
+    return fmt::format("the vertex wave from index {} of instance {}", batch_.indices[0],
+                       batch_.instance);
+  }
+
+  const VertexBatch& batch_;
+};
+
+float real(const Lanes& lanes, unsigned lane) { return std::bit_cast<float>(lanes[lane]); }
+
+}  // namespace
+
+VertexStage::VertexStage(const RingState& state, GraphicsUnit& unit)
+    : job_(state.job),
+      unit_(unit),
+      stages_(state.registers.get<pm4::VgtShaderStagesEn>()),
+      outputs_(state.registers.get<pm4::PaClVsOutCntl>()),
+      index_offset_(state.registers.get<pm4::GeIndxOffset>().value),
+      point_size_(static_cast<float>(state.registers.get<pm4::PaSuPointSize>().height) / 8) {
+  if (stages_.ls_en != 0 || stages_.hs_en || stages_.gs_en || stages_.vs_en != 0 ||
+      stages_.es_en != (stages_.primgen_en ? pm4::EsStage::vertex : pm4::EsStage::off)) {
+    job_.stop("register check: tessellation, geometry and mesh shaders are not simulated");
+  }
+  reject_mode(state, state.registers.get<pm4::VgtStrmoutConfig>().value != 0, "VGT_STRMOUT_CONFIG");
+  stages_.primgen_en ? read_ngg_program(state, stages_.gs_w32_en)
+                     : read_legacy_program(state, stages_.vs_w32_en);
+  const auto parameters = state.registers.get<pm4::SpiVsOutConfig>();
+  parameters_ = parameters.no_pc_export ? 0 : parameters.vs_export_count + 1;
+  needs_primitive_id_ = state.registers.get<pm4::VgtPrimitiveidEn>().word() != 0;
+}
+
+void VertexStage::read_legacy_program(const RingState& state, bool wave32) {
+  const auto rsrc1 = state.registers.get<pm4::SpiShaderPgmRsrc1Vs>();
+  program_ = read_program(
+      state, graphics_registers(pm4::SpiShaderPgmLoVs::kAddress, pm4::SpiShaderUserDataVs::kAddress,
+                                wave32, rsrc1, state.registers.get<pm4::SpiShaderPgmRsrc2Vs>()));
+  vertex_inputs_ = rsrc1.vgpr_comp_cnt;
+}
+
+void VertexStage::read_ngg_program(const RingState& state, bool wave32) {
+  const auto rsrc1 = state.registers.get<pm4::SpiShaderPgmRsrc1Gs>();
+  const auto rsrc2 = state.registers.get<pm4::SpiShaderPgmRsrc2Gs>();
+  StageRegisters stage = graphics_registers(
+      pm4::SpiShaderPgmLoEs::kAddress, pm4::SpiShaderUserDataGs::kAddress, wave32, rsrc1, rsrc2);
+  stage.lds_size = rsrc2.lds_size;
+  program_ = read_program(state, stage);
+  vertex_inputs_ = rsrc2.es_vgpr_comp_cnt;
+  primitive_inputs_ = rsrc1.gs_vgpr_comp_cnt;
+  ngg_address_ = {state.registers.find(pm4::SpiShaderUserDataAddrLoGs::kAddress),
+                  state.registers.find(pm4::SpiShaderUserDataAddrHiGs::kAddress)};
+}
+
+void VertexStage::configure(DrawState& draw) const {
+  draw.batch_vertices = program_.wave_size;
+  // A vertex that carries the id of its primitive cannot be shared.
+  draw.batch_primitives = needs_primitive_id_ ? 1 : program_.wave_size;
+}
+
+// The vertex, a user's value, the primitive in the legacy stage, and the instance.
+void VertexStage::load_vertex_ids(const VertexBatch& batch, isa::Code first) {
+  const LaneMask lanes = low_mask(batch.indices.size());
+  Lanes& ids = unit_.wave.writable_vector(first, lanes);
+  for_each_bit(lanes, [&](unsigned lane) { ids[lane] = batch.indices[lane] + index_offset_; });
+  if (vertex_inputs_ >= 2 && needs_primitive_id_ && !stages_.primgen_en) {
+    unit_.wave.writable_vector(first + 2, lanes).fill(batch.primitives[0].id);
+  }
+  if (vertex_inputs_ == 3) unit_.wave.writable_vector(first + 3, lanes).fill(batch.instance);
+}
+
+void VertexStage::load_ngg_inputs(const VertexBatch& batch) {
+  constexpr uint32_t kOneWave = 1U << 28;
+  Wave& wave = unit_.wave;
+  const uint64_t vertices = batch.indices.size();
+  const uint64_t primitives = batch.primitives.size();
+  for (unsigned half = 0; half < ngg_address_.size(); ++half) {
+    if (const std::optional<uint32_t> value = ngg_address_[half])
+      wave.set_scalar({isa::sgpr(half), 1}, *value);
+  }
+  wave.set_scalar({kGroupInfo, 1}, vertices << 12 | primitives << 22);
+  wave.set_scalar({kWaveInfo, 1}, vertices | primitives << 8 | kOneWave);
+  for (unsigned lane = 0; lane < primitives; ++lane) {
+    const auto& [corners, id] = batch.primitives[lane];
+    const uint32_t packed =
+        pm4::PrimitiveExport{.vertex0 = corners[0], .vertex1 = corners[1], .vertex2 = corners[2]}
+            .word();
+    const uint32_t inputs[] = {stages_.primgen_passthru_en ? packed : corners[0] | corners[1] << 16,
+                               corners[2], id, 0};
+    for (unsigned index = 0; index <= primitive_inputs_; ++index) {
+      wave.writable_vector(isa::vgpr(index), lane_bit(lane))[lane] = inputs[index];
+    }
+  }
+}
+
+void VertexStage::shade(VertexBatch& batch) {
+  Wave& wave = unit_.wave;
+  const bool ngg = stages_.primgen_en;
+  VertexRunner runner(program_, job_, unit_.code, batch);
+  runner.launch(unit_.workgroup, {&wave, 1});
+  unit_.port.reset(ngg ? GraphicsPort::Stage::ngg : GraphicsPort::Stage::vertex);
+  wave.graphics = &unit_.port;
+  wave.set_exec(low_mask(batch.indices.size()));
+  const isa::Code next = runner.load_user_data(wave, ngg ? kNggUserData : 0);
+  runner.load_scratch_offset(wave, ngg ? kNggScratchOffset : next);
+  load_vertex_ids(batch, ngg ? kNggVertexInputs : isa::vgpr(0));
+  if (ngg) load_ngg_inputs(batch);
+  runner.run_to_end(wave);
+
+  if (!unit_.port.done) job_.stop("opcode check: the wave ends without its last position export");
+  if (ngg) take_primitives(batch);
+  take_vertices(batch);
+}
+
+void VertexStage::take_primitives(VertexBatch& batch) const {
+  const GraphicsPort& port = unit_.port;
+  const GraphicsPort::Export& exported = port.exports[isa::kExportPrimitive];
+  const GraphicsPort::Allocation counts = port.allocation.value_or(GraphicsPort::Allocation{});
+  if (counts.vertices > batch.vertices.size() || counts.primitives > batch.primitives.size() ||
+      !port.has(isa::kExportPrimitive) || exported.lanes != low_mask(counts.primitives)) {
+    job_.stop("opcode check: the wave does not export the primitives that it allocates");
+  }
+  batch.vertices.resize(counts.vertices);
+  size_t kept = 0;
+  for (unsigned lane = 0; lane < counts.primitives; ++lane) {
+    const auto given = pm4::PrimitiveExport::from_word(exported.values[0][lane]);
+    if (given.is_null) continue;
+    batch.primitives[kept++] = {{given.vertex0, given.vertex1, given.vertex2},
+                                batch.primitives[lane].id};
+  }
+  batch.primitives.resize(kept);
+}
+
+const GraphicsPort::Export& VertexStage::position(unsigned index, LaneMask lanes) const {
+  const unsigned target = isa::kExportPosition + index;
+  if (!unit_.port.has(target) || (lanes & ~unit_.port.exports[target].lanes) != 0) {
+    job_.stop("opcode check: PA_CL_VS_OUT_CNTL needs pos{} of every vertex, and the wave lacks it",
+              index);
+  }
+  return unit_.port.exports[target];
+}
+
+void VertexStage::take_vertices(VertexBatch& batch) const {
+  const LaneMask lanes = low_mask(batch.vertices.size());
+  unsigned next = 0;
+  const auto take = [&](bool enabled) {
+    return enabled ? &position(next++, lanes).values : nullptr;
+  };
+  const auto* place = take(true);
+  const auto* misc = take(outputs_.vs_out_misc_vec_ena);
+  const std::array distances = {take(outputs_.vs_out_ccdist0_vec_ena),
+                                take(outputs_.vs_out_ccdist1_vec_ena)};
+  const uint64_t parameters = unit_.port.exported >> isa::kExportParameter;
+  if (parameters >> parameters_ != 0) {
+    job_.report(Check::count, "it exports a parameter beyond the {} of SPI_VS_OUT_CONFIG",
+                parameters_);
+  }
+  for_each_bit(lanes, [&](unsigned lane) {
+    Vertex& vertex = batch.vertices[lane];
+    for (unsigned i = 0; i < 4; ++i) vertex.position[i] = real((*place)[i], lane);
+    for (unsigned i = 0; i < kMaxDistances; ++i) {
+      if (distances[i / 4] != nullptr) vertex.distances[i] = real((*distances[i / 4])[i % 4], lane);
+    }
+    vertex.point_size = misc && outputs_.use_vtx_point_size ? real((*misc)[0], lane) : point_size_;
+    if (misc && outputs_.use_vtx_render_target_indx) vertex.layer = (*misc)[2][lane] & low_mask(13);
+    if (misc && outputs_.use_vtx_viewport_indx)
+      vertex.viewport = ((*misc)[2][lane] >> 16) % kMaxViewports;
+    vertex.varyings.fill(kPoison);
+    for_each_bit(parameters, [&](unsigned parameter) {
+      const auto& values = unit_.port.exports[isa::kExportParameter + parameter].values;
+      for (unsigned i = 0; i < 4; ++i) vertex.varyings[4 * parameter + i] = values[i][lane];
+    });
+  });
+}
+
+}  // namespace scoria::sim::amd
