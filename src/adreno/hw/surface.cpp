@@ -16,7 +16,8 @@ struct TileExtent {
   uint32_t height;
 };
 
-constexpr TileExtent kLinearExtent = {kLeastPitchBytes, 1};
+// Enough for the descriptor, whose least alignment is 64 bytes, with any size of block.
+constexpr uint32_t kLinearPitchBlocks = 64;
 
 TileExtent macrotile_extent(uint32_t block_bytes) {
   return {block_bytes <= 2 ? 128U : 64U, block_bytes == 1 ? 32U : 16U};
@@ -59,9 +60,10 @@ void set_slice_pitches(std::span<SurfaceLevel> levels) {
 
 Surface lay_out_surface(const SurfaceShape& shape) {
   Surface surface = {.tiling = is_tiled(shape.tiling, shape.width) ? shape.tiling : Tiling::linear};
-  const TileExtent unit =
-      surface.tiling == Tiling::linear ? kLinearExtent : macrotile_extent(shape.block_bytes);
-  surface.pitch_alignment = unit.width * shape.block_bytes;
+  const uint32_t pitch_blocks = surface.tiling == Tiling::linear
+                                    ? kLinearPitchBlocks
+                                    : macrotile_extent(shape.block_bytes).width;
+  surface.pitch_alignment = pitch_blocks * shape.block_bytes;
   const uint32_t first_pitch = align_up(
       div_round_up(shape.width, shape.block_width) * shape.block_bytes, surface.pitch_alignment);
 
