@@ -64,11 +64,7 @@ TEST_CASE_METHOD(Fixture, "narrow stores leave the bytes around them alone", "[s
 }
 
 TEST_CASE_METHOD(Fixture, "a range may end at any byte of a word", "[.][driver]") {
-  // On AMD, as with RADV, a range counts as whole words.
-  constexpr uint32_t kAmd = 0x1002;
-  VkPhysicalDeviceProperties properties;
-  vkGetPhysicalDeviceProperties(device.physical(), &properties);
-  if (!can_run(device, shader("narrow_length"), properties.vendorID != kAmd)) return;
+  if (!can_run(device, shader("narrow_length"))) return;
   for (uint32_t range = 5; range <= 8; range++) {
     Words words = {0x04030201, 0x08070605, kUntouched};
     const Buffer bytes(device, words);

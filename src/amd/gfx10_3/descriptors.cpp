@@ -51,8 +51,7 @@ Filter filter(VkFilter filter, bool anisotropic) {
 }  // namespace
 
 BufferDescriptorWords buffer_descriptor(vk::BufferRange range) {
-  // The range check is on the first byte of each dword, so a last partial dword counts as whole.
-  const uint64_t size = std::min<uint64_t>(align_up(range.size, sizeof(uint32_t)), UINT32_MAX);
+  const uint64_t size = std::min<uint64_t>(range.size, UINT32_MAX);
   return BufferDescriptor{.address = range.address,
                           .records = low_word(size),
                           .x = Swizzle::x,

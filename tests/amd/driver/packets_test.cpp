@@ -23,9 +23,9 @@ DeviceInfo navi21() {
 
 Words words_of(const Packets& packets) { return {packets.words().begin(), packets.words().end()}; }
 
-TEST_CASE("a buffer descriptor is raw, and counts a partial dword") {
+TEST_CASE("a buffer descriptor is raw, and counts bytes") {
   CHECK(kGfx103Ops.buffer_descriptor({0xffff8001'00002010, 6}) ==
-        BufferDescriptorWords{0x2010, 0x8001, 8, 0x31016fac});
+        BufferDescriptorWords{0x2010, 0x8001, 6, 0x31016fac});
   CHECK(kGfx103Ops.buffer_descriptor({0x1000, UINT32_MAX})[2] == UINT32_MAX);
 }
 
