@@ -137,6 +137,8 @@ isa::Instruction to_machine(const Instr& instr) {
   }
   if (opcode.format == Format::move_mask) {
     machine.repeat = instr.definition().reg_class().word_count() - 1;
+  } else if (machine.opcode == Opcode::nop) {
+    machine.eq = instr.fields<NopFields>().eq;
   } else if (machine.opcode == Opcode::getlast) {
     machine.count = kClusterFibers;
   } else if (opcode.format == Format::barrier) {

@@ -1,6 +1,8 @@
 // What only vertex and fragment shaders need after allocation. No varying may be read after a kill.
 #include <algorithm>
+#include <utility>
 
+#include "adreno/ir3/access.h"
 #include "adreno/ir3/occupancy.h"
 #include "adreno/ir3/passes.h"
 #include "compiler/backend/copy_list.h"
@@ -26,46 +28,83 @@ std::span<const bool> find_trunk(const Program& program) {
   return on_trunk;
 }
 
-// It reads nothing, and stands after the nops that the end of predication needs.
-void release_varyings_in(Program& program, Block& block) {
-  const Operand any_weights = backend::at(Temp(1, full_class(2)), 0);
-  Instr* release = program.make(Opcode::bary_f, {Operand::special(isa::kNoRegister)},
-                                {immediate(0), any_weights}, pack(AluFields{.ei = true}));
+struct Place {
+  Block* block = nullptr;
+  uint32_t position = 0;
+
+  Instr& instr() const { return *block->instrs[position]; }
+};
+
+template <typename Predicate>
+Place find_last(Program& program, const Predicate& matches) {
+  for (uint32_t index = program.blocks.size(); index-- > 0;) {
+    Block& block = program.blocks[index];
+    for (uint32_t position = block.instrs.size(); position-- > 0;) {
+      if (matches(*block.instrs[position])) return {&block, position};
+    }
+  }
+  return {};
+}
+
+// The first place after `place` that each fiber passes once. It is behind the nops that the end of
+// predication needs.
+Place next_on_trunk(Program& program, Place place) {
+  const std::span<const bool> on_trunk = find_trunk(program);
+  uint32_t index = place.block->index;
+  if (on_trunk[index] && info(place.instr()).format != isa::Format::branch) {
+    return {place.block, place.position + 1};
+  }
+  do ++index;
+  while (!on_trunk[index]);
+  const Vec<Instr*>& code = program.blocks[index].instrs;
   const auto is_work = [](const Instr* instr) {
     return opcode_of(*instr) != Opcode::nop && opcode_of(*instr) != Opcode::prede;
   };
-  const auto position = static_cast<uint32_t>(
-      std::find_if(block.instrs.begin(), block.instrs.end(), is_work) - block.instrs.begin());
-  if (position == 0) {
-    Issue first = issue_of(*block.instrs[0]);
-    set_issue(*release, {.ss = first.ss, .sy = first.sy, .jp = first.jp});
-    first.jp = false;
-    set_issue(*block.instrs[0], first);
-  }
-  block.insert(position, {&release, 1});
+  return {&program.blocks[index],
+          static_cast<uint32_t>(std::find_if(code.begin(), code.end(), is_work) - code.begin())};
 }
 
-// Every wave must pass one (ei), after its last read of a varying.
-void mark_last_varying(Program& program) {
-  Instr* last = nullptr;
-  uint32_t last_block = 0;
-  for (const Block& block : program.blocks) {
-    for (Instr* instr : block.instrs) {
-      if (info(*instr).format != isa::Format::varying) continue;
-      last = instr;
-      last_block = block.index;
-    }
+// For an instruction that waits for nothing. At a block's start it takes over the flags.
+void insert_at(Place place, Instr* instr) {
+  if (place.position == 0) {
+    Issue first = issue_of(place.instr());
+    set_issue(*instr, {.ss = first.ss, .sy = first.sy, .jp = first.jp});
+    first.jp = false;
+    set_issue(place.instr(), first);
   }
-  program.usage.reads_varyings = last != nullptr;
-  if (!last) return;
-  const std::span<const bool> on_trunk = find_trunk(program);
-  if (!on_trunk[last_block]) {
-    while (!on_trunk[last_block]) ++last_block;
-    return release_varyings_in(program, program.blocks[last_block]);
-  }
-  const Issue issue = issue_of(*last);
-  last->payload = pack(AluFields{.ei = true});
-  set_issue(*last, issue);
+  place.block->insert(place.position, {&instr, 1});
+}
+
+// Every wave must pass one (ei), on its last read of a varying or on an idle one after that.
+void release_varyings(Program& program) {
+  const Place last = find_last(
+      program, [](const Instr& instr) { return info(instr).format == isa::Format::varying; });
+  program.usage.reads_varyings = last.block != nullptr;
+  if (!last.block) return;
+  const Place next = next_on_trunk(program, last);
+  if (next.block == last.block) return last.instr().set_fields(AluFields{.ei = true});
+  const Operand any_weights = backend::at(Temp(1, full_class(2)), 0);
+  insert_at(next, program.make(Opcode::bary_f, {Operand::special(isa::kNoRegister)},
+                               {immediate(0), any_weights}, pack(AluFields{.ei = true})));
+}
+
+// (eq) spares the helpers what follows the last instruction that can see them, if that has
+// accesses.
+void end_helpers(Program& program) {
+  const auto needs_them = [](const Instr& instr) {
+    return info(instr).has(isa::Property::reads_quad);
+  };
+  const auto sees_them = [](const Instr& instr) {
+    return info(instr).has(isa::Property::reads_fibers) || reads_first_fiber(instr);
+  };
+  const auto accesses = [](const Instr& instr) {
+    return info(instr).format >= isa::Format::texture;
+  };
+  if (!find_last(program, needs_them).block) return;
+  const Place next = next_on_trunk(program, find_last(program, sees_them));
+  const Place access = find_last(program, accesses);
+  if (std::pair(access.block, access.position) < std::pair(next.block, next.position)) return;
+  insert_at(next, program.make(Opcode::nop, {}, {}, pack(NopFields{.eq = true})));
 }
 
 Instr* reissue(Program& program, const Instr& instr, Opcode opcode, MemoryFields fields,
@@ -117,8 +156,10 @@ std::span<const uint8_t> locate_outputs(Program& program) {
 
 void finish_graphics_stage(Program& program) {
   if (program.stage == Stage::compute) return;
-  mark_last_varying(program);
   for (Block& block : program.blocks) repeat_quad_instructions(program, block);
+  if (program.stage != Stage::fragment) return;
+  release_varyings(program);
+  end_helpers(program);
 }
 
 }  // namespace scoria::ir3

@@ -179,6 +179,10 @@ struct ScanFields {
   uint8_t combine = 0;  // Indexes kScanOpcodes.
 };
 
+struct NopFields {
+  bool eq = false;
+};
+
 // bar and fence.
 struct BarrierFields {
   uint8_t fence = 0;

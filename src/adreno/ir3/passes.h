@@ -48,8 +48,8 @@ void choose_wave_size(Program& program);
 void insert_syncs(Program& program, bool always);
 // With `always`, the longest delay precedes each instruction.
 void insert_delays(Program& program, bool always);
-// Sets (ei), and repeats the instructions that the hardware needs more than once. It comes last, as
-// such repeats do not wait for each other.
+// Sets (ei) and (eq), and repeats the instructions that the hardware needs more than once. It comes
+// last, as such repeats do not wait for each other.
 void finish_graphics_stage(Program& program);
 
 }  // namespace scoria::ir3

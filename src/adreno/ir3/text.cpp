@@ -73,6 +73,8 @@ void fields(auto& io, ScanFields& scan) {
   scan.combine = io.choice("combine", scan.combine, kScanNames);
 }
 
+void fields(auto& io, NopFields& nop) { nop.eq = io.flag("eq", nop.eq); }
+
 void fields(auto& io, BarrierFields& barrier) {
   barrier.fence = io.number("fence", barrier.fence, 0, 4);
 }
@@ -114,6 +116,8 @@ void with_fields_of(const Instr& instr, auto&& function) {
     function(BranchFields{});
   } else if (opcode_of(instr) == kScanClusters) {
     function(ScanFields{});
+  } else if (opcode_of(instr) == Opcode::nop) {
+    function(NopFields{});
   } else if (format == isa::Format::barrier) {
     function(BarrierFields{});
   } else if (format >= isa::Format::texture) {
