@@ -130,7 +130,7 @@ def parse_options() -> argparse.Namespace:
     add("cases", nargs="+", help="a suite of ci/suites, a file like those, or a pattern with *")
     add("--gpu", type=gpus.folded, choices=gpus.GPUS, default=next(iter(gpus.GPUS)))
     add("--driver", type=gpus.folded, choices=gpus.DRIVERS, default="scoria")
-    add("--graphics", action="store_true", help="use a graphics queue, for the cases that draw")
+    add("--compute-only", action="store_true", help="use the queue family without graphics")
     add("--sample", type=positive, metavar="N", help="at most N cases for each pattern")
     add("--salt", default="", help="any text; it chooses another sample")
     add("--shard", type=shard, default=(1, 1), metavar="I/N", help="the Ith of N equal parts")
@@ -157,8 +157,6 @@ def main() -> bool:
     if not binary.is_file():
         raise Error("set DEQP_VK to the path of a deqp-vk program")
     driver = gpus.DRIVERS[options.driver](gpus.GPUS[options.gpu])
-    if options.graphics:
-        driver.env["SCORIA_DEBUG"] = f"{os.environ.get('SCORIA_DEBUG', '')},graphics"
     name = f"{options.gpu}-{driver.name}"
     expected = expected_failures(options.expected / f"{name}-fails.txt")
     skips = [
@@ -169,7 +167,7 @@ def main() -> bool:
     output = (options.output or build_folder() / "cts" / name).resolve()
     output.mkdir(parents=True, exist_ok=True)
 
-    deqp = Deqp(binary, driver, options.timeout, output, options.graphics)
+    deqp = Deqp(binary, driver, options.timeout, output, options.compute_only)
     chosen = choose_cases(deqp, options)
     cases = [case for case in chosen if not any(skip.search(case) for skip in skips)]
     with open(output / "results.csv", "w") as results:

@@ -46,10 +46,10 @@ class Deqp:
     driver: Driver
     timeout: int
     logs: Path
-    graphics: bool = False
+    compute_only: bool = False
 
     def command(self, *arguments: str) -> list[Argument]:
-        queue = f"--deqp-compute-only={'disable' if self.graphics else 'enable'}"
+        queue = f"--deqp-compute-only={'enable' if self.compute_only else 'disable'}"
         return [*self.driver.launcher, self.binary, queue, *arguments]
 
     def list_cases(self, patterns: list[str]) -> dict[str, list[str]]:

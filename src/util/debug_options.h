@@ -28,8 +28,7 @@
   X(flushall, "flushall", "wait and flush all caches after each dispatch and transfer")  \
   X(wave32, "wave32", "use waves of 32 lanes on AMD")                                    \
   X(wave64, "wave64", "use waves of 64 lanes")                                           \
-  X(nocache, "nocache", "compile every pipeline anew")                                   \
-  X(graphics, "graphics", "offer the graphics queue")
+  X(nocache, "nocache", "compile every pipeline anew")
 
 namespace scoria {
 

@@ -13,9 +13,9 @@ constexpr std::array kShaderDumps = {DebugFlag::spirv, DebugFlag::nir,      Debu
                                      DebugFlag::ir,    DebugFlag::assembly, DebugFlag::stats};
 // With the dumps, the flags that cannot change code. `validate` is not among them, so that it never
 // trusts an entry that was not validated.
-constexpr std::array kOtherNeutralFlags = {
-    DebugFlag::cmds,     DebugFlag::vs,       DebugFlag::fs,      DebugFlag::cs,
-    DebugFlag::graphics, DebugFlag::internal, DebugFlag::flushall};
+constexpr std::array kOtherNeutralFlags = {DebugFlag::cmds,     DebugFlag::vs,
+                                           DebugFlag::fs,       DebugFlag::cs,
+                                           DebugFlag::internal, DebugFlag::flushall};
 
 // Each of these takes its struct apart, so that a new member does not compile until it is covered.
 

@@ -16,7 +16,7 @@ class CommandPool : public DeviceObject<CommandPool, VkCommandPool> {
   }
 
   VkResult init(const VkCommandPoolCreateInfo& info) {
-    queue_ = device().description().queue_kind(info.queueFamilyIndex);
+    queue_ = Description::queue_kind(info.queueFamilyIndex);
     return VK_SUCCESS;
   }
 

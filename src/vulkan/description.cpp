@@ -176,7 +176,6 @@ void describe_image_features(Features& features) {
   features.texelBufferAlignment = VK_TRUE;
 }
 
-// Vulkan 1.3 asks these of every device, with a graphics queue or without.
 void describe_mandatory_graphics_features(Features& features) {
   features.multiview = VK_TRUE;
   features.imagelessFramebuffer = VK_TRUE;
@@ -245,9 +244,8 @@ void describe_features(Features& features) {
 
 }  // namespace
 
-Description common_description(bool has_graphics_queue) {
-  Description description{.extensions = ExtensionSet::all_of_device(),
-                          .has_graphics_queue = has_graphics_queue};
+Description common_description() {
+  Description description{.extensions = ExtensionSet::all_of_device()};
   describe_features(description.features);
   describe_image_features(description.features);
   describe_mandatory_graphics_features(description.features);
@@ -261,10 +259,8 @@ Description common_description(bool has_graphics_queue) {
   describe_shader_interface_limits(description.properties);
   describe_graphics_limits(description.properties);
   describe_common_shader_features(description);
-  if (has_graphics_queue) {
-    describe_optional_graphics_features(description.features);
-    describe_optional_graphics_limits(description.properties);
-  }
+  describe_optional_graphics_features(description.features);
+  describe_optional_graphics_limits(description.properties);
   return description;
 }
 

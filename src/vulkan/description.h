@@ -42,19 +42,18 @@ struct Description {
   bool has_any_linear_shape = false;  // See ImageDescription.
   uint32_t timestamp_bits = 64;
   SampleCounters sample_counters;
-  bool has_graphics_queue = false;  // Shared code sets this, before the vendor describes itself.
-  // A compute queue stays beside the graphics queue. That needs shaderStorageImageMultisample.
-  bool keeps_compute_queue = false;
+  // A compute queue stands beside the graphics queue. That needs shaderStorageImageMultisample.
+  bool has_compute_queue = false;
 
-  uint32_t queue_family_count() const { return has_graphics_queue && keeps_compute_queue ? 2 : 1; }
+  uint32_t queue_family_count() const { return has_compute_queue ? 2 : 1; }
   // Family 0 can do all that the device can.
-  QueueKind queue_kind(uint32_t family) const {
-    return has_graphics_queue && family == 0 ? QueueKind::graphics : QueueKind::compute;
+  static QueueKind queue_kind(uint32_t family) {
+    return family == 0 ? QueueKind::graphics : QueueKind::compute;
   }
 };
 
 // All that shared code decides. A vendor adds the rest, and may change limits.
-Description common_description(bool has_graphics_queue);
+Description common_description();
 // Sets what follows from the vendor's part.
 void complete_description(Description& description);
 // The part of common_description() that every back end must compile.

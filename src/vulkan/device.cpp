@@ -60,7 +60,7 @@ VkResult Device::init(const VkDeviceCreateInfo& info) {
   if (!meta_programs_) return VK_ERROR_OUT_OF_HOST_MEMORY;
   for (const auto& queues : std::span(info.pQueueCreateInfos, info.queueCreateInfoCount)) {
     const uint32_t family = queues.queueFamilyIndex;
-    queues_[family] = allocator().make<Queue>(*this, description().queue_kind(family), allocator());
+    queues_[family] = allocator().make<Queue>(*this, Description::queue_kind(family), allocator());
     if (!queues_[family]) return VK_ERROR_OUT_OF_HOST_MEMORY;
     SCORIA_TRY(queues_[family]->init());
   }

@@ -34,7 +34,7 @@ void fill_chain(const Flat& flat, void* chain) {
 
 VkQueueFamilyProperties describe_family(const Description& description, uint32_t family) {
   VkQueueFlags flags = VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT;
-  if (description.queue_kind(family) == QueueKind::graphics) flags |= VK_QUEUE_GRAPHICS_BIT;
+  if (Description::queue_kind(family) == QueueKind::graphics) flags |= VK_QUEUE_GRAPHICS_BIT;
   return {.queueFlags = flags,
           .queueCount = 1,
           .timestampValidBits = description.timestamp_bits,
@@ -56,7 +56,7 @@ VkResult PhysicalDevice::init(const GpuSource& source, uint32_t index) {
   }
   SCORIA_TRY(result);
 
-  description_ = common_description(debug_options().flags.has(DebugFlag::graphics));
+  description_ = common_description();
   hardware_->describe(description_);
   complete_description(description_);
   identify(index);

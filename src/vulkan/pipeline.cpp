@@ -135,10 +135,6 @@ VkResult Pipeline::init(const VkComputePipelineCreateInfo& info, PipelineCache* 
 
 VkResult Pipeline::init(const VkGraphicsPipelineCreateInfo& info, PipelineCache* cache) {
   StageReader stages(device(), allocator().temporary(), "vkCreateGraphicsPipelines");
-  if (!device().description().has_graphics_queue) {
-    stages.refuse("the device has no graphics queue");
-    return VK_ERROR_FEATURE_NOT_PRESENT;
-  }
   const VkPipelineShaderStageCreateInfo* vertex = nullptr;
   const VkPipelineShaderStageCreateInfo* fragment = nullptr;
   for (const VkPipelineShaderStageCreateInfo& stage : std::span(info.pStages, info.stageCount)) {

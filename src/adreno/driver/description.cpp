@@ -112,7 +112,7 @@ void describe_device(const DeviceInfo& info, vk::Description& description) {
   description.buffer_alignment = kUniformBufferAlignment;
   description.timestamp_bits = 48;
   description.code_alignment = pm4::kInstructionLineBytes;
-  if (description.has_graphics_queue) describe_graphics(description);
+  describe_graphics(description);
 }
 
 }  // namespace scoria::adreno

@@ -99,8 +99,7 @@ void describe_graphics(const DeviceInfo& info, vk::Description& description) {
   description.sample_counters = {.count = info.render_backends,
                                  .stride = 2 * sizeof(uint64_t),
                                  .end_offset = sizeof(uint64_t)};
-  description.keeps_compute_queue = true;
-  if (!description.has_graphics_queue) return;
+  description.has_compute_queue = true;
   description.extensions.add({ext_depth_clip_control, ext_depth_clip_enable, ext_index_type_uint8,
                               ext_primitive_topology_list_restart, khr_draw_indirect_count});
   vk::Features& features = description.features;
