@@ -56,7 +56,7 @@ Buffers interpret(const Words& code, const GeneratedInputs& inputs) {
     bound.push_back(
         {.binding = binding, .memory = std::as_writable_bytes(std::span(results[binding]))});
   }
-  nir::interpret(vtn::translate({Stage::compute, &module, "main"}, options, closed, arena),
+  nir::interpret(vtn::translate({scoria::Stage::compute, &module, "main"}, options, closed, arena),
                  {.workgroup_count = {kGeneratedWorkgroups, 1, 1},
                   .buffers = bound,
                   .push_constants = std::as_bytes(std::span(inputs.push_constants))});

@@ -12,24 +12,26 @@ constexpr uint32_t kRawBufferWord = 0x31016fac;
 constexpr uint32_t kScratchGranule = 1024;
 constexpr uint32_t kScratchWaves = 32;
 
-sim::amd::Dispatch dispatch_of(const amd::ShaderConfig& config) {
+sim::amd::Program program_of(const amd::ShaderConfig& config) {
   return {.wave_size = config.wave_size,
           .vgprs = align_up(std::max(config.vgprs, 1U), 256 / config.wave_size),
           .shared_vgprs = config.shared_vgprs,
           .lds_bytes = align_up(config.lds_bytes, 512),
           .float_mode = config.float_mode,
           .dx10_clamp = true,
-          .wgp_mode = true,
-          .memory_ordered = true,
           .user_sgpr_count = config.user_sgpr_count,
           .user_data_written = static_cast<uint32_t>(low_mask(config.user_sgpr_count)),
-          .workgroup_id_enabled = config.needs_workgroup_id,
-          .workgroup_info_enabled = config.needs_workgroup_info,
-          .local_id_dimensions = config.local_id_dimensions,
           .scratch_enabled = config.scratch_bytes_per_lane != 0,
           .scratch_bytes_per_wave =
               align_up(config.scratch_bytes_per_lane * config.wave_size, kScratchGranule),
-          .scratch_waves = kScratchWaves,
+          .scratch_waves = kScratchWaves};
+}
+
+sim::amd::Dispatch dispatch_of(const amd::ShaderConfig& config) {
+  return {.program = program_of(config),
+          .workgroup_id_enabled = config.needs_workgroup_id,
+          .workgroup_info_enabled = config.needs_workgroup_info,
+          .local_id_dimensions = config.local_id_dimensions,
           .workgroup_size = config.workgroup_size,
           .last_workgroup_size = config.workgroup_size,
           .end_workgroup = {1, 1, 1}};
@@ -60,18 +62,19 @@ std::vector<uint32_t> compile_and_run(const nir::Shader& input, const nir::PassC
       amd::compile_nir(gpu, optimize_neutrally(input, context), key, context);
   Memory memory(uint64_t{amd::kPointerHighWord} << 32);
   sim::amd::Dispatch dispatch = dispatch_of(shader.config);
+  sim::amd::Program& program = dispatch.program;
   const uint64_t data = memory.add(buffer);
   const uint64_t set = memory.add(std::array{low_word(data), high_word(data) & 0xffff,
                                              low_word(buffer.size_bytes()), kRawBufferWord});
   const uint64_t table = memory.add(push_constants);
   const uint64_t scratch =
-      memory.add(std::vector<uint32_t>(dispatch.scratch_bytes_per_wave / 4 * kScratchWaves));
-  dispatch.program_address = memory.add(shader.code) & low_mask(sim::kAddressBits);
+      memory.add(std::vector<uint32_t>(program.scratch_bytes_per_wave / 4 * kScratchWaves));
+  program.address = memory.add(shader.code) & low_mask(sim::kAddressBits);
 
-  for (uint32_t sgpr = 0; sgpr < dispatch.user_sgpr_count; ++sgpr) {
+  for (uint32_t sgpr = 0; sgpr < program.user_sgpr_count; ++sgpr) {
     using Kind = amd::UserSgpr::Kind;
     const auto [kind, index] = shader.config.user_sgprs[sgpr];
-    uint32_t& word = dispatch.user_data[sgpr];
+    uint32_t& word = program.user_data[sgpr];
     if (kind == Kind::scratch_address) word = low_word(scratch >> (32 * index));
     if (kind == Kind::descriptor_set) word = low_word(set);
     if (kind == Kind::push_constant_table) word = low_word(table);
