@@ -9,19 +9,21 @@
 namespace scoria::vk {
 namespace {
 
-constexpr std::array kShaderDumps = {DebugFlag::spirv, DebugFlag::nir,      DebugFlag::passes,
-                                     DebugFlag::ir,    DebugFlag::assembly, DebugFlag::stats};
+constexpr std::array kShaderDumps = {DebugFlag::spirv,   DebugFlag::nir,      DebugFlag::passes,
+                                     DebugFlag::ir,      DebugFlag::assembly, DebugFlag::stats,
+                                     DebugFlag::rewrites};
 // With the dumps, the flags that cannot change code. `validate` is not among them, so that it never
 // trusts an entry that was not validated.
-constexpr std::array kOtherNeutralFlags = {DebugFlag::cmds,     DebugFlag::vs,
-                                           DebugFlag::fs,       DebugFlag::cs,
-                                           DebugFlag::internal, DebugFlag::flushall};
+constexpr std::array kOtherNeutralFlags = {
+    DebugFlag::cmds,     DebugFlag::vs,      DebugFlag::fs,   DebugFlag::cs,   DebugFlag::internal,
+    DebugFlag::flushall, DebugFlag::changed, DebugFlag::diff, DebugFlag::pass, DebugFlag::shader};
 
 // Each of these takes its struct apart, so that a new member does not compile until it is covered.
 
 void add(Digester& digester, const StageSource& source) {
-  [[maybe_unused]] const auto& [stage, module, entry_point, specializations, dumps] = source;
-  digester.add(stage, specializations.size());
+  [[maybe_unused]] const auto& [stage, module, entry_point, specializations, dumps, text] = source;
+  digester.add(stage, specializations.size(), text.form);
+  digester.add_bytes(std::as_bytes(std::span(text.text)));
   digester.add_bytes(std::as_bytes(module->words));
   digester.add_bytes(std::as_bytes(std::span(entry_point)));
   for (const auto& [id, bits] : specializations) digester.add(id, bits);
@@ -42,19 +44,22 @@ void add(Digester& digester, const PipelineKey& key) {
 void add(Digester& digester, DebugFlags debug) {
   for (const DebugFlag flag : kShaderDumps) debug.clear(flag);
   for (const DebugFlag flag : kOtherNeutralFlags) debug.clear(flag);
-  const auto& [bits, shuffle_seed] = debug;
-  digester.add(bits, shuffle_seed);
+  [[maybe_unused]] const auto& [bits, shuffle_seed, rewrite_limit, limited_pipeline, skipped_passes,
+                                dumped_passes, dumped_shaders] = debug;
+  digester.add(bits, shuffle_seed, rewrite_limit, limited_pipeline);
+  digester.add_bytes(std::as_bytes(std::span(skipped_passes.text())));
 }
 
 }  // namespace
 
 Digest cache_key(const CompileRequest& request) {
-  [[maybe_unused]] const auto& [stages, key, debug, dumps] = request;
+  [[maybe_unused]] const auto& [stages, key, debug, dumps, passes] = request;
   Digester digester;
   digester.add(stages.size());
   for (const StageSource& source : stages) add(digester, source);
   add(digester, key);
   add(digester, debug);
+  for (const std::string_view pass : passes) digester.add_bytes(std::as_bytes(std::span(pass)));
   return digester.digest();
 }
 

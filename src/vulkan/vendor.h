@@ -38,6 +38,7 @@ struct BufferRange {
 struct GraphicsStageBinary {
   uint32_t wave_size = 0;
   uint32_t statistic_count = 0;  // Its share of ShaderBinary::statistics.
+  uint32_t code_offset = 0;      // In bytes.
 };
 
 // The result of a compile. The spans point into its arena. A graphics pipeline is one binary, whose

@@ -62,6 +62,25 @@ TEST_CASE("a wrong debug flag is named, and the others still count") {
   CHECK(flags.bits == parse_debug_flags("stats", messages).bits);
 }
 
+TEST_CASE("flags with names and limits") {
+  std::string messages;
+  const DebugFlags flags =
+      parse_debug_flags("skip=Simplify, skip = schedule,limit=00C0ffee:12,pass=vtn", messages);
+  CHECK(messages.empty());
+  CHECK(flags.skipped_passes.names() == std::vector<std::string_view>{"simplify", "schedule"});
+  CHECK(!flags.skipped_passes.contains("sched"));
+  CHECK(flags.limited_pipeline == 0xc0ffee);
+  CHECK(flags.rewrite_limit == 12);
+  CHECK(flags.has(DebugFlag::passes));
+  const std::string too_long = "skip=" + std::string(64, 'x');
+  for (const char* wrong :
+       {"limit", "limit=-1", "limit=ab:1", "skip", "shader=xyz", too_long.c_str()}) {
+    messages.clear();
+    CHECK(parse_debug_flags(wrong, messages).bits == 0);
+    CHECK_THAT(messages, contains("ignoring"));
+  }
+}
+
 TEST_CASE("the scanner reads text as editors save it") {
   Scanner scanner("\xef\xbb\xbf; note\r\n\r\n\tadd.x -3,0x10 ; why\r\nend");
   REQUIRE(scanner.next_line());

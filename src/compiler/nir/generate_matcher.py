@@ -113,7 +113,7 @@ def block(rule: Rule, pattern: Node) -> list[str]:
     return [
         f"  if ({' && '.join(tests)}) {{  // {rule.pattern}",
         *(f"    [[maybe_unused]] const Value {n} = {v};" for n, v in match.variables.items()),
-        f"    if ({condition}b_.gate().allow()) {{",
+        f'    if ({condition}b_.gate().allow("{rule.pattern} -> {rule.replacement}", 0)) {{',
         *([f"      b_.set_exact({exact});"] if match.floats else []),
         f"      return {build(parse(rule.replacement), 'root_.type')};",
         "    }",
