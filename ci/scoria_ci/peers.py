@@ -1,17 +1,23 @@
-"""Checks the simulator with the stock drivers, and Scoria with llama.cpp."""
+"""Checks the simulator with the stock drivers, and Scoria with llama.cpp and lavapipe."""
 
 import argparse
 import os
 import subprocess
 
 from . import gpus, llama
-from .command import build
+from .command import build, positive
 
-PARTS = ("stock", "llama")
+PARTS = ("stock", "llama", "generated")
 PROGRAMS = {
     "compute": "tests/vulkan/vulkan_test",
     "images": "tests/vulkan/images/image_test",
     "graphics": "tests/vulkan/graphics/graphics_test",
+}
+# Nearly all the time of a generated shader is lavapipe's compiling, which these shorten.
+QUICK_LAVAPIPE = {
+    "GALLIVM_PERF": "nopt",
+    "LP_NATIVE_VECTOR_WIDTH": "128",
+    "MESA_SHADER_CACHE_DISABLE": "true",
 }
 
 
@@ -30,12 +36,25 @@ def stock_verdicts(chosen: list[gpus.Gpu], program: str, arguments: list[str]) -
     return verdicts
 
 
+def generated_shaders_agree(chosen: list[gpus.Gpu], first_seed: int, count: int) -> bool:
+    """Compares the nir interpreter, lavapipe and the GPUs."""
+    program = build("tests/generated/compare_generated")[0]
+    ours = gpus.scoria_env(",".join(gpu.name for gpu in chosen))
+    lavapipe = gpus.lavapipe(chosen[0]).env
+    manifests = {"VK_DRIVER_FILES": f"{ours['VK_DRIVER_FILES']}:{lavapipe['VK_DRIVER_FILES']}"}
+    env = QUICK_LAVAPIPE | os.environ | ours | lavapipe | manifests
+    arguments = map(str, (len(chosen) + 1, first_seed, count))
+    return subprocess.run([program, *arguments], env=env).returncode == 0
+
+
 def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("--gpu", type=gpus.folded, choices=gpus.GPUS, action="append", help="(all)")
     add("--part", type=gpus.folded, choices=PARTS, action="append", help="(all; stock with tests)")
     add("--program", type=gpus.folded, choices=PROGRAMS, help="(all; compute with tests)")
+    add("--shaders", type=positive, default=5000, metavar="N", help="to generate (5000)")
+    add("--seed", type=int, default=0, metavar="N", help="of the first of them (0)")
     add("tests", nargs="*", help="arguments for the program, such as '[kernel]'")
     options = parser.parse_args()
 
@@ -48,6 +67,10 @@ def main() -> bool:
             verdicts |= stock_verdicts(chosen, program, options.tests)
     if "llama" in parts:
         verdicts |= llama.verdicts(chosen)
+    if "generated" in parts:
+        verdicts["generated shaders"] = generated_shaders_agree(
+            chosen, options.seed, options.shaders
+        )
     for title, passed in verdicts.items():
         print(f"{title}: {'passed' if passed else 'FAILED'}")
     return all(verdicts.values())

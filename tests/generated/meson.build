@@ -23,7 +23,8 @@ if fs.exists(lavapipe_manifest)
   test(
     'generated shaders',
     compare_generated,
-    args: [(gpu_count + 1).to_string(), '0', '200'],
+    # Debian 12's lavapipe, unlike that of Mesa 25.0, miscompiles seed 91.
+    args: [(gpu_count + 1).to_string(), '100', '200'],
     env: generated_env + {
       'SCORIA_DEBUG': 'validate',
       # Nearly all of the time is lavapipe's compiling, which these shorten.
@@ -37,7 +38,7 @@ endif
 test(
   'generated shaders under stress',
   compare_generated,
-  args: [gpu_count.to_string(), '200', '100'],
+  args: [gpu_count.to_string(), '0', '100'],
   env: generated_env + {'SCORIA_DEBUG': 'validate,spill,shuffle'},
   kwargs: scoria_options,
 )
