@@ -16,6 +16,7 @@ BATCHINGS = {"one batch": [], "-ub 1": ["-ub", "1"]}
 PROMPT = "Scoria_is_a_volcanic_rock."
 # llama-results has a stricter verdict of its own.
 NMSE_LIMIT = 1e-3
+ATTEMPTS = 5
 
 
 def programs() -> Path:
@@ -43,17 +44,25 @@ def make_models(folder: Path) -> list[Path]:
     return models
 
 
-def check(gpu: gpus.Gpu, model: Path, batching: str) -> bool:
+def run_on_gpu(gpu: gpus.Gpu, model: Path, batching: str) -> str:
     # ggml passes over a device of type CPU unless it is named, and then quietly uses no GPU.
     settings = {"GGML_VK_VISIBLE_DEVICES": "0", "SCORIA_SIM": "stats"}
     on_gpu = ["--check", "-dev", "Vulkan0", "-ngl", "99", *BATCHINGS[batching]]
-    output = subprocess.run(
+    return subprocess.run(
         [*results_command(model), *on_gpu],
         env=os.environ | gpus.scoria(gpu).env | settings,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         errors="replace",
     ).stdout
+
+
+def check(gpu: gpus.Gpu, model: Path, batching: str) -> bool:
+    # llama-results does not wait for its logging thread, so a busy machine may lose the figure.
+    for _ in range(ATTEMPTS):
+        output = run_on_gpu(gpu, model, batching)
+        if "NMSE=" in output or not re.search("OK|FAIL", output):
+            break
     title = f"llama.cpp on {gpu.name}, {model.stem}, {batching}"
     error = re.search(r"NMSE=(\S+)", output)
     dispatches = re.search(r"(\d+) dispatches", output)
