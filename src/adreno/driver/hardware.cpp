@@ -89,6 +89,9 @@ class Hardware final : public vk::Hardware {
     }
     binary.code = stages.code;
     binary.statistics = stages.statistics;
+    const uint32_t each = low_word(stages.statistics.size() / request.stages.size());
+    binary.graphics_stages = {{{stages.config.vertex.stage.shader.wave_size, each},
+                               {stages.config.fragment.stage.shader.wave_size, each}}};
     binary.set_config(stages.config);
     return std::nullopt;
   }
