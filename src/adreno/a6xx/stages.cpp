@@ -50,17 +50,38 @@ uint32_t varying_count(const FragmentConfig& config) {
   return count;
 }
 
+void set_prefetches(Packets& packets, const FragmentConfig& config) {
+  std::array<uint32_t, SpFsPrefetchCmd::kCount> commands = {};
+  std::array<uint32_t, SpFsPrefetchCmd::kCount> slots = {};
+  uint32_t count = 0;
+  for (const Prefetch& prefetch : config.prefetches) {
+    if (prefetch.components == 0) continue;
+    commands[count] = SpFsPrefetchCmd{.location = prefetch.location,
+                                      .sampler = prefetch.sampler_base,
+                                      .texture = prefetch.texture_base,
+                                      .first_register = prefetch.first_register,
+                                      .mask = low_word(low_mask(prefetch.components)),
+                                      .bindless = true,
+                                      .operation = PrefetchOperation::sam}
+                          .word();
+    slots[count++] = SpFsBindlessPrefetchCmd{prefetch.sampler, prefetch.texture}.word();
+  }
+  packets.set(SpFsPrefetchCntl{count, !is_used(config.barycentrics[kPixel])});
+  if (count == 0) return;
+  packets.set_words(SpFsPrefetchCmd::kAddress, std::span(commands).first(count))
+      .set_words(SpFsBindlessPrefetchCmd::kAddress, std::span(slots).first(count));
+}
+
 void set_input_registers(Packets& packets, const FragmentConfig& config) {
   const auto& weights = config.barycentrics;
   const uint32_t xy = config.frag_coord.first;
-  packets.set(SpFsPrefetchCntl{.no_barycentrics = !is_used(weights[kPixel])})
-      .set(HlsqControl1Reg{kPrimitiveAllocationThreshold},
-           HlsqControl2Reg{config.face, config.sample_id, config.sample_mask, config.center_rhw},
-           HlsqControl3Reg{weights[kPixel], weights[kLinearPixel], weights[kCentroid],
-                           weights[kLinearCentroid]},
-           HlsqControl4Reg{weights[kSample], weights[kLinearSample], xy,
-                           is_used(xy) ? xy + 2 : kUnusedRegister},
-           HlsqControl5Reg{kUnusedRegister, kUnusedRegister});
+  packets.set(HlsqControl1Reg{kPrimitiveAllocationThreshold},
+              HlsqControl2Reg{config.face, config.sample_id, config.sample_mask, config.center_rhw},
+              HlsqControl3Reg{weights[kPixel], weights[kLinearPixel], weights[kCentroid],
+                              weights[kLinearCentroid]},
+              HlsqControl4Reg{weights[kSample], weights[kLinearSample], xy,
+                              is_used(xy) ? xy + 2 : kUnusedRegister},
+              HlsqControl5Reg{kUnusedRegister, kUnusedRegister});
 }
 
 // The rasteriser derives the face, the coordinates and 1 / W from the linear weights.
@@ -185,6 +206,7 @@ Packets bind_fragment_shader(const Gpu& gpu, uint64_t address, const FragmentCon
     packets.set(SpFsConfig{}).set(HlsqFsCntl{});
   }
   packets.set(HlsqFsCntl0{thread_size(shader), has_varyings});
+  set_prefetches(packets, config);
   set_input_registers(packets, config);
   request_inputs(packets, config);
   set_output_registers(packets, config);

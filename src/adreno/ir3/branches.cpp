@@ -8,6 +8,7 @@
 #include <algorithm>
 
 #include "adreno/ir3/passes.h"
+#include "compiler/backend/copy_list.h"
 #include "util/error.h"
 
 namespace scoria::ir3 {
@@ -30,6 +31,11 @@ struct Piece {
 };
 
 bool is_marker(const Instr* instr) { return instr->is_pseudo(); }
+
+Operand word_of(Operand vector, unsigned word) {
+  return backend::at(Temp(vector.id(), RegClass::words(vector.file(), 1)),
+                     vector.reg + position_of(word));
+}
 
 // The branch that is taken where this one is not, or `nop` if there is none.
 Opcode opposite(Opcode opcode) {
@@ -134,6 +140,8 @@ class Layout {
         expand_scan(*instr);
       } else if (opcode_of(*instr) == kTerminate) {
         expand_terminate(*instr);
+      } else if (opcode_of(*instr) == kStoreConstants) {
+        expand_constant_store(*instr);
       } else if (opcode_of(*instr) == Opcode::end && end_label_ != 0) {
         start_piece(end_label_);
         append(instr);
@@ -152,10 +160,16 @@ class Layout {
   void clear(Definition result) {
     const bool half = is_half(result);
     for (unsigned word = 0; word < result.reg_class().word_count(); ++word) {
-      Definition part = half ? result : Temp(result.id(), RegClass::words(result.file(), 1));
-      part.reg = result.reg + position_of(word);
-      append_move(part, immediate(0, half));
+      append_move(half ? result : word_of(result, word), immediate(0, half));
     }
+  }
+
+  void expand_constant_store(const Instr& instr) {
+    const Definition shared = instr.definition();
+    for (unsigned word = 0; word < shared.reg_class().word_count(); ++word) {
+      append_move(word_of(shared, word), word_of(instr.operand(0), word));
+    }
+    append(make(Opcode::stc, {}, {Operand(), shared}, instr.payload));
   }
 
   // Each lets some fibers set the result, and skips that if there are none.

@@ -75,13 +75,20 @@ void insert_at(Place place, Instr* instr) {
   place.block->insert(place.position, {&instr, 1});
 }
 
+// Behind the preamble.
+Place start_of_main(Program& program) {
+  const Place preamble_end =
+      find_last(program, [](const Instr& instr) { return opcode_of(instr) == Opcode::shpe; });
+  return preamble_end.block ? next_on_trunk(program, preamble_end) : Place{&program.blocks[0], 0};
+}
+
 // Every wave must pass one (ei), on its last read of a varying or on an idle one after that.
 void release_varyings(Program& program) {
   const Place last = find_last(
       program, [](const Instr& instr) { return info(instr).format == isa::Format::varying; });
-  program.usage.reads_varyings = last.block != nullptr;
-  if (!last.block) return;
-  const Place next = next_on_trunk(program, last);
+  program.usage.reads_varyings = last.block || program.prefetched_count != 0;
+  if (!program.usage.reads_varyings) return;
+  const Place next = last.block ? next_on_trunk(program, last) : start_of_main(program);
   if (next.block == last.block) return last.instr().set_fields(AluFields{.ei = true});
   const Operand any_weights = backend::at(Temp(1, full_class(2)), 0);
   insert_at(next, program.make(Opcode::bary_f, {Operand::special(isa::kNoRegister)},

@@ -22,7 +22,7 @@ Instr* Program::make(Opcode opcode, std::initializer_list<Definition> definition
 bool has_side_effects(const Instr& instr) {
   if (instr.definition_count == 0 || instr.definition().is_special()) return true;
   const isa::OpcodeInfo& opcode = info(instr);
-  return opcode.has(isa::Property::writes_memory) ||
+  return opcode.has(isa::Property::writes_memory) || opcode_of(instr) == kStoreConstants ||
          (opcode.format >= isa::Format::texture && instr.fields<MemoryFields>().is_volatile);
 }
 

@@ -61,8 +61,11 @@ constexpr auto kScanClusters = static_cast<Opcode>(isa::kOpcodeCount + 5);
 constexpr unsigned kClusterFibers = 8;
 // A kill whose fibers also branch to `end`, since the hardware may keep them running as helpers.
 constexpr auto kTerminate = static_cast<Opcode>(isa::kOpcodeCount + 6);
+// Stores up to four vector registers of the first fiber at the constant MemoryFields::offset. As in
+// Turnip's code they pass through shared registers, which it defines and nothing else reads.
+constexpr auto kStoreConstants = static_cast<Opcode>(isa::kOpcodeCount + 7);
 
-// The pseudo-instructions that lower_branches makes small ifs and loops of.
+// The pseudo-instructions that lower_branches expands, mostly into small ifs and loops.
 constexpr bool is_macro(Opcode opcode) { return opcode > kBranch; }
 
 constexpr uint16_t number_of(Opcode opcode) { return static_cast<uint16_t>(opcode); }
@@ -279,6 +282,9 @@ class Program : public backend::Program {
   uint32_t private_bytes = 0;               // For each fiber, from offset 0. Spills follow them.
   uint32_t constant_vec4s = 0;              // Covers every access to the constant file.
   std::span<const uint32_t> constant_data;  // Is put after the code.
+  // The arguments that prefetches write, in full registers.
+  uint32_t first_prefetched = 0;
+  uint32_t prefetched_count = 0;
   Usage usage;
 };
 

@@ -53,6 +53,12 @@ class Pending {
     if (timing != Timing::slots) start(instr, timing);
   }
 
+  void await_prefetches(const Program& program) {
+    if (program.prefetched_count == 0) return;
+    sets_[kSyResults].add(
+        {position_of(program.first_prefetched), position_of(program.prefetched_count)});
+  }
+
   // Returns whether anything was new.
   bool add(const Pending& other) {
     bool grew = (other.owes_ss_ && !owes_ss_) || (other.owes_sy_ && !owes_sy_);
@@ -139,6 +145,7 @@ void sync_everything(Program& program) {
 void insert_syncs(Program& program, bool always) {
   if (always) return sync_everything(program);
   const std::span<Pending> at_entry = program.arena().array<Pending>(program.blocks.size());
+  at_entry[0].await_prefetches(program);
   visit_until_stable(program, [&](const Block& block, auto&& reach) {
     Pending pending = at_entry[block.index];
     for (Instr* instr : block.instrs) pending.step(*instr);

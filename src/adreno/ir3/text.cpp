@@ -12,8 +12,9 @@ using backend::FieldParser;
 using backend::FieldPrinter;
 using backend::Names;
 
-constexpr std::string_view kPseudoNames[] = {"branch",     "elect",         "ballot",   "any",
-                                             "read_where", "scan_clusters", "terminate"};
+constexpr std::string_view kPseudoNames[] = {"branch",    "elect",          "ballot",
+                                             "any",       "read_where",     "scan_clusters",
+                                             "terminate", "store_constants"};
 constexpr std::string_view kScanNames[] = {"add_u", "min_s", "max_s", "min_u", "max_u", "and_b",
                                            "or_b",  "xor_b", "add_f", "mul_f", "min_f", "max_f"};
 static_assert(std::size(kScanNames) == std::size(kScanOpcodes));
@@ -101,6 +102,8 @@ void fields(auto& io, Program& program) {
   program.local_bytes = io.number("local", program.local_bytes);
   program.private_bytes = io.number("private", program.private_bytes);
   program.constant_vec4s = io.number("constants", program.constant_vec4s);
+  program.first_prefetched = io.number("first_prefetched", program.first_prefetched);
+  program.prefetched_count = io.number("prefetched", program.prefetched_count);
   Usage& usage = program.usage;
   usage.registers = io.number("registers", usage.registers);
   usage.first_reserved = io.number("first_reserved", usage.first_reserved);
@@ -120,7 +123,7 @@ void with_fields_of(const Instr& instr, auto&& function) {
     function(NopFields{});
   } else if (format == isa::Format::barrier) {
     function(BarrierFields{});
-  } else if (format >= isa::Format::texture) {
+  } else if (format >= isa::Format::texture || opcode_of(instr) == kStoreConstants) {
     function(MemoryFields{});
   } else if (format >= isa::Format::alu) {
     function(AluFields{});

@@ -41,9 +41,18 @@ void check_scan(const Instr& instr) {
           "it needs an early clobber and an immediate");
 }
 
+void check_constant_store(const Instr& instr) {
+  require(instr.definition_count == 1 && instr.operand_count == 1, "wrong number of operands");
+  const unsigned words = instr.operand(0).reg_class().word_count();
+  require(words <= kVec4 && instr.operand(0).reg_class() == full_class(words) &&
+              instr.definition().reg_class() == shared_class(words),
+          "it takes up to four full registers, and as many shared ones");
+}
+
 void check_macro(const Program& program, const Instr& instr) {
   const Opcode opcode = opcode_of(instr);
   if (opcode == kScanClusters) return check_scan(instr);
+  if (opcode == kStoreConstants) return check_constant_store(instr);
   if (opcode == kTerminate) {
     return require(
         instr.definition_count == 0 && instr.operand_count == 1 && is_predicate(instr.operand(0)),
@@ -239,6 +248,9 @@ class Validator {
 }  // namespace
 
 void validate_instructions(const Program& program) {
+  require(program.first_prefetched <= isa::kRegisterCount &&
+              program.prefetched_count <= isa::kRegisterCount - program.first_prefetched,
+          "the prefetched registers lie beyond the file");
   Validator validator(program);
   for (const Block& block : program.blocks) validator.run(block);
 }

@@ -101,6 +101,7 @@ class GraphicsCompiler {
     fragment.depth_output = stage.outputs[nir::kDepthLocation].first;
     fragment.sample_mask_output = stage.outputs[nir::kSampleMaskLocation].first;
     if (!stage.reads_varyings) fragment.varyings = {};
+    fragment.prefetches = stage.prefetches;
     fragment.dual_source = key_.graphics.dual_source;
   }
 

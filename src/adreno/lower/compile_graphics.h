@@ -2,6 +2,7 @@
 // them. Registers are numbered by component, and kUnusedRegister stands for none.
 #pragma once
 
+#include "adreno/hw/prefetch.h"
 #include "adreno/lower/compile.h"
 
 namespace scoria::adreno {
@@ -65,6 +66,7 @@ struct FragmentConfig {
   uint8_t sample_id = kUnusedRegister;
   uint8_t sample_mask = kUnusedRegister;
   uint8_t center_rhw = kUnusedRegister;
+  Prefetches prefetches = {};  // With any, the first barycentrics are in r0.x.
 
   // Full registers. A component outside the mask is not written to its target.
   std::array<RegisterVector, kMaxColorTargets> colors = {};

@@ -69,7 +69,8 @@ CompiledStage compile_lowered(const Gpu& gpu, const nir::Shader& shader, const T
 
   const ir3::Binary binary = ir3::generate_code(program, context.debug, context.dumps);
   describe_binary(binary, config);
-  CompiledStage stage = {binary.code, binary.statistics, binary.reads_varyings};
+  CompiledStage stage = {binary.code, binary.statistics, binary.reads_varyings,
+                         selection.prefetches};
   const uint8_t* first_register = binary.output_registers.data();
   for (unsigned location = 0; location < nir::kLocationCount; ++location) {
     const uint8_t mask = selection.outputs.masks[location];

@@ -18,6 +18,7 @@ struct CompiledStage {
   std::span<const uint32_t> code;
   std::span<const Statistic> statistics;
   bool reads_varyings = false;
+  Prefetches prefetches = {};
   std::array<RegisterVector, nir::kLocationCount> outputs = {};
 };
 

@@ -1,6 +1,7 @@
 #include "adreno/lower/images.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "compiler/nir/image.h"
 #include "util/bits.h"
@@ -20,6 +21,8 @@ using nir::Value;
 constexpr uint32_t kCubeFaces = 6;
 constexpr float kLodUnit = 1.0F / 256;
 
+Value lower_texture_read(Builder& builder, ImageOperation image);
+
 bool is_zero(const Builder& builder, Value value) {
   return builder.shader().is_constant(value) && builder.shader()[value].bits() == 0;
 }
@@ -33,11 +36,95 @@ void add_second_axis(Builder& builder, ImageOperation& image) {
   if (image.offset[0]) image.offset[1] = zero;
 }
 
+// What a sample asks of its texture, without any of its other sources.
+ImageOperation query_of(const ImageOperation& sample, Op op, unsigned components) {
+  ImageOperation query = {.op = op, .type = Type(32, components), .image = sample.image};
+  query.access.dimension = sample.access.dimension;
+  query.access.arrayed = sample.access.arrayed;
+  query.access.components = low_mask(components);
+  return query;
+}
+
+// The gradient of the point where the direction meets the cube, whose faces are 1 wide.
+std::array<Value, 3> gradient_on_cube(Builder& b, std::span<const Value> direction,
+                                      std::array<Value, 3> gradient) {
+  Value major = direction[0];
+  Value major_slope = gradient[0];
+  for (const unsigned axis : {1U, 2U}) {
+    const Value magnitude = b.fabs(direction[axis]);
+    const Value wins = b.fge(magnitude, b.fabs(major));
+    major = b.select(wins, direction[axis], major);
+    major_slope = b.select(wins, gradient[axis], major_slope);
+  }
+  const Value inverse = b.frcp(major);
+  const Value shrinking = b.fneg(b.fmul(major_slope, inverse));
+  const Value scale = b.fmul(inverse, b.f32(0.5F));
+  for (unsigned axis = 0; axis < gradient.size(); ++axis) {
+    gradient[axis] = b.fmul(b.ffma(direction[axis], shrinking, gradient[axis]), scale);
+  }
+  return gradient;
+}
+
+Value level_from_gradients(Builder& b, const ImageOperation& image) {
+  const bool is_cube = image.access.dimension == Dimension::cube;
+  const unsigned axes = axis_count(image.access.dimension);
+  ImageOperation query =
+      query_of(image, Op::image_size, (is_cube ? 2 : axes) + image.access.arrayed);
+  query.lod = b.u32(0);
+  const Value sizes = query.emit(b);
+  const auto squared_length = [&](std::array<Value, 3> gradient) {
+    if (is_cube) gradient = gradient_on_cube(b, image.coordinates, gradient);
+    Value sum = b.f32(0);
+    for (unsigned axis = 0; axis < axes; ++axis) {
+      const Value extent = b.u2f(nir::kWord, b.extract(sizes, is_cube ? 0 : axis));
+      const Value texels = b.fmul(gradient[axis], extent);
+      sum = b.ffma(texels, texels, sum);
+    }
+    return sum;
+  };
+  const Value across = squared_length(image.ddx);
+  const Value doubled = b.flog2(b.fmax(across, squared_length(image.ddy)));
+  return b.fmul(doubled, b.f32(0.5F));
+}
+
+Value implicit_level(Builder& b, const ImageOperation& image) {
+  ImageOperation query = query_of(image, Op::image_query_lod, 2);
+  query.sampler = image.sampler;
+  std::copy_n(image.coordinates.begin(), axis_count(image.access.dimension),
+              query.coordinates.begin());
+  const Value level = b.extract(query.emit(b), 1);
+  return image.bias ? b.fadd(level, image.bias) : level;
+}
+
+Value sample_at(Builder& builder, ImageOperation image, Value level) {
+  image.op = Op::image_sample;
+  image.lod = level;
+  image.bias = image.min_lod = kNoValue;
+  image.ddx = image.ddy = {};
+  return lower_texture_read(builder, image);
+}
+
+// No instruction takes a least level. Choosing between two samples keeps anisotropy above it.
+Value lower_min_lod(Builder& builder, ImageOperation image) {
+  const Value least = std::exchange(image.min_lod, kNoValue);
+  const Value level =
+      image.ddx[0] ? level_from_gradients(builder, image) : implicit_level(builder, image);
+  const Value is_clamped = builder.flt(level, least);
+  const Value clamped = sample_at(builder, image, least);
+  const Value free = lower_texture_read(builder, image);
+  std::array<Value, 4> parts = {};
+  for (unsigned index = 0; index < image.type.components(); ++index) {
+    const Value part = builder.extract(clamped, index);
+    parts[index] = builder.select(is_clamped, part, builder.extract(free, index));
+  }
+  return builder.vec({parts.data(), image.type.components()});
+}
+
 Value lower_texture_read(Builder& builder, ImageOperation image) {
-  if (image.min_lod) fail(ErrorKind::unsupported, "Adreno cannot clamp a sample's level (MinLod)");
+  if (image.min_lod) return lower_min_lod(builder, image);
   // The gradients start in the register that the layer would take.
   if (image.ddx[0] && image.compare && image.coordinates[3]) {
-    fail(ErrorKind::unsupported, "Adreno cannot compare with a cube array by gradients");
+    return sample_at(builder, image, level_from_gradients(builder, image));
   }
   if (axis_count(image.access.dimension) == 1) add_second_axis(builder, image);
   const auto is_no_offset = [&](Value offset) { return !offset || is_zero(builder, offset); };

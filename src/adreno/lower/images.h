@@ -8,6 +8,7 @@ namespace scoria::adreno {
 // In what this leaves, marked as `lowered`:
 //  - The texture unit has no 1D form, so all but image_load, image_store and the atomics have at
 //    least two axes, in their coordinates, gradients and offsets.
+//  - No sample has a `min_lod`, or gradients and a comparison in a cube array.
 //  - A layer that is a float is truncated.
 //  - A read-only image_load has become an image_fetch, and one of level 0 has no `lod`.
 //  - image_size with a `lod` gives width, height, depth and layers. Without, it gives the extents

@@ -28,7 +28,12 @@ StageInputs::StageInputs(const LinkedStage& stage, uint32_t point_location, Grap
       vertex_(config.vertex),
       fragment_(config.fragment),
       stage_(stage.shader.interface.stage == Stage::vertex ? vertex_.stage : fragment_.stage),
-      inputs_(stage.shader.arena()) {}
+      inputs_(stage.shader.arena()) {
+  // Prefetches need these in r0.x.
+  if (summary_.barycentrics & StageSummary::weights_bit({})) {
+    allot(fragment_.barycentrics[0], kWeights);
+  }
+}
 
 Value StageInputs::lower(Builder& b, const Operation& operation) {
   switch (operation.op) {
@@ -96,15 +101,17 @@ Value StageInputs::read_draw_parameter(Builder& b, uint32_t word) {
 }
 
 // A half has a number of its own, and leaves the other half of its register free.
-Value StageInputs::read(Builder& b, uint8_t& first, Type type) {
+void StageInputs::allot(uint8_t& first, Type type) {
   const bool half = type == kHalf;
-  if (first == kUnusedRegister) {
-    const auto position = static_cast<uint16_t>(ir3::position_of(next_register_));
-    inputs_.push_back({position, half ? ir3::half_class() : ir3::full_class(type.components())});
-    first = half ? position : next_register_;
-    next_register_ += type.components();
-  }
-  const unsigned position = half ? first : ir3::position_of(first);
+  const auto position = static_cast<uint16_t>(ir3::position_of(next_register_));
+  inputs_.push_back({position, half ? ir3::half_class() : ir3::full_class(type.components())});
+  first = half ? position : next_register_;
+  next_register_ += type.components();
+}
+
+Value StageInputs::read(Builder& b, uint8_t& first, Type type) {
+  if (first == kUnusedRegister) allot(first, type);
+  const unsigned position = type == kHalf ? first : ir3::position_of(first);
   const ir3::Input* input =
       std::partition_point(inputs_.begin(), inputs_.end(),
                            [&](const ir3::Input& other) { return other.position < position; });

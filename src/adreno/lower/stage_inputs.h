@@ -14,12 +14,16 @@ class StageInputs {
   StageInputs(const LinkedStage& stage, uint32_t point_location, GraphicsConfig& config);
 
   void start_constants_at(uint32_t vec4) { constant_vec4s_ = vec4; }
-  ir3::Arguments arguments() const { return {constant_vec4s_, inputs_}; }
+  ir3::Arguments arguments() const {
+    return {constant_vec4s_, inputs_, stage_is_fragment() && fragment_.barycentrics[0] == 0};
+  }
 
   // Leaves arguments, lane_arguments and loads of varyings. kNoValue for any other op.
   nir::Value lower(nir::Builder& builder, const nir::Operation& operation);
 
  private:
+  bool stage_is_fragment() const { return &stage_ == &fragment_.stage; }
+  void allot(uint8_t& first, nir::Type type);
   nir::Value lower_for_fragments(nir::Builder& builder, const nir::Operation& operation);
   nir::Value read_constant(nir::Builder& builder, ConstantRange& range, uint32_t word);
   nir::Value read_draw_parameter(nir::Builder& builder, uint32_t word);

@@ -17,6 +17,7 @@ foreach name : [
   'input.frag',
   'samples.frag',
   'textures.frag',
+  'textures.vert',
   'views.frag',
 ]
   graphics_sources += {name: [name]}

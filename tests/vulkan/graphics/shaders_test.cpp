@@ -212,7 +212,7 @@ TEST_CASE_METHOD(GraphicsFixture, "helpers feed derivatives and write nothing", 
 
 TEST_CASE_METHOD(GraphicsFixture, "the implicit level of detail", "[shaders]") {
   if (!can_draw()) return;
-  enum Lookup : uint32_t { plain, biased, projected, query };
+  enum Lookup : uint32_t { plain, biased, projected, varying, varying_read_twice, query };
   const Image image(device,
                     {.format = VK_FORMAT_R16G16B16A16_SFLOAT, .extent = {64, 32, 1}, .levels = 5});
   const HostImage host(image.info());
@@ -221,12 +221,18 @@ TEST_CASE_METHOD(GraphicsFixture, "the implicit level of detail", "[shaders]") {
       device,
       {.magFilter = VK_FILTER_LINEAR, .minFilter = VK_FILTER_LINEAR, .maxLod = VK_LOD_CLAMP_NONE});
   const Canvas canvas(device, {.size = kCoverSize, .colors = {VK_FORMAT_R32G32B32A32_SFLOAT}});
-  const auto [kind, texels] = GENERATE(
-      table<Lookup, float>({{plain, 0.25}, {plain, 4}, {biased, 2}, {projected, 2}, {query, 32}}));
+  const auto [kind, texels] = GENERATE(table<Lookup, float>({{plain, 0.25},
+                                                             {plain, 4},
+                                                             {biased, 2},
+                                                             {projected, 2},
+                                                             {varying, 4},
+                                                             {varying_read_twice, 2},
+                                                             {query, 32}}));
   CAPTURE(kind, texels);
   const float step_x = texels / 256;
   const float step_y = texels / 32;
   GraphicsInfo info = covering("textures");
+  info.vertex = shader("graphics/textures.vert");
   info.bindings = {{.type = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
                     .images = {{sampler, image.view(), VK_IMAGE_LAYOUT_GENERAL}}}};
   info.constants = {{0, kind}};

@@ -9,7 +9,6 @@ using enum isa::Opcode;
 
 namespace {
 
-constexpr uint32_t kLargestImmediateSlot = 255;
 constexpr unsigned kResinfoWords = 3;
 
 struct AtomicOpcodes {
@@ -88,10 +87,11 @@ void Emitter::emit_memory(const Step& step) {
   }
   if (has_descriptor(memory)) {
     operands[isa::kDescriptor] = descriptor_of(memory.base, step.sources[2], fields);
-    Selection& selection = output_.selection;
-    selection.uses_uniform_buffers |= memory.op == Op::load_uniform && fields.base != kNotBindless;
-    selection.uses_storage_buffers |= memory.op != Op::load_uniform;
-    selection.reads_constant_data |= fields.base == kNotBindless;
+    if (memory.op == Op::load_uniform) {
+      output_.use_uniforms(fields.base);
+    } else {
+      output_.selection.uses_storage_buffers = true;
+    }
   }
 
   if (memory.data.empty()) return emit_load(memory, step, operands, fields);
@@ -171,9 +171,20 @@ void Emitter::emit_buffer_size(const Step& step) {
   locations_[step.result].operand = first_word_of(sizes);
 }
 
+// The words come in ascending order without gaps, so each four make one store.
 void Emitter::emit_constant_store(const Step& step) {
-  builder_.emit(stc, {}, {Operand(), in_register(operand(step.sources[1]))},
-                pack(MemoryFields{.offset = static_cast<int16_t>(step.sources[0].bits)}));
+  if (stored_count_ == 0) first_stored_word_ = step.sources[0].bits;
+  SCORIA_ASSERT(step.sources[0].bits == first_stored_word_ + stored_count_);
+  stored_[stored_count_++] = copyable(operand(step.sources[1]));
+  if (stored_count_ == stored_.size()) flush_constant_stores();
+}
+
+void Emitter::flush_constant_stores() {
+  const unsigned count = std::exchange(stored_count_, 0);
+  if (count == 0) return;
+  builder_.emit(kStoreConstants, {program_.new_temp(shared_class(count))},
+                {count == 1 ? in_register(stored_[0]) : collect({stored_.data(), count})},
+                pack(MemoryFields{.offset = static_cast<int16_t>(first_stored_word_)}));
 }
 
 // Loads and stores bypass the caches that differ between cores, so every scope takes one fence.

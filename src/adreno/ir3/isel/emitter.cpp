@@ -20,6 +20,7 @@ void Emitter::run() {
   for (; steps_done_ < steps_.size(); ++steps_done_) {
     emit_step(steps_[steps_.size() - 1 - steps_done_]);
   }
+  flush_constant_stores();
 }
 
 void Emitter::emit_step(const Step& step) {

@@ -66,6 +66,7 @@ class Emitter final : scoria::isel::PhiOperands {
   void emit_push_constant_load(const MemoryAccess& memory, const Step& step);
   void emit_buffer_size(const Step& step);
   void emit_constant_store(const Step& step);
+  void flush_constant_stores();
   void emit_barrier(nir::Barrier barrier);
 
   // images.cpp
@@ -118,6 +119,9 @@ class Emitter final : scoria::isel::PhiOperands {
   std::array<Copy, 16> copies_ = {};  // The latest few, as they are cheaper to make than to keep.
   uint32_t next_copy_ = 0;
   uint32_t copies_block_ = 0;
+  std::array<Operand, kVec4Words> stored_;  // For the next store of constants.
+  uint32_t stored_count_ = 0;
+  uint32_t first_stored_word_ = 0;
   scoria::isel::Constructs constructs_;
   Vec<backend::IfPhi> if_phis_;
 };

@@ -10,9 +10,9 @@
 
 namespace scoria::ir3::isel {
 
-// What passes from the preamble to the main shader. Each has one of the two spans at most.
+// What passes from the preamble to the main shader. Each has one of the two spans at most,
+// which give words of the constant file.
 struct Slots {
-  uint32_t first_word = 0;  // In the constant file.
   std::span<const uint16_t> stores;
   std::span<const uint16_t> loads;
 };
@@ -58,7 +58,7 @@ class Facts {
  private:
   std::optional<uint32_t> word_at(std::span<const uint16_t> slots, nir::Value value) const {
     if (slots.empty() || slots[value] == nir::kNoSlot) return std::nullopt;
-    return slots_.first_word + slots[value];
+    return slots[value];
   }
 
   const nir::Shader& shader_;

@@ -48,6 +48,11 @@ isa::Type texel_type(const ImageOperation& image) {
   return image.access.texel == nir::Texel::sint ? isa::Type::s32 : isa::Type::f32;
 }
 
+// Up to the last one.
+unsigned components_read(nir::Type type, const ValueFacts& facts) {
+  return facts.needed || facts.extracted == 0 ? type.components() : std::bit_width(facts.extracted);
+}
+
 Opcode texture_opcode(const ImageOperation& image) {
   constexpr Opcode kGathers[] = {gather4r, gather4g, gather4b, gather4a};
   switch (image.op) {
@@ -93,8 +98,60 @@ Row texture_data(const ImageOperation& image) {
 
 }  // namespace
 
+std::optional<adreno::Prefetch> Planner::as_prefetch(Value value) const {
+  if (op(value) != Op::image_sample_implicit) return std::nullopt;
+  constexpr size_t kPlainSources = 4;
+  const ImageOperation image = ImageOperation::of(shader_, value);
+  const auto is_fixed = [&](Value descriptor) {
+    return source(descriptor, 1).is_constant() && source(descriptor, 1).bits <= UINT16_MAX;
+  };
+  const auto is_plain_varying = [&](Value coordinate) {
+    if (op(coordinate) != Op::load_varying) return false;
+    const nir::Instr& weights = shader_[input(coordinate, 0)];
+    return weights.op == Op::lane_argument && weights.immediate() == 0;
+  };
+  const auto [u, v, unused_third, unused_layer] = image.coordinates;
+  if (image.access.dimension != nir::Dimension::d2 ||
+      shader_.sources(value).size() != kPlainSources || !is_fixed(image.image) ||
+      !is_fixed(image.sampler) || !is_plain_varying(u) || !is_plain_varying(v) ||
+      shader_[v].slot() != shader_[u].slot() + 1) {
+    return std::nullopt;
+  }
+  return adreno::Prefetch{.texture = static_cast<uint16_t>(source(image.image, 1).bits),
+                          .sampler = static_cast<uint16_t>(source(image.sampler, 1).bits),
+                          .texture_base = static_cast<uint8_t>(source(image.image, 0).bits),
+                          .sampler_base = static_cast<uint8_t>(source(image.sampler, 0).bits),
+                          .location = static_cast<uint8_t>(shader_[u].slot())};
+}
+
+// A texel takes its registers from the start, so only the first samples before any branch qualify.
+void Planner::allow_prefetches(unsigned first_register) {
+  constexpr uint32_t kReach = 256;
+  if (!shader_.ops().contains(Op::image_sample_implicit) ||
+      first_register + prefetches_.size() * kVec4Words > adreno::Prefetch::kRegisterLimit) {
+    return;
+  }
+  next_prefetched_register_ = static_cast<uint8_t>(first_register);
+  size_t found = 0;
+  for (const Value value : nir::ValueRange(1, std::min(shader_.size(), kReach))) {
+    if (found == prefetches_.size() || (shader_.writes(value) & nir::kStateLanes)) break;
+    if (!as_prefetch(value)) continue;
+    last_prefetch_ = value;
+    ++found;
+  }
+}
+
 // The sources of the step are the slots of the two descriptors.
 void Planner::plan_image(Value value) {
+  std::optional<adreno::Prefetch> prefetch;
+  if (value <= last_prefetch_) prefetch = as_prefetch(value);
+  if (prefetch && gate_.allow()) {
+    prefetch->first_register = next_prefetched_register_;
+    prefetch->components = components_read(shader_.type(value), facts_[value]);
+    next_prefetched_register_ += prefetch->components;
+    prefetches_[prefetch_count_++] = *prefetch;
+    return define(value, {.prefetch = prefetch_count_});
+  }
   const ImageOperation image = ImageOperation::of(shader_, value);
   for (const Value used : shader_.sources(value).subspan(image.sampler ? 2 : 1)) {
     facts_[used].needed = true;
@@ -105,6 +162,7 @@ void Planner::plan_image(Value value) {
 
 void Emitter::emit_image(const Step& step) {
   output_.selection.uses_storage_buffers = true;
+  if (step.prefetch != 0) return define_vector(step.result, output_.prefetched[step.prefetch - 1]);
   const ImageOperation image = ImageOperation::of(shader_, step.result);
   if (is_storage_op(image)) {
     emit_storage_image(image, step);
@@ -123,12 +181,8 @@ Operand Emitter::in_row(std::span<const Value> values) {
   return collect({parts.data(), values.size()});
 }
 
-// Up to the last component that is read.
 Temp Emitter::texel_temp(Value value) {
-  const ValueFacts& facts = facts_[value];
-  const unsigned count = facts.needed || facts.extracted == 0 ? shader_.type(value).components()
-                                                              : std::bit_width(facts.extracted);
-  return program_.new_temp(full_class(count));
+  return program_.new_temp(full_class(components_read(shader_.type(value), facts_[value])));
 }
 
 void Emitter::emit_storage_image(const ImageOperation& image, const Step& step) {

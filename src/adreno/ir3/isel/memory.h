@@ -5,6 +5,9 @@
 
 namespace scoria::ir3::isel {
 
+// Of a descriptor in category 6, and of the vec4 that ldc reads.
+constexpr uint32_t kLargestImmediateSlot = 255;
+
 inline bool has_descriptor(const MemoryAccess& memory) {
   return memory.base && !memory.is_global();
 }

@@ -104,8 +104,8 @@ Temp Emitter::in_register(Operand from, bool half) {
   if (copies_block_ != builder_.block().index) copies_ = {};
   copies_block_ = builder_.block().index;
   for (Copy& made : copies_) {
-    if (made.temp && made.from.kind == from.kind && made.from.data == from.data &&
-        is_half(made.temp) == half && steps_done_ - made.step < kCopyLifetime) {
+    if (made.temp && is_same_value(made.from, from) && is_half(made.temp) == half &&
+        steps_done_ - made.step < kCopyLifetime) {
       made.step = steps_done_;
       return made.temp;
     }

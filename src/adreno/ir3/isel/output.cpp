@@ -1,11 +1,14 @@
 #include "adreno/ir3/isel/output.h"
 
+#include <algorithm>
+
 namespace scoria::ir3::isel {
 
 Output::Output(Program& program, const nir::OpSet& ops, std::span<const Input> inputs,
-               uint32_t first_immediate_vec4)
+               const adreno::Prefetches& prefetches, uint32_t first_immediate_vec4)
     : builder(program),
       selection{.first_immediate_vec4 = first_immediate_vec4,
+                .prefetches = prefetches,
                 .reads_local_id = ops.contains(nir::Op::local_id),
                 .reads_workgroup_id = ops.contains(nir::Op::workgroup_id)},
       arguments(program.arena()),
@@ -14,6 +17,7 @@ Output::Output(Program& program, const nir::OpSet& ops, std::span<const Input> i
   for (const Input input : inputs) {
     arguments.push_back(Definition(program.new_temp(input.reg_class)).fixed_at(input.position));
   }
+  define_prefetched();
   const auto define = [&](std::array<Temp, 3>& ids, RegClass reg_class, unsigned first) {
     for (Temp& id : ids) {
       id = program.new_temp(reg_class);
@@ -29,6 +33,29 @@ Output::Output(Program& program, const nir::OpSet& ops, std::span<const Input> i
   if (!selection.reads_workgroup_id || !ops.has_any_with(nir::kTraitSubgroup)) return;
   for (Temp& id : workgroup_id)
     id = builder.move(program.new_temp(full_class()), id)->definition().temp();
+}
+
+void Output::define_prefetched() {
+  Program& program = builder.program();
+  program.first_prefetched = selection.prefetches[0].first_register;
+  for (size_t index = 0; index < prefetched.size(); ++index) {
+    const adreno::Prefetch& prefetch = selection.prefetches[index];
+    if (prefetch.components == 0) return;
+    prefetched[index] = program.new_temp(full_class(prefetch.components));
+    arguments.push_back(
+        Definition(prefetched[index]).fixed_at(position_of(prefetch.first_register)));
+    program.prefetched_count += prefetch.components;
+    selection.bindless_bases |= 1 << prefetch.texture_base | 1 << prefetch.sampler_base;
+  }
+}
+
+void Output::use_uniforms(uint8_t base) {
+  if (base == kNotBindless) {
+    selection.reads_constant_data = true;
+  } else {
+    selection.uses_uniform_buffers = true;
+    selection.bindless_bases |= 1 << base;
+  }
 }
 
 std::optional<uint32_t> Output::intern(uint32_t bits) {
@@ -55,21 +82,37 @@ void Output::set_output(nir::IoSlot slot, Operand value) {
   selection.outputs.insert(slot);
 }
 
-Temp Output::gather_output(unsigned location) {
-  const unsigned count = std::bit_width(selection.outputs.masks[location]);
-  const std::span<const Operand> parts = outputs_.subspan(nir::io_slot(location), count);
+std::span<const Operand> Output::parts_of(unsigned location) const {
+  return outputs_.subspan(nir::io_slot(location),
+                          std::bit_width(selection.outputs.masks[location]));
+}
+
+Temp Output::gather(std::span<const Operand> parts) {
+  const auto count = static_cast<unsigned>(parts.size());
   if (count == 1 && parts[0].is_temp()) return parts[0].temp();
   const Definition vector = builder.program().new_temp(full_class(count));
   builder.emit(count == 1 ? backend::kParallelCopy : backend::kCollect, {&vector, 1}, parts);
   return vector.temp();
 }
 
-Selection Output::finish() {
+// Equal outputs, such as one colour for several targets, share their registers.
+void Output::emit_end() {
+  Vec<std::span<const Operand>> written(builder.program().arena());
   Vec<Operand> outputs(builder.program().arena());
   for (unsigned location = 0; location < nir::kLocationCount; ++location) {
-    if (selection.outputs.masks[location] != 0) outputs.push_back(gather_output(location));
+    if (selection.outputs.masks[location] == 0) continue;
+    const std::span<const Operand> parts = parts_of(location);
+    const auto* equal = std::find_if(written.begin(), written.end(), [&](auto other) {
+      return std::equal(parts.begin(), parts.end(), other.begin(), other.end(), is_same_value);
+    });
+    outputs.push_back(equal == written.end() ? gather(parts) : outputs[equal - written.begin()]);
+    written.push_back(parts);
   }
   builder.emit(Opcode::end, {}, outputs);
+}
+
+Selection Output::finish() {
+  emit_end();
   builder.finish();
   immediates_.resize(align_up(immediates_.size(), kVec4Words));
   selection.immediates = {immediates_.data(), immediates_.size()};

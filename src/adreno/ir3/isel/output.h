@@ -11,14 +11,19 @@ namespace scoria::ir3::isel {
 
 constexpr uint32_t kVec4Words = 4;
 
+constexpr bool is_same_value(Operand a, Operand b) { return a.kind == b.kind && a.data == b.data; }
+
 class Output {
  public:
-  // Emits the entry, with the inputs and the ids that `ops` reads.
+  // Emits the entry, with the inputs, the prefetched texels and the ids that `ops` reads.
   Output(Program& program, const nir::OpSet& ops, std::span<const Input> inputs,
-         uint32_t first_immediate_vec4);
+         const adreno::Prefetches& prefetches, uint32_t first_immediate_vec4);
 
   // The word of the constant file that holds these bits. Nothing if the file is full.
   std::optional<uint32_t> intern(uint32_t bits);
+
+  // Notes that an instruction reads a uniform buffer behind this base.
+  void use_uniforms(uint8_t base);
 
   // The operand is one that a collect takes.
   void set_output(nir::IoSlot slot, Operand value);
@@ -30,10 +35,14 @@ class Output {
   Selection selection;
   std::array<Temp, 3> local_id = {};
   std::array<Temp, 3> workgroup_id = {};
+  std::array<Temp, std::tuple_size_v<adreno::Prefetches>> prefetched = {};
   Vec<Definition> arguments;  // Of the entry. The inputs come first.
 
  private:
-  Temp gather_output(unsigned location);
+  void define_prefetched();
+  std::span<const Operand> parts_of(unsigned location) const;
+  Temp gather(std::span<const Operand> parts);
+  void emit_end();
 
   std::span<Operand> outputs_;  // By slot, once there is one.
   Vec<uint32_t> immediates_;

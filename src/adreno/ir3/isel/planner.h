@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "adreno/hw/prefetch.h"
 #include "adreno/ir3/isel/facts.h"
 #include "adreno/ir3/isel/step.h"
 #include "compiler/nir/gate.h"
@@ -14,8 +15,12 @@ class Planner {
  public:
   Planner(const nir::Shader& shader, Facts& facts, nir::RewriteGate& gate);
 
+  // Before run(). The texels get the registers from `first_register` on.
+  void allow_prefetches(unsigned first_register);
+
   // The last step comes first.
   std::span<const Step> run();
+  const adreno::Prefetches& prefetches() const { return prefetches_; }
 
  private:
   // The sources of a commutative op, of which one is to be absorbed.
@@ -109,13 +114,18 @@ class Planner {
 
   // images.cpp
   void plan_image(Value value);
+  std::optional<adreno::Prefetch> as_prefetch(Value value) const;
 
   const nir::Shader& shader_;
   Facts& facts_;
   nir::RewriteGate& gate_;
   Vec<Step> steps_;
   bool helpers_may_follow_ = true;  // All that is planned so far suits them.
-  Vec<uint32_t> open_ifs_;          // Where the step of each one's end_if stands.
+  adreno::Prefetches prefetches_ = {};
+  uint8_t prefetch_count_ = 0;
+  uint8_t next_prefetched_register_ = 0;
+  Value last_prefetch_ = nir::kNoValue;  // No later sample may be one.
+  Vec<uint32_t> open_ifs_;               // Where the step of each one's end_if stands.
 };
 
 }  // namespace scoria::ir3::isel

@@ -1,6 +1,7 @@
 #include "adreno/ir3/isel/select.h"
 
 #include "adreno/ir3/isel/emitter.h"
+#include "adreno/ir3/isel/memory.h"
 #include "adreno/ir3/isel/planner.h"
 #include "compiler/nir/analysis/preamble.h"
 #include "util/error.h"
@@ -10,6 +11,8 @@ namespace {
 
 // Beyond these, stc would need a1.x.
 constexpr uint32_t kStorableWords = 256;
+// The preamble leaves this much of the constant file.
+constexpr uint32_t kImmediateVec4s = 32;
 
 void describe_shader(const nir::Shader& shader, Program& program) {
   const nir::Interface& interface = shader.interface;
@@ -23,20 +26,44 @@ void describe_shader(const nir::Shader& shader, Program& program) {
   }
 }
 
-void select(const nir::Shader& shader, const isel::Slots& slots, nir::RewriteGate& gate,
-            isel::Output& output) {
-  isel::Facts facts(shader, slots);
-  const std::span<const isel::Step> steps = isel::Planner(shader, facts, gate).run();
-  isel::Emitter(shader, facts, steps, output).run();
+nir::PreambleRoom room_after(const Arguments& arguments, const Program& program) {
+  return {.first = arguments.constant_vec4s * isel::kVec4Words,
+          .stored_end = kStorableWords,
+          .end = (program.gpu->compute_constant_vec4s - kImmediateVec4s) * isel::kVec4Words};
+}
+
+unsigned first_free_register(std::span<const Input> inputs) {
+  return div_round_up(inputs.back().position + inputs.back().reg_class.size(),
+                      backend::kHalvesPerWord);
+}
+
+void copy_uniforms(const nir::UniformCopy& copy, isel::Output& output) {
+  Builder& builder = output.builder;
+  const auto number = [&](uint32_t value) {
+    if (value <= isel::kLargestImmediateSlot) return immediate(value);
+    const Temp temp = builder.program().new_temp(full_class());
+    builder.move(temp, immediate(value));
+    return Operand(temp);
+  };
+  MemoryFields fields = {.offset = static_cast<int16_t>(copy.rows)};
+  fields.base = copy.descriptor[0];
+  output.use_uniforms(fields.base);
+  const std::array operands = {number(copy.first_row), Operand(), number(copy.descriptor[1])};
+  builder.move(a1(), immediate(copy.first_slot, true));
+  builder.emit(Opcode::ldc_k, {}, operands, pack(fields));
 }
 
 // One fiber of the first wave runs it.
-void select_preamble(const nir::Preamble& preamble, uint32_t first_word, nir::RewriteGate& gate,
-                     isel::Output& output) {
+void select_preamble(const nir::Preamble& preamble, nir::RewriteGate& gate, isel::Output& output) {
   Builder& builder = output.builder;
   builder.begin_if(builder.branch({}, {.test = Test::preamble}), false);
   builder.begin_if(builder.branch({}, {.test = Test::elected}), true);
-  select(preamble.shader, {.first_word = first_word, .stores = preamble.stores}, gate, output);
+  if (preamble.shader) {
+    isel::Facts facts(*preamble.shader, {.stores = preamble.stores});
+    const std::span<const isel::Step> steps = isel::Planner(*preamble.shader, facts, gate).run();
+    isel::Emitter(*preamble.shader, facts, steps, output).run();
+  }
+  for (const nir::UniformCopy& copy : preamble.copies) copy_uniforms(copy, output);
   builder.end_if({});
   builder.end_if({});
 }
@@ -46,19 +73,17 @@ void select_preamble(const nir::Preamble& preamble, uint32_t first_word, nir::Re
 Selection select_instructions(const nir::Shader& shader, const Arguments& arguments,
                               nir::RewriteGate& gate, Program& program) {
   describe_shader(shader, program);
-  isel::Slots slots = {.first_word = arguments.constant_vec4s * isel::kVec4Words};
-  const std::optional<nir::Preamble> preamble =
-      nir::find_preamble(shader, kStorableWords - slots.first_word, gate);
-  const uint32_t first_immediate_vec4 =
-      arguments.constant_vec4s +
-      div_round_up(preamble ? preamble->slot_count : 0, isel::kVec4Words);
+  const nir::PreambleRoom room = room_after(arguments, program);
+  const std::optional<nir::Preamble> preamble = nir::find_preamble(shader, room, gate);
+  isel::Facts facts(shader, preamble ? isel::Slots{.loads = preamble->loads} : isel::Slots());
+  isel::Planner planner(shader, facts, gate);
+  if (arguments.allows_prefetches) planner.allow_prefetches(first_free_register(arguments.inputs));
+  const std::span<const isel::Step> steps = planner.run();
 
-  isel::Output output(program, shader.ops(), arguments.inputs, first_immediate_vec4);
-  if (preamble && preamble->slot_count != 0) {
-    select_preamble(*preamble, slots.first_word, gate, output);
-    slots.loads = preamble->loads;
-  }
-  select(shader, slots, gate, output);
+  isel::Output output(program, shader.ops(), arguments.inputs, planner.prefetches(),
+                      div_round_up(preamble ? preamble->end : room.first, isel::kVec4Words));
+  if (preamble) select_preamble(*preamble, gate, output);
+  isel::Emitter(shader, facts, steps, output).run();
   return output.finish();
 }
 

@@ -1,6 +1,7 @@
 // Instruction selection, the only part of ir3 that sees nir.
 #pragma once
 
+#include "adreno/hw/prefetch.h"
 #include "adreno/ir3/ir.h"
 #include "compiler/nir/gate.h"
 #include "compiler/nir/io.h"
@@ -22,6 +23,8 @@ struct Input {
 struct Arguments {
   uint32_t constant_vec4s = 0;
   std::span<const Input> inputs;
+  // The first input is the weights that prefetches use, and lies in r0.x.
+  bool allows_prefetches = false;
 };
 
 // What the driver needs to know of the selected code.
@@ -29,6 +32,7 @@ struct Selection {
   uint32_t first_immediate_vec4 = 0;
   std::span<const uint32_t> immediates;
   nir::IoSlots outputs;  // `end` has an operand for each location that is written, in their order.
+  adreno::Prefetches prefetches = {};
   uint8_t bindless_bases = 0;
   bool reads_local_id = false;
   bool reads_workgroup_id = false;

@@ -60,7 +60,8 @@ struct Step {
   uint8_t predicate = 0;
   Test test = Test::predicate;  // Of a branch.
   Exchange exchange = Exchange::any;
-  bool leaves = false;  // Of a terminate_if: its fibers must not go on as helpers.
+  uint8_t prefetch = 0;  // Of a sample: its number plus one, if it is prefetched.
+  bool leaves = false;   // Of a terminate_if: its fibers must not go on as helpers.
 };
 
 }  // namespace scoria::ir3::isel

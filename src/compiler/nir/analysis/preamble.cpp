@@ -1,10 +1,12 @@
-// A forward walk copies every invariant value through a builder, which merges the equal ones of
-// different arms. A backward walk gives slots to those that the rest of the shader reads.
+// A forward walk finds the invariant values, and a backward walk chooses those that the rest of the
+// shader reads. What they need is then copied through a builder, which merges the equal ones of
+// different arms.
 #include "compiler/nir/analysis/preamble.h"
 
 #include <algorithm>
 
 #include "compiler/nir/builder.h"
+#include "util/bits.h"
 
 namespace scoria::nir {
 namespace {
@@ -12,23 +14,53 @@ namespace {
 // About what a wave spends on skipping the preamble.
 constexpr uint32_t kLeastGain = 3;
 
+constexpr uint32_t kRowWords = 4;
+constexpr uint32_t kChunkWords = UniformCopy::kCopiedRows * kRowWords;
+
+// The least that can be copied from a uniform buffer.
+struct Chunk {
+  std::array<uint32_t, 2> descriptor;
+  uint32_t number;
+
+  auto operator<=>(const Chunk&) const = default;
+};
+
+struct CopiedWord {
+  Value value;
+  Chunk chunk;
+  uint32_t word;
+};
+
 class PreambleFinder {
  public:
-  PreambleFinder(const Shader& shader, RewriteGate& gate)
+  PreambleFinder(const Shader& shader, const PreambleRoom& room, RewriteGate& gate)
       : main_(shader),
         arena_(shader.arena()),
+        room_(room),
         gate_(gate),
-        invariant_(arena_.array<bool>(shader.size())) {}
+        states_(arena_.array<State>(shader.size())),
+        chunks_(arena_),
+        copied_(arena_) {}
 
-  std::optional<Preamble> run(uint32_t max_slots) {
+  std::optional<Preamble> run() {
     if (!gate_.is_open() || find_invariants() < kLeastGain || !gate_.allow()) return std::nullopt;
-    Shader preamble(arena_, main_.interface);
-    Builder builder(preamble, gate_);
-    copy_invariants(builder);
-    return assign_slots(builder, max_slots);
+    choose();
+    if (stored_count_ == 0 && chunks_.empty()) return std::nullopt;
+    loads_ = arena_.array(main_.size(), kNoSlot);
+    Preamble preamble = {.loads = loads_, .end = room_.first};
+    if (stored_count_ != 0) build_shader(preamble);
+    if (!chunks_.empty()) lay_out_copies(preamble);
+    return preamble;
   }
 
  private:
+  struct State {
+    bool invariant : 1 = false;
+    bool read : 1 = false;      // By the main shader.
+    bool computed : 1 = false;  // In the preamble.
+    bool stored : 1 = false;
+  };
+
   // Returns their cost.
   uint32_t find_invariants() {
     uint32_t cost = 0;
@@ -38,11 +70,15 @@ class PreambleFinder {
       depth += op == Op::begin_if || op == Op::begin_loop || op == Op::terminate_if;
       depth += op == Op::terminate_if;  // All that follows is conditional.
       depth -= op == Op::end_if || op == Op::end_loop;
+      if (op == Op::loop_phi) states_[main_.source(value, 1)].read = true;
       const std::span<const Value> sources = main_.sources(value);
-      const auto is_invariant = [&](Value source) { return invariant_[source]; };
-      invariant_[value] =
-          std::all_of(sources.begin(), sources.end(), is_invariant) && can_move(value, depth != 0);
-      if (invariant_[value]) cost += info(op).is(kTraitLoad) ? kLeastGain : info(op).cost;
+      const auto is_invariant = [&](Value source) { return states_[source].invariant; };
+      if (!std::all_of(sources.begin(), sources.end(), is_invariant) ||
+          !can_move(value, depth != 0)) {
+        continue;
+      }
+      states_[value].invariant = true;
+      cost += info(op).is(kTraitLoad) ? kLeastGain : info(op).cost;
     }
     return cost;
   }
@@ -51,12 +87,16 @@ class PreambleFinder {
 
   bool can_move(Value value, bool is_conditional) const {
     const Op op = main_.op(value);
-    if (info(op).is(kTraitLoad) || op == Op::buffer_size) {
+    const bool is_query = op == Op::buffer_size || op == Op::image_size || op == Op::image_levels ||
+                          op == Op::image_samples;
+    if (info(op).is(kTraitLoad) || is_query) {
       const bool never_changes = !main_.reads(value) && !main_.writes(value);
       return never_changes && (!is_conditional || is_constant_vector(main_.source(value, 0)));
     }
     // It becomes a select, which a target may lack at 64 bits.
-    if (op == Op::phi) return invariant_[condition_of(value)] && main_.type(value).bits() < 64;
+    if (op == Op::phi) {
+      return states_[condition_of(value)].invariant && main_.type(value).bits() < 64;
+    }
     return info(op).is(kTraitAlu) || op == Op::constant || op == Op::undef || op == Op::argument ||
            op == Op::vec || op == Op::extract;
   }
@@ -68,14 +108,98 @@ class PreambleFinder {
            });
   }
 
-  void copy_invariants(Builder& builder) {
-    copies_ = arena_.array<Value>(main_.size());
-    for (const Value value : values(main_)) {
-      if (invariant_[value]) copies_[value] = copy(builder, value);
+  void choose() {
+    for (uint32_t index = main_.size() - 1; index > 0; --index) {
+      const Value value{index};
+      State& state = states_[value];
+      const bool stays = !state.invariant || (state.read && !take(value));
+      if (!stays && !state.computed) continue;
+      for (const Value source : main_.sources(value)) {
+        states_[source].read |= stays;
+        states_[source].computed |= state.computed;
+      }
+      if (state.computed && main_.op(value) == Op::phi) {
+        states_[condition_of(value)].computed = true;
+      }
     }
   }
 
-  Value copy(Builder& builder, Value value) const {
+  // Returns whether it gets a slot.
+  bool take(Value value) {
+    const Op op = main_.op(value);
+    const Type type = main_.type(value);
+    if (op == Op::extract && take_copied(value)) return true;
+    if (type.components() != 1 || type.bits() > 32 || (info(op).cost == 0 && op != Op::extract) ||
+        room_.first + stored_count_ >= room_.stored_end) {
+      return false;
+    }
+    ++stored_count_;
+    states_[value].computed = true;
+    states_[value].stored = true;
+    return true;
+  }
+
+  uint32_t word_of(Value constant) const { return low_word(main_[constant].bits()); }
+
+  bool take_copied(Value extract) {
+    const Value load = main_.source(extract, 0);
+    if (main_.op(load) != Op::load_uniform) return false;
+    const Value descriptor = main_.source(load, 0);
+    const Value row = main_.source(load, 1);
+    if (!is_constant_vector(descriptor) || !main_.is_constant(row)) return false;
+    const Chunk chunk = {
+        {word_of(main_.source(descriptor, 0)), word_of(main_.source(descriptor, 1))},
+        word_of(row) / UniformCopy::kCopiedRows};
+    if (std::find(chunks_.begin(), chunks_.end(), chunk) == chunks_.end()) {
+      if (room_.stored_end + (chunks_.size() + 1) * kChunkWords > room_.end) return false;
+      chunks_.push_back(chunk);
+    }
+    const uint32_t first_word = word_of(row) % UniformCopy::kCopiedRows * kRowWords;
+    copied_.push_back({extract, chunk, first_word + main_[extract].immediate()});
+    return true;
+  }
+
+  void lay_out_copies(Preamble& preamble) {
+    const uint32_t first_slot = align_up(preamble.end, kChunkWords);
+    std::sort(chunks_.begin(), chunks_.end());
+    Vec<UniformCopy> copies(arena_);
+    preamble.end = first_slot;
+    for (const Chunk& chunk : chunks_) {
+      const uint32_t row = chunk.number * UniformCopy::kCopiedRows;
+      if (copies.empty() || copies.back().descriptor != chunk.descriptor ||
+          copies.back().first_row + copies.back().rows != row) {
+        copies.push_back({chunk.descriptor, row, 0, preamble.end});
+      }
+      copies.back().rows += UniformCopy::kCopiedRows;
+      preamble.end += kChunkWords;
+    }
+    preamble.copies = copies;
+    for (const CopiedWord& copied : copied_) {
+      const auto index =
+          std::lower_bound(chunks_.begin(), chunks_.end(), copied.chunk) - chunks_.begin();
+      loads_[copied.value] = static_cast<uint16_t>(first_slot + index * kChunkWords + copied.word);
+    }
+  }
+
+  void build_shader(Preamble& preamble) {
+    Builder builder(preamble.shader.emplace(arena_, main_.interface), gate_);
+    const std::span<Value> copies = arena_.array<Value>(main_.size());
+    Vec<std::array<Value, 2>> stored(arena_);  // In the main shader and in the preamble.
+    for (const Value value : values(main_)) {
+      if (!states_[value].computed) continue;
+      copies[value] = copy(builder, value, copies);
+      if (states_[value].stored) stored.push_back({value, to_word(builder, copies[value])});
+    }
+    const std::span<uint16_t> stores = arena_.array(builder.shader().size(), kNoSlot);
+    for (const auto [value, word] : stored) stores[word] = 0;
+    for (uint16_t& slot : stores) {
+      if (slot != kNoSlot) slot = static_cast<uint16_t>(preamble.end++);
+    }
+    for (const auto [value, word] : stored) loads_[value] = stores[word];
+    preamble.stores = stores;
+  }
+
+  Value copy(Builder& builder, Value value, std::span<const Value> copies) const {
     const Instr& instr = main_[value];
     if (instr.op == Op::constant) return builder.constant(instr.type, instr.bits());
     if (instr.op == Op::undef) return builder.undef(instr.type);
@@ -83,48 +207,16 @@ class PreambleFinder {
     builder.set_location(main_.location(value));
     std::array<Value, Type::kMaxComponents> sources = {};
     size_t count = 0;
-    for (const Value source : main_.sources(value)) sources[count++] = copies_[source];
+    for (const Value source : main_.sources(value)) sources[count++] = copies[source];
     if (instr.op == Op::phi) {
-      return builder.select(copies_[condition_of(value)], sources[0], sources[1]);
+      return builder.select(copies[condition_of(value)], sources[0], sources[1]);
     }
     const uint32_t immediate = info(instr.op).immediate == Immediate::none ? 0 : instr.immediate();
     return builder.emit({instr.op, instr.type, {sources.data(), count}, immediate});
   }
 
-  bool is_worth_a_slot(Value value) const {
-    const Op op = main_.op(value);
-    return invariant_[value] && main_.type(value).components() == 1 &&
-           main_.type(value).bits() <= 32 && (info(op).cost != 0 || op == Op::extract);
-  }
-
-  Preamble assign_slots(Builder& builder, uint32_t max_slots) {
-    const std::span<uint16_t> loads = arena_.array(main_.size(), kNoSlot);
-    Vec<uint16_t> stores(arena_);
-    uint16_t slot_count = 0;
-    const std::span<bool> read = arena_.array<bool>(main_.size());
-    for (uint32_t id = 0; id < main_.construct_count(); ++id) {
-      for (const Value phi : main_.construct(ConstructId{id}).loop_phis) {
-        read[main_.source(phi, 1)] = true;
-      }
-    }
-    for (uint32_t index = main_.size() - 1; index > 0; --index) {
-      const Value value{index};
-      if (invariant_[value] && !read[value]) continue;
-      if (is_worth_a_slot(value)) {
-        Value stored = copies_[value];
-        if (main_.type(value) != kWord) stored = to_word(builder, stored);
-        stores.resize(builder.shader().size(), kNoSlot);
-        if (stores[stored] == kNoSlot && slot_count < max_slots) stores[stored] = slot_count++;
-        loads[value] = stores[stored];
-        if (loads[value] != kNoSlot) continue;
-      }
-      for (const Value source : main_.sources(value)) read[source] = true;
-    }
-    stores.resize(builder.shader().size(), kNoSlot);
-    return {builder.shader(), {stores.data(), stores.size()}, loads, slot_count};
-  }
-
   static Value to_word(Builder& builder, Value value) {
+    if (builder.type_of(value) == kWord) return value;
     if (builder.type_of(value) != kBool) return builder.u2u(kWord, value);
     const Value one = builder.u32(1);
     return builder.select(value, one, builder.u32(0));
@@ -132,15 +224,20 @@ class PreambleFinder {
 
   const Shader& main_;
   Arena& arena_;
+  const PreambleRoom& room_;
   RewriteGate& gate_;
-  std::span<bool> invariant_;
-  std::span<Value> copies_;
+  std::span<State> states_;
+  std::span<uint16_t> loads_;
+  uint32_t stored_count_ = 0;
+  Vec<Chunk> chunks_;
+  Vec<CopiedWord> copied_;
 };
 
 }  // namespace
 
-std::optional<Preamble> find_preamble(const Shader& shader, uint32_t max_slots, RewriteGate& gate) {
-  return PreambleFinder(shader, gate).run(max_slots);
+std::optional<Preamble> find_preamble(const Shader& shader, const PreambleRoom& room,
+                                      RewriteGate& gate) {
+  return PreambleFinder(shader, room, gate).run();
 }
 
 }  // namespace scoria::nir
