@@ -1,6 +1,7 @@
 #include "amd/lower/stage_inputs.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "amd/aco/isel/immediates.h"
 #include "amd/hw/formats.h"
@@ -51,23 +52,48 @@ struct Fetch {
   unsigned channels = 1;
 };
 
-// All the used channels at once, unless the hardware lacks their format, or would need it aligned.
-Fetch plan_fetch(const VertexAttribute& attribute, unsigned used, unsigned channel) {
+bool is_packed(const ElementFormat& format) { return format.bits[0] % 8 != 0; }
+
+// Vulkan aligns an attribute to one of its channels, or to the whole of a packed format. So all
+// that is known of a binding's address and stride follows from the attributes that are fetched.
+unsigned binding_alignment(const GraphicsKey& key, uint32_t fetched, unsigned binding) {
+  unsigned alignment = 1;
+  for_each_bit(fetched, [&](unsigned location) {
+    const VertexAttribute& attribute = key.attributes[location];
+    const auto& bits = attribute.format.bits;
+    const unsigned bytes =
+        (is_packed(attribute.format) ? std::accumulate(bits.begin(), bits.end(), 0U) : bits[0]) / 8;
+    if (attribute.binding == binding && bytes != 0 && attribute.offset % bytes == 0) {
+      alignment = std::max(alignment, bytes);
+    }
+  });
+  return alignment;
+}
+
+// The instruction that reads `channel`, and with it as many of the used ones as the hardware can:
+// several channels of 8 or 16 bits must be aligned as a whole, and be 2 or 4.
+Fetch plan_fetch(const VertexAttribute& attribute, unsigned alignment, unsigned used,
+                 unsigned channel) {
   Fetch whole;
-  unsigned bits = 0;
+  unsigned count = 0;
   for (unsigned component = 0; component < whole.sizes.size(); ++component) {
     if (attribute.format.bits[component] == 0) continue;
     const unsigned place = channel_of(attribute.format, component);
     whole.sizes[place] = attribute.format.bits[component];
-    bits += whole.sizes[place];
+    ++count;
     if (used >> component & 1) whole.channels = std::max(whole.channels, place + 1);
   }
-  const bool is_packed = whole.sizes[0] % 8 != 0;
-  const bool exists =
-      is_buffer_format(find_texel_format(whole.sizes, number_type(attribute.format)));
-  const unsigned alignment = whole.sizes[0] == 32 ? 4 : bits / 8;
-  if (is_packed || (exists && attribute.offset % alignment == 0)) return whole;
-  return {.sizes = {whole.sizes[0]}, .first_channel = channel};
+  const unsigned bytes = whole.sizes[0] / 8;
+  if (is_packed(attribute.format) || (bytes != 1 && bytes != 2)) return whole;
+  unsigned group = std::bit_floor(count);
+  while (group > 1 && ((alignment | attribute.offset) % (group * bytes) != 0 ||
+                       channel / group * group + group > count)) {
+    group /= 2;
+  }
+  Fetch part = {.first_channel = channel / group * group};
+  part.channels = std::min(group, whole.channels - part.first_channel);
+  std::fill_n(part.sizes.begin(), group, whole.sizes[0]);
+  return part;
 }
 
 // The loads for the components of one attribute are equal, so the builder merges them.
@@ -76,7 +102,8 @@ Value load_attribute(Builder& b, nir::IoSlot slot, const GraphicsKey& key, const
   const unsigned location = location_of(slot);
   const VertexAttribute& attribute = key.attributes[location];
   const unsigned channel = channel_of(attribute.format, component_of(slot));
-  const Fetch fetch = plan_fetch(attribute, abi.inputs.masks[location], channel);
+  const unsigned alignment = binding_alignment(key, config.attribute_mask, attribute.binding);
+  const Fetch fetch = plan_fetch(attribute, alignment, abi.inputs.masks[location], channel);
   const pm4::TexelFormat format = find_texel_format(fetch.sizes, number_type(attribute.format));
   if (!is_buffer_format(format)) {
     fail(ErrorKind::unsupported, "the format of vertex attribute {} cannot be fetched", location);
