@@ -181,7 +181,7 @@ class Checker {
       const auto fields = instr.fields<SpillFields>();
       const auto slot = state_.subspan(register_count_ + size_t{fields.slot} * kHalvesPerWord);
       if (instr.opcode == kReload) {
-        expect(slot, *value, "its slot");
+        expect(slot, fields.value ? Temp(fields.value, value->reg_class()) : *value, "its slot");
       } else {
         fill(slot.first(size_t{value->reg_class().word_count()} * kHalvesPerWord), fields.value,
              value->size());

@@ -144,8 +144,8 @@ class Parser {
     scanner_.expect("slot");
     scanner_.expect("=");
     SpillFields fields = {scanner_.integer_up_to(Temp::kMaxId), 0};
-    if (is_spill) {
-      scanner_.expect("as");
+    if (is_spill) scanner_.expect("as");
+    if (is_spill || scanner_.accept("as")) {
       scanner_.expect("%");
       fields.value = parse_id();
     }

@@ -35,7 +35,11 @@ class InstrPrinter {
  private:
   static std::string pseudo_fields(const Instr& instr) {
     const auto fields = instr.fields<SpillFields>();
-    if (instr.opcode == kSpill) return fmt::format("slot={} as %{}", fields.slot, fields.value);
+    const bool renames =
+        instr.opcode == kReload && fields.value != 0 && fields.value != instr.definition().id();
+    if (instr.opcode == kSpill || renames) {
+      return fmt::format("slot={} as %{}", fields.slot, fields.value);
+    }
     return instr.opcode == kReload ? fmt::format("slot={}", fields.slot) : "";
   }
 

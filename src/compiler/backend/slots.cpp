@@ -21,7 +21,9 @@ Slots::Value& Slots::value_of(Temp temp) {
 Instr* Slots::restore(Temp temp) {
   // Transient temps are in no table but ours.
   if (const Instr* recipe = index_[temp.id()] ? nullptr : uses_.recipe(temp)) {
-    return program_.create(recipe->opcode, recipe->definitions(), recipe->operands());
+    Instr* repeated = program_.create(recipe->opcode, recipe->definitions(), recipe->operands());
+    repeated->payload = recipe->payload;
+    return repeated;
   }
   value_of(temp).reloaded = true;
   Instr* reload = accesses_.push_back(program_.create(kReload, {temp}, {}));
@@ -70,7 +72,7 @@ void Slots::store_definitions(Block& block) {
   block.instrs = code;
 }
 
-uint32_t Slots::assign() {
+uint32_t Slots::assign(uint32_t first_slot) {
   Arena& arena = program_.arena();
   const auto sorted_by = [&](uint32_t Uses::Span::*time) {
     const std::span<Value*> order = arena.array<Value*>(values_.size());
@@ -82,7 +84,7 @@ uint32_t Slots::assign() {
   };
   const std::span<Value*> by_end = sorted_by(&Uses::Span::end);
   const auto vacant = arena.array(RegClass::kMaxSize / kHalvesPerWord + 2, Vec<uint32_t>(arena));
-  uint32_t count = 0;
+  uint32_t count = first_slot;
   auto ended = by_end.begin();
   for (Value* value : sorted_by(&Uses::Span::start)) {
     for (; (*ended)->life.end < value->life.start; ++ended) {

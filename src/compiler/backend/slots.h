@@ -18,8 +18,8 @@ class Slots {
 
   // Stores each temp that is reloaded after its definition, if it has one.
   void store_definitions(Block& block);
-  // Values whose lives do not overlap share slots. Returns how many there are.
-  uint32_t assign();
+  // Values whose lives do not overlap share slots. Returns where they end.
+  uint32_t assign(uint32_t first_slot);
 
  private:
   struct Value {

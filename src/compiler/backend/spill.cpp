@@ -15,16 +15,34 @@ namespace {
 class Residents {
  public:
   explicit Residents(const Program& program)
-      : program_(program), temps_(program.arena()), index_(program.arena(), program.temp_count) {}
+      : program_(program),
+        temps_(program.arena()),
+        next_uses_(program.arena()),
+        index_(program.arena(), program.temp_count) {}
 
   std::span<const Temp> temps() const { return temps_; }
   Demand demand() const { return demand_; }
   bool contains(Temp temp) const { return temp.id() < index_.size() && index_[temp.id()]; }
 
-  void add(Temp temp) {
+  // Within a block, the spiller keeps it current.
+  void set_next_use(Temp temp, uint32_t time) { next_uses_[index_[temp.id()] - 1] = time; }
+
+  // The one with the latest next use, if that is after `now`.
+  Temp furthest(uint32_t now, bool halves_only) const {
+    Temp found;
+    for (uint32_t i = 0; i < temps_.size(); ++i) {
+      if (next_uses_[i] <= now || (halves_only && !temps_[i].reg_class().is_half())) continue;
+      found = temps_[i];
+      now = next_uses_[i];
+    }
+    return found;
+  }
+
+  void add(Temp temp, uint32_t next_use = 0) {
     if (contains(temp)) return;
     if (temp.id() >= index_.size()) index_.resize(program_.temp_count);
     temps_.push_back(temp);
+    next_uses_.push_back(next_use);
     index_[temp.id()] = temps_.size();
     demand_.add(program_, temp.reg_class());
   }
@@ -33,7 +51,11 @@ class Residents {
     if (!contains(temp)) return;
     const Temp last = temps_.pop_back();
     const uint32_t index = index_[temp.id()];
-    if (last != temp) temps_[index - 1] = last;
+    const uint32_t next_use = next_uses_.pop_back();
+    if (last != temp) {
+      temps_[index - 1] = last;
+      next_uses_[index - 1] = next_use;
+    }
     index_[last.id()] = index;
     index_[temp.id()] = 0;
     demand_.add(program_, temp.reg_class(), -1);
@@ -47,6 +69,7 @@ class Residents {
  private:
   const Program& program_;
   Vec<Temp> temps_;
+  Vec<uint32_t> next_uses_;
   Vec<uint32_t> index_;  // By temp: its place in temps_, plus one.
   Demand demand_;
 };
@@ -74,7 +97,7 @@ class Spiller {
         candidates_(program.arena()),
         code_(program.arena()) {}
 
-  uint32_t run() {
+  uint32_t run(uint32_t first_slot) {
     for (Block& block : program_.blocks) {
       enter(block);
       walk(block);
@@ -88,7 +111,7 @@ class Spiller {
     }
     for (Block& block : program_.blocks) slots_.store_definitions(block);
     refresh_liveness(inserter.finish());
-    return slots_.assign();
+    return slots_.assign(first_slot);
   }
 
  private:
@@ -174,7 +197,7 @@ class Spiller {
         if (!demand.within(idle_room)) continue;
         idle_room = idle_room - demand;
       }
-      residents_.add(candidate.temp);
+      residents_.add(candidate.temp, candidate.next_use);
     }
   }
 
@@ -206,7 +229,7 @@ class Spiller {
   void visit(const Instr& instr) {
     for (const Operand& operand : instr.operands()) {
       if (!is_ours(operand) || residents_.contains(operand.temp())) continue;
-      make_room(demand_of(operand.temp()), now_);
+      make_room(demand_of(operand.temp()));
       restore(operand.temp());
     }
     Demand written;
@@ -215,33 +238,33 @@ class Spiller {
         written.add(program_, definition.reg_class());
       }
     }
-    if (keeps_operands(instr)) make_room(written, now_);
+    if (keeps_operands(instr)) make_room(written);
     for (const Operand& operand : instr.operands()) {
-      if (operand.kill) residents_.remove(operand.temp());
+      if (operand.kill) {
+        residents_.remove(operand.temp());
+      } else if (is_ours(operand)) {
+        residents_.set_next_use(operand.temp(), uses_.next(operand.temp(), now_ + 1));
+      }
     }
-    make_room(written, now_ + 1);
+    make_room(written);
     for (const Definition& definition : instr.definitions()) {
-      if (is_ours(definition) && !definition.kill) residents_.add(definition.temp());
+      if (!is_ours(definition) || definition.kill) continue;
+      residents_.add(definition.temp(), uses_.next(definition.temp(), now_ + 1));
     }
   }
 
   void restore(Temp temp) {
     code_.push_back(slots_.restore(temp));
-    residents_.add(temp);
+    residents_.add(temp, now_);
   }
 
-  // Evicts by the uses from `time` on, and never a value with one at `now_`.
-  void make_room(Demand needed, uint32_t time) {
+  // Never evicts a value whose next use is `now_`.
+  void make_room(Demand needed) {
     while (!(residents_.demand() + needed).within(limit_)) {
       const bool halves_only = residents_.demand().half + needed.half > limit_.half;
-      Candidate furthest = {now_, Temp()};
-      for (const Temp temp : residents_.temps()) {
-        if (halves_only && !temp.reg_class().is_half()) continue;
-        const uint32_t next_use = uses_.next(temp, time);
-        if (next_use > furthest.next_use) furthest = {next_use, temp};
-      }
-      if (!furthest.temp) fail_for_room();
-      residents_.remove(furthest.temp);
+      const Temp furthest = residents_.furthest(now_, halves_only);
+      if (!furthest) fail_for_room();
+      residents_.remove(furthest);
     }
   }
 
@@ -352,10 +375,11 @@ class Spiller {
 
 }  // namespace
 
-uint32_t spill(Program& program, Liveness& liveness, File file, unsigned limit) {
+uint32_t spill(Program& program, Liveness& liveness, File file, unsigned limit,
+               uint32_t first_slot) {
   const Demand room = {static_cast<int32_t>(limit), program.rules().half_limit[file]};
-  if (liveness.demand[file].within(room)) return 0;
-  const uint32_t slots = Spiller(program, liveness, file, room).run();
+  if (liveness.demand[file].within(room)) return first_slot;
+  const uint32_t slots = Spiller(program, liveness, file, room).run(first_slot);
   SCORIA_ASSERT(liveness.demand[file].within(room));
   return slots;
 }

@@ -5,7 +5,7 @@ namespace {
 
 bool is_recipe(const Instr& instr) {
   const auto operands = instr.operands();
-  return (instr.opcode == kParallelCopy || instr.opcode == kCollect) &&
+  return (instr.opcode == kParallelCopy || instr.opcode == kCollect || instr.opcode == kReload) &&
          instr.definition_count == 1 &&
          std::none_of(operands.begin(), operands.end(),
                       [](const Operand& operand) { return operand.is_temp(); });

@@ -267,6 +267,12 @@ class Validator {
         require(operands.size() == 1 && operands[0].is_temp(), "a split reads one temp");
         check_transfer(definitions, operands);
         break;
+      case kSpill:
+      case kReload:
+        require(operands.size() == (instr.opcode == kSpill) &&
+                    definitions.size() == (instr.opcode == kReload),
+                "a spill reads one value, and a reload defines one");
+        break;
       case kEntry:
         require(block_ == 0 && place_ > 0 && operands.empty() &&
                     program_.blocks[0].instrs[place_ - 1]->opcode == kLogicalBegin,

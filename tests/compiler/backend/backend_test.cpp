@@ -62,6 +62,9 @@ std::string run_steps(const std::vector<std::string>& steps, const std::string& 
   for (const std::string& step : steps) {
     if (step.starts_with("limit=")) limit = std::stoul(step.substr(6)) * kHalvesPerWord;
     if (step == "validate" || step == "liveness") validate(program);
+    if (step == "long_lives") {
+      append(notes, "; slots: {}\n", spill_long_lives(program, File::vector, {limit, 1, 0}));
+    }
     if (step == "liveness") liveness = compute_liveness(program);
     if (step == "demand") {
       append(notes, "; demand: {} vector and {} scalar halves\n", liveness.demand.vector.all,
@@ -115,6 +118,12 @@ struct Trial {
 
   // The limit is at times just the demand, which leaves no slack for fragmentation.
   void assign() {
+    PerFile<uint32_t> slots = {};
+    if (random.below(3) == 0) {
+      const Crowding crowding = {random.below(16), random.below(3), 0};
+      for (const File file : kFiles) slots[file] = spill_long_lives(program, file, crowding);
+      validate(program);
+    }
     Liveness liveness = compute_liveness(program);
     PerFile<RegisterBudget> budget = {};
     for (const File file : {File::scalar, File::vector}) {
@@ -122,7 +131,7 @@ struct Trial {
       const unsigned demand = std::max<unsigned>(liveness.demand[file].all, toy::kSmallestLimit);
       const unsigned wanted = random.below(2) ? demand : toy::kSmallestLimit + random.below(24);
       limit[file] = (std::min(wanted, toy::kFixedRegister) + granule - 1) / granule * granule;
-      spill(program, liveness, file, limit[file]);
+      spill(program, liveness, file, limit[file], slots[file]);
       budget[file] = {random.below(limit[file]), limit[file]};
     }
     const PerFile<unsigned> used = assign_registers(program, liveness, budget);
