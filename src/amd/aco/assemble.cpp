@@ -17,6 +17,7 @@ using isa::Format;
 using isa::kOff;
 
 constexpr uint32_t kLongestClause = 63;
+constexpr isa::Code kMinusOne = 193;  // As an inline constant.
 constexpr uint16_t kIdleCycles = 8;
 // The instruction fetcher runs three cache lines ahead, and faults where nothing is mapped.
 constexpr uint32_t kCacheLineWords = 16;
@@ -132,7 +133,7 @@ class Assembler {
     blocks_.back().start = words_.size();
     write({.opcode = program_.for_lanes(Opcode::s_mov_b32, Opcode::s_mov_b64),
            .results = {isa::kExec, kOff},
-           .operands = {constant_code(Operand::constant(0), isa::Type::b32), kOff, kOff, kOff}});
+           .operands = {isa::kZero, kOff, kOff, kOff}});
     write({.opcode = Opcode::exp,
            .exported = {.target = isa::kExportNull, .done = true, .valid_mask = true}});
     write({.opcode = Opcode::s_endpgm});
@@ -160,7 +161,7 @@ class Assembler {
   // Returns where the literal is that set_distance fills in.
   uint32_t write_relative_address(isa::Code low, bool backwards) {
     const auto high = static_cast<isa::Code>(low + 1);
-    const isa::Code sign = constant_code(Operand::constant(backwards ? ~0U : 0), isa::Type::b32);
+    const isa::Code sign = backwards ? kMinusOne : isa::kZero;
     write({.opcode = Opcode::s_getpc_b64, .results = {low, kOff}});
     write({.opcode = Opcode::s_add_u32,
            .results = {low, kOff},

@@ -99,7 +99,7 @@ class Simplifier {
     }
     Facts& facts = facts_[block.index];
     facts.needs_exec = drop_unused_exec(block);
-    if (condition_dies) fuse_comparison(block, is_break);
+    if (condition_dies) fuse_condition(block, is_break);
     facts.to_end = facts_[block.index + 1].to_end;
     if (block.index != 0) {
       for (const Instr* instr : block.instrs) facts.to_end.add(*instr);
@@ -129,22 +129,35 @@ class Simplifier {
   }
 
   // A comparison whose only use is to narrow exec right away becomes v_cmpx. That of a break stands
-  // in the block before.
-  void fuse_comparison(Block& block, bool is_break) {
+  // in the block before. Where all lanes are active, logic on masks writes exec itself.
+  void fuse_condition(Block& block, bool is_break) {
     uint32_t position = block.instrs.size();
     while (position != 0 && !sets_exec(*block.instrs[position - 1])) --position;
     if (position-- == 0) return;
     const Instr& narrow = *block.instrs[position];
     const bool is_last = position + 1 + (block.terminator() ? 1 : 0) == block.instrs.size();
-    if (!is_special(narrow.operand(0), isa::kExec) || !(is_break || is_last)) return;
+    if (narrow.operand_count != 2 || !(is_break || is_last)) return;
+    if (is_break && !is_special(narrow.operand(0), isa::kExec)) return;
     Vec<Instr*>& before = program_.blocks[block.index - (is_break ? 1 : 0)].instrs;
     if (is_break ? position != 0 || before.empty() : position == 0) return;
     Instr*& comparison = is_break ? before.back() : before[position - 1];
 
     const bool keeps_true =
         opcode_of(narrow) == program_.for_lanes(Opcode::s_and_b32, Opcode::s_and_b64);
+    if (comparison->definition_count != 1 || narrow.operand(1).is_constant() ||
+        code_of(comparison->definition()) != code_of(narrow.operand(1)) ||
+        comparison->definition().size() != narrow.operand(1).size()) {
+      return;
+    }
+    if (keeps_true && narrow.operand(0).is_constant() &&
+        info(*comparison).format == isa::Format::sop2) {
+      comparison->definition() = program_.exec();
+      comparison->removable = false;
+      erase(block, position);
+      return;
+    }
     const std::optional<Opcode> opcode = comparison_into_exec(opcode_of(*comparison), keeps_true);
-    if (!opcode || code_of(comparison->definition()) != code_of(narrow.operand(1))) return;
+    if (!opcode) return;
     Instr* fused = program_.make(*opcode, {}, {comparison->operand(0), comparison->operand(1)});
     fused->payload = comparison->payload;
     fused->location = comparison->location;
@@ -164,21 +177,24 @@ class Simplifier {
     return fields.remove_if_possible || arm.to_end.cost - target.to_end.cost <= kShortArm;
   }
 
-  // Removes the last writes of exec if nothing reads them. Returns Facts::needs_exec.
+  // Removes the writes of exec that nothing reads. Returns Facts::needs_exec.
   bool drop_unused_exec(Block& block) const {
     bool needed = false;
     for (const uint32_t successor : block.successors.scalar) needed |= facts_[successor].needs_exec;
-    for (uint32_t position = block.instrs.size(); !needed && position-- > 0;) {
-      if (sets_exec(*block.instrs[position])) {
-        erase(block, position);
-      } else {
-        needed = reads_exec(*block.instrs[position]);
+    bool dropped = false;
+    for (uint32_t position = block.instrs.size(); position-- > 0;) {
+      Instr*& instr = block.instrs[position];
+      if (sets_exec(*instr) && !needed) {
+        instr = nullptr;
+        dropped = true;
+      } else if (!needed ||
+                 (sets_exec(*instr) && instr->definition().size() == program_.lane_mask().size())) {
+        needed = reads_exec(*instr);
       }
     }
-    for (const Instr* instr : block.instrs) {
-      if (reads_exec(*instr)) return true;
-      if (sets_exec(*instr)) return false;
-    }
+    Vec<Instr*>& instrs = block.instrs;
+    if (dropped)
+      instrs.truncate(std::remove(instrs.begin(), instrs.end(), nullptr) - instrs.begin());
     return needed;
   }
 

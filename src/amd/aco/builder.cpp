@@ -69,8 +69,8 @@ void Builder::constrain(Instr& instr) const {
     result = result.tied_to(instr.operand_count - 1);
   } else if (returns_in_data(opcode)) {
     result = result.tied_to(isa::kData);
-  } else if (opcode_of(instr) == Opcode::v_fma_f32) {
-    prefer_register_of(instr, 2);  // For v_fmac_f32.
+  } else if (has_accumulating_form(opcode_of(instr))) {
+    prefer_register_of(instr, 2);
   }
   if (opcode.has(Property::reads_vcc)) {
     Operand& mask = instr.operands().back();

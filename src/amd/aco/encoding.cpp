@@ -73,16 +73,17 @@ void shorten_scalar(Instruction& machine, bool scc_is_read) {
 }
 
 void shorten_fma(Instruction& machine) {
+  const bool is_half = machine.opcode == Opcode::v_fma_f16;
   auto& operands = machine.operands;
   if (!is_vgpr(operands[1]) && is_vgpr(operands[0])) std::swap(operands[0], operands[1]);
   if (is_vgpr(operands[1]) && operands[2] == machine.results[0]) {
-    machine.opcode = Opcode::v_fmac_f32;
+    machine.opcode = is_half ? Opcode::v_fmac_f16 : Opcode::v_fmac_f32;
     operands[2] = isa::kOff;
   } else if (is_vgpr(operands[1]) && operands[2] == kLiteral) {
-    machine.opcode = Opcode::v_fmaak_f32;
+    machine.opcode = is_half ? Opcode::v_fmaak_f16 : Opcode::v_fmaak_f32;
   } else if (is_vgpr(operands[2]) && (operands[0] == kLiteral || operands[1] == kLiteral)) {
     if (operands[0] == kLiteral) std::swap(operands[0], operands[1]);
-    machine.opcode = Opcode::v_fmamk_f32;
+    machine.opcode = is_half ? Opcode::v_fmamk_f16 : Opcode::v_fmamk_f32;
   }
 }
 
@@ -135,7 +136,7 @@ void choose_vector_form(const Instr& instr, unsigned slots, Instruction& machine
     machine.dpp = {.control = fields.dpp_control, .bound_control = fields.dpp == Dpp::zero};
   } else if (info(instr).has(isa::Property::vop3)) {
     if (!is_plain || !try_32_bits(machine)) machine.encoding = isa::Encoding::vop3;
-  } else if (is_plain && machine.opcode == Opcode::v_fma_f32) {
+  } else if (is_plain && has_accumulating_form(machine.opcode)) {
     shorten_fma(machine);
   }
 }
@@ -169,7 +170,13 @@ isa::ImageFields image_fields(const Instr& instr, unsigned slots) {
 
 }  // namespace
 
-isa::Code constant_code(Operand constant, isa::Type type) {
+isa::Code constant_code(const Instr& instr, unsigned slot) {
+  const isa::OpcodeInfo& opcode = info(instr);
+  const Operand constant = instr.operand(slot);
+  if (opcode.operands[slot].file == isa::File::literal) return kLiteral;
+  const bool is_word =
+      opcode.has(isa::Property::mixed_precision) && !(constant.modifiers & kOpSelHi);
+  const isa::Type type = is_word ? isa::Type::f32 : opcode.operands[slot].type;
   return isa::inline_constant(sign_extend(constant.data, 32), type).value_or(kLiteral);
 }
 
@@ -188,8 +195,7 @@ Instruction choose_encoding(const Instr& instr) {
       code = code_of(operand);
       continue;
     }
-    const isa::Slot rule = opcode.operands[slot];
-    code = rule.file == isa::File::literal ? kLiteral : constant_code(operand, rule.type);
+    code = constant_code(instr, slot);
     if (code == kLiteral) machine.literal = operand.data;
     has_literal |= code == kLiteral;
   }

@@ -8,7 +8,7 @@ namespace scoria::aco {
 // opcode: a twin with swapped operands, or one with a tied or a 16-bit operand.
 isa::Instruction choose_encoding(const Instr& instr);
 
-// The code of a constant operand in a slot of this type: an inline constant, or isa::kLiteral.
-isa::Code constant_code(Operand constant, isa::Type type);
+// The code of the constant operand in that slot: an inline constant, or isa::kLiteral.
+isa::Code constant_code(const Instr& instr, unsigned slot);
 
 }  // namespace scoria::aco

@@ -147,9 +147,11 @@ class ExecMasks {
                    : program_.for_lanes(Opcode::s_and_saveexec_b32, Opcode::s_and_saveexec_b64);
       return program_.make(opcode, {new_mask_of(block)}, {condition});
     }
-    if (inverted) return without(program_.exec(), condition);
+    // Not reading exec may spare the instruction that restored it.
+    const Operand lanes = lanes_[block.index];
+    if (inverted) return without(lanes, condition);
     return program_.make(program_.for_lanes(Opcode::s_and_b32, Opcode::s_and_b64),
-                         {program_.exec()}, {program_.exec(), condition});
+                         {program_.exec()}, {lanes, condition});
   }
 
   Instr* without(Operand lanes, Operand removed) {
@@ -185,6 +187,7 @@ void note_last_uses(Program& program) {
     if (block.branch != Branch::divergent_if && block.branch != Branch::divergent_break) continue;
     const Instr& narrow =
         *block.instrs[block.branch == Branch::divergent_if ? block.instrs.size() - 2 : 0];
+    if (narrow.is_pseudo()) continue;  // A spill or a reload stands between.
     auto fields = block.terminator()->fields<BranchFields>();
     fields.last_use = narrow.operands().back().kill;
     block.terminator()->set_fields(fields);

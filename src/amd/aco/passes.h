@@ -12,6 +12,8 @@ namespace scoria::aco {
 void validate_instructions(const Program& program);
 
 void insert_exec_masks(Program& program);
+// For huge shaders only; see backend/spill.h.
+void spill_long_lives(Program& program);
 // Keeps in each divergent branch what the kill flags, which end with allocation, say of its
 // condition.
 void note_last_uses(Program& program);

@@ -13,6 +13,7 @@ Binary generate_code(Program& program, DebugFlags debug, DumpSink* dumps) {
   inspect.after_ssa("select", DebugFlag::ir);
 
   insert_exec_masks(program);
+  spill_long_lives(program);
   inspect.after_ssa("exec_masks");
 
   backend::Liveness liveness = backend::compute_liveness(program);

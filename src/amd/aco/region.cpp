@@ -13,7 +13,8 @@ bool scc_is_live_before(const Instr& instr) { return instr.scratch != 0; }
 }  // namespace
 
 Region::Region(const Program& program)
-    : graph_(program.arena()),
+    : program_(program),
+      graph_(program.arena()),
       units_(program.arena()),
       reordered_(program.arena()),
       producers_(program.arena().array<uint32_t>(program.temp_count)) {}
@@ -68,11 +69,42 @@ void Region::add_unit(uint32_t first, uint32_t count) {
       if (source >= node) continue;
       graph_.depend_on(source);
       ++units_[source].reads;
+      ++units_[node].sources;
     }
     for (const Definition& result : instr->definitions()) {
       if (result.is_temp()) producers_[result.id()] = first_stamp_ + node;
     }
   }
+}
+
+Region::Growth Region::growth(Node node) const {
+  Growth sum;
+  for (const Instr* instr : instrs(node)) {
+    for (const Definition& result : instr->definitions()) {
+      if (!result.is_temp() || result.kill) continue;
+      const auto size = static_cast<int32_t>(program_.footprint(result.reg_class()));
+      sum.in_place[result.file()] += size;
+      sum.when_moved[result.file()] += size;
+    }
+    const std::span<const Operand> operands = instr->operands();
+    for (auto operand = operands.begin(); operand != operands.end(); ++operand) {
+      const auto is_same = [&](Operand other) { return other.kill && other.data == operand->data; };
+      if (!operand->kill || std::any_of(operands.begin(), operand, is_same)) continue;
+      const auto size = static_cast<int32_t>(program_.footprint(operand->reg_class()));
+      const Node source = producer(operand->temp());
+      sum.in_place[operand->file()] -= size;
+      if (source == node || (source < node && units_[source].reads == 1)) {
+        sum.when_moved[operand->file()] -= size;
+      }
+    }
+  }
+  return sum;
+}
+
+// The marker or `entry` before the region kills nothing.
+Pressure Region::live_at_start() const {
+  const Instr& before = *block_->instrs[begin_ - 1];
+  return {before.demand.vector, before.demand.scalar};
 }
 
 void Region::apply(std::span<const Node> order) {

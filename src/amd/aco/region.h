@@ -1,10 +1,30 @@
 // The part of a block that a scheduler may reorder, as a dependency graph.
 #pragma once
 
+#include <algorithm>
+
 #include "amd/aco/ir.h"
 #include "compiler/backend/dependencies.h"
 
 namespace scoria::aco {
+
+// In halves.
+struct Pressure {
+  int32_t vector = 0;
+  int32_t scalar = 0;
+
+  int32_t& operator[](File file) { return file == File::vector ? vector : scalar; }
+  Pressure operator+(Pressure other) const {
+    return {vector + other.vector, scalar + other.scalar};
+  }
+  Pressure raised_to(Pressure other) const {
+    return {std::max(vector, other.vector), std::max(scalar, other.scalar)};
+  }
+  bool has_room_for(Pressure added, Pressure limit) const {
+    return (added.vector <= 0 || vector + added.vector <= limit.vector) &&
+           (added.scalar <= 0 || scalar + added.scalar <= limit.scalar);
+  }
+};
 
 // Each node of the graph is a unit: one instruction, or all from a write of scc to its last read,
 // or nothing for a join. Nodes are numbered in program order. One Region serves block after block.
@@ -17,7 +37,15 @@ class Region {
     uint32_t first = 0;  // In Block::instrs.
     uint32_t count = 0;
     uint32_t reads = 0;       // How many operands of other units read its results.
+    uint16_t sources = 0;     // How many of its edges, the last ones, stand for operands.
     bool has_effect = false;  // It conflicts with some class.
+  };
+
+  // A node's results, less the operands that die with it: all of them where it stands, or only
+  // those that nothing else reads.
+  struct Growth {
+    Pressure in_place;
+    Pressure when_moved;
   };
 
   explicit Region(const Program& program);
@@ -31,6 +59,11 @@ class Region {
   std::span<Instr* const> instrs(Node node) const {
     return {block_->instrs.data() + units_[node].first, units_[node].count};
   }
+  std::span<const Node> sources(Node node) const {
+    return graph_.predecessors(node).last(units_[node].sources);
+  }
+  Growth growth(Node node) const;
+  Pressure live_at_start() const;
   Node producer(Temp temp) const {
     const uint32_t stamp = producers_[temp.id()];
     return stamp >= first_stamp_ ? stamp - first_stamp_ : kOutside;
@@ -43,6 +76,7 @@ class Region {
   void find_bounds();
   void add_unit(uint32_t first, uint32_t count);
 
+  const Program& program_;
   backend::DependencyGraph graph_;
   Vec<Unit> units_;
   Vec<Instr*> reordered_;

@@ -33,20 +33,26 @@ RegisterLimits fewest_registers(const Program& program) {
 
 }  // namespace
 
+void spill_long_lives(Program& program) {
+  constexpr backend::Crowding kScalars = {.crowd = 2 * position_of(isa::kSgprCount)};
+  program.usage.scalar_slots = backend::spill_long_lives(program, File::scalar, kScalars);
+  program.usage.vector_slots = backend::spill_long_lives(program, File::vector);
+}
+
 RegisterLimits spill(Program& program, backend::Liveness& liveness, bool few) {
   RegisterLimits limits = {.vector = most_vgprs(program), .scalar = program.allocatable_sgprs()};
   const RegisterLimits least = fewest_registers(program);
   if (few) limits.scalar = least.scalar;
-  program.usage.scalar_slots =
-      backend::spill(program, liveness, File::scalar, position_of(limits.scalar));
+  program.usage.scalar_slots = backend::spill(
+      program, liveness, File::scalar, position_of(limits.scalar), program.usage.scalar_slots);
 
   if (program.reserved_vgprs() + least.vector > limits.vector) {
     fail(ErrorKind::unsupported, "{} spilled SGPRs leave too few VGPRs",
          program.usage.scalar_slots);
   }
   limits.vector = few ? least.vector : limits.vector - program.reserved_vgprs();
-  program.usage.vector_slots =
-      backend::spill(program, liveness, File::vector, position_of(limits.vector));
+  program.usage.vector_slots = backend::spill(
+      program, liveness, File::vector, position_of(limits.vector), program.usage.vector_slots);
   return limits;
 }
 

@@ -5,9 +5,11 @@
 // the loads, kind by kind, so that they form clauses. A batch starts at the top of a block, at each
 // load that no batch has taken, and after a long run without either. A load stays where it is if it
 // would have to pass what it conflicts with, wait for a load in flight, or cost a wave of
-// occupancy. Each batch looks at a bounded window, so the pass is linear.
+// occupancy. Each batch looks at a bounded window, so the pass is linear. Interleaver then fills
+// the stalls that are left.
 #include <algorithm>
 
+#include "amd/aco/interleaver.h"
 #include "amd/aco/occupancy.h"
 #include "amd/aco/passes.h"
 #include "amd/aco/region.h"
@@ -26,20 +28,9 @@ constexpr uint32_t kNodesPerAddress = 16;
 constexpr uint32_t kNodesBetweenBatches = 32;
 // Well below the limit, since aligned tuples leave gaps.
 constexpr unsigned kFreeSgprs = 80;
-
-// In halves.
-struct Pressure {
-  int32_t vector = 0;
-  int32_t scalar = 0;
-
-  int32_t& operator[](File file) { return file == File::vector ? vector : scalar; }
-  Pressure operator+(Pressure other) const {
-    return {vector + other.vector, scalar + other.scalar};
-  }
-  Pressure raised_to(Pressure other) const {
-    return {std::max(vector, other.vector), std::max(scalar, other.scalar)};
-  }
-};
+// What is left for the gaps between vectors is worth more than a few cycles.
+constexpr Pressure kInterleavingMargin = {.vector = -static_cast<int32_t>(position_of(2))};
+constexpr uint32_t kShortestBlock = 4;  // With its markers.
 
 bool is_plain_load(const Instr& instr) {
   return instr.removable && info(instr).has(isa::Property::reads_memory);
@@ -48,9 +39,9 @@ bool is_plain_load(const Instr& instr) {
 class Scheduler {
  public:
   Scheduler(const Program& program, Pressure limit)
-      : program_(program),
-        limit_(limit),
+      : limit_(limit),
         region_(program),
+        interleaver_(program, region_),
         states_(program.arena()),
         loads_(program.arena()),
         order_(program.arena()),
@@ -70,6 +61,7 @@ class Scheduler {
       }
       if (!states_[node].placed) place(node);
     }
+    interleaver_.run(without_last_comparison(), limit_ + kInterleavingMargin);
     if (std::is_sorted(order_.begin(), order_.end())) return false;
     region_.apply(order_);
     return true;
@@ -86,6 +78,14 @@ class Scheduler {
     bool placed = false;
     bool chosen = false;  // For the address that is being collected.
   };
+
+  // One that ends a block may become a v_cmpx.
+  std::span<Node> without_last_comparison() {
+    const std::span<Node> order(order_.data(), order_.size());
+    if (order.empty() || region_.instrs(order.back()).size() != 1) return order;
+    const bool compares = info(*region_.instrs(order.back())[0]).format == isa::Format::vopc;
+    return order.first(order.size() - compares);
+  }
 
   void reset() {
     states_.clear();
@@ -210,30 +210,11 @@ class Scheduler {
     return true;
   }
 
-  // Its results, less the operands that only it reads.
-  Pressure growth(Node node) const {
-    Pressure sum;
-    for (const Instr* instr : region_.instrs(node)) {
-      for (const Definition& result : instr->definitions()) {
-        if (result.is_temp() && !result.kill) sum[result.file()] += footprint(result);
-      }
-      for (const Operand& operand : instr->operands()) {
-        const Node source = operand.is_temp() ? region_.producer(operand.temp()) : Region::kOutside;
-        if (operand.kill && source < node && region_.unit(source).reads == 1) {
-          sum[operand.file()] -= footprint(operand);
-        }
-      }
-    }
-    return sum;
-  }
+  Pressure growth(Node node) const { return region_.growth(node).when_moved; }
 
-  int32_t footprint(Operand operand) const {
-    return static_cast<int32_t>(program_.footprint(operand.reg_class()));
-  }
-
-  const Program& program_;
   Pressure limit_;
   Region region_;
+  Interleaver interleaver_;
   Vec<State> states_;
   Vec<Node> loads_;
   Vec<Node> order_;
@@ -244,11 +225,6 @@ class Scheduler {
   uint32_t arrived_ = 0;  // The newest ticket that placed code has waited for.
 };
 
-bool has_load(const Block& block) {
-  return std::any_of(block.instrs.begin(), block.instrs.end(),
-                     [](const Instr* instr) { return is_plain_load(*instr); });
-}
-
 }  // namespace
 
 void schedule(Program& program, backend::Liveness& liveness) {
@@ -257,7 +233,8 @@ void schedule(Program& program, backend::Liveness& liveness) {
   Scheduler scheduler(program, {static_cast<int32_t>(position_of(vgprs)), position_of(kFreeSgprs)});
   Vec<uint32_t> changed(program.arena());
   for (Block& block : program.blocks) {
-    if (has_load(block) && scheduler.run(block)) changed.push_back(block.index);
+    if (!block.logical || block.instrs.size() < kShortestBlock) continue;
+    if (scheduler.run(block)) changed.push_back(block.index);
   }
   if (!changed.empty()) backend::update_liveness(program, liveness, changed);
 }

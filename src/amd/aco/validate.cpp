@@ -175,10 +175,7 @@ class Validator {
   }
 
   bool is_literal(unsigned index) const {
-    const Operand operand = instr_.operand(index);
-    if (!operand.is_constant()) return false;
-    return opcode_.operands[index].file == isa::File::literal ||
-           constant_code(operand, opcode_.operands[index].type) == isa::kLiteral;
+    return instr_.operand(index).is_constant() && constant_code(instr_, index) == isa::kLiteral;
   }
 
   bool is_on_constant_bus(unsigned index) const {

@@ -98,10 +98,27 @@ class AccessSplitter {
     return loaded;
   }
 
+  // The word that load() made these parts of, if there is one.
+  Value word_cut_into(std::span<const Value> parts) {
+    const nir::Shader& shader = b_.shader();
+    if (parts.size() < 2 || shader.op(parts[0]) != Op::u2u) return kNoValue;
+    const Value word = shader.source(parts[0], 0);
+    for (unsigned index = 1; index < parts.size(); ++index) {
+      if (shader.op(parts[index]) != Op::u2u) return kNoValue;
+      const Value shifted = shader.source(parts[index], 0);
+      if (shader.op(shifted) != Op::ushr || shader.source(shifted, 0) != word ||
+          shader.source(shifted, 1) != b_.u32(index * size_ * 8)) {
+        return kNoValue;
+      }
+    }
+    return b_.type_of(word) == kWord && b_.gate().allow() ? word : kNoValue;
+  }
+
   // The word whose lowest `count` bytes are those of the data from `first` on.
   Value pack(unsigned first, unsigned count) {
     const Value* parts = &components_[first / size_];
     if (size_ == 8 && first % 8 != 0) return b_.upper_word(parts[0]);
+    if (const Value whole = word_cut_into({parts, count / size_})) return whole;
     Value word = b_.u2u(kWord, parts[0]);
     for (unsigned index = 1; index < count / size_; ++index) {
       word = b_.ior(word, b_.ishl(b_.u2u(kWord, parts[index]), b_.u32(index * size_ * 8)));

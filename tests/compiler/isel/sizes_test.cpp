@@ -154,6 +154,106 @@ TEST_CASE("a stored half keeps its value as a float, even if it is a denormal") 
   cases.check();
 }
 
+TEST_CASE("any chain of shifts, masks and resizings picks the right bits, whoever reads them") {
+  constexpr std::array kLinks = {"${0} = ushr ${1}, 8",
+                                 "${0} = ushr ${1}, 16",
+                                 "${0} = ushr ${1}, 3",
+                                 "${0} = ishr ${1}, 16",
+                                 "${0} = ishr ${1}, 24",
+                                 "${0} = iand ${1}, 0xff",
+                                 "${0} = iand ${1}, 0xffff",
+                                 "${0} = iand ${1}, 31",
+                                 "${0} = ubfe ${1}, 8, 8",
+                                 "${0} = ibfe ${1}, 8, 8",
+                                 "${0} = ibfe ${1}, 4, 16",
+                                 "$n{0}:8 = u2u ${1}\n${0} = i2i $n{0}",
+                                 "$n{0}:16 = u2u ${1}\n${0} = i2i $n{0}",
+                                 "$n{0}:16 = u2u ${1}\n${0} = u2u $n{0}"};
+  constexpr std::array kReaders = {
+      "$y = isub $a3, $b3",
+      "$y = ixor $a3, 0x12345",
+      "$y = ishr $a3, $b3",
+      "$less:1 = ilt $a3, $b3\n$y = select $less, 5, 6",
+      "$y = u2f $a3",
+      "$y = i2f $a3",
+      "$y:16 = i2f $a3",
+      "$y:16 = u2f $a3",
+      "$up = ishl $b3, 8\n$y = ior $a3, $up",
+      "$up = ishl $b3, 16\n$y = ior $up, $a3",
+      "$p:8 = u2u $a3\n$q:8 = u2u $b3\n$y:8 = iadd $p, $q",
+      "$p:16 = u2u $a3\n$q:16 = u2u $b3\n$r:16 = isub $p, $q\n$y = i2i $r"};
+  Random random(1);
+  for (const char* reader : kReaders) {
+    INFO(reader);
+    Cases cases;
+    for (unsigned round = 0; round < 24; ++round) {
+      for (const std::string chain : {"a", "b"}) {
+        // Words that differ from case to case, so that no link is shared.
+        cases.add(fmt::format("${0}w = u2u {1}\n${0}0 = imul ${0}w, {2}", chain,
+                              random.below(4) ? "%random" : "%uniform", random.below(~0U) | 1));
+        for (unsigned link = 1; link <= 3; ++link) {
+          const char* text =
+              random.below(2) ? kLinks[random.below(kLinks.size())] : "${0} = u2u ${1}";
+          cases.add(fmt::format(fmt::runtime(text), chain + std::to_string(link),
+                                chain + std::to_string(link - 1)));
+        }
+      }
+      cases.add(reader);
+      cases.store("$y");
+    }
+    cases.check();
+  }
+}
+
+TEST_CASE("halves keep their values as they are widened, rounded and packed on the way") {
+  constexpr std::array kSigns = {"u2u", "fneg", "fabs"};
+  constexpr std::array kOperations = {"fadd $a, $b", "fadd $b, %real", "fadd $a, 3.0",
+                                      "fmul $a, $b", "fmul %real, $a", "ffma $a, $b, $a",
+                                      "fmin $a, $b"};
+  Random random(2);
+  for (const char* source : {"%random", "%uniform"}) {
+    Cases cases;
+    // Of few bits and no zero, so that fusing changes no sum.
+    cases.add("%few = iand %other, 7\n%odd = ior %few, 1\n%real = u2f %odd");
+    for (unsigned round = 0; round < 42; ++round) {
+      cases.add(
+          fmt::format("$w = u2u {}\n$mixed = imul $w, {}\n$bits = iand $mixed, 0x87008700\n"
+                      "$lo = ior $bits, 0x40004000\n$hi = ushr $lo, 16",
+                      source, random.below(~0U) | 1));
+      for (const char name : {'a', 'b'}) {
+        cases.add(fmt::format(
+            "${0}0:16 = u2u ${1}\n${0}1:16 = {2} ${0}0\n${0}2 = f2f ${0}1\n"
+            "${0} = {3} ${0}2",
+            name, random.below(2) ? "lo" : "hi", kSigns[random.below(3)], kSigns[random.below(3)]));
+      }
+      cases.add(fmt::format("$c = {}", kOperations[round % kOperations.size()]));
+      constexpr std::array kEndings = {"$y = u2u $c",
+                                       "$y:16 = f2f $c",
+                                       "$y = pack_halves %real, $c",
+                                       "$d:16 = f2f $c\n$y:16x2 = vec $a1, $d",
+                                       "$d:16 = fmul $a1, $b1\n$y:16x2 = vec $d, $b0",
+                                       "$y:16 = ffma $a1, $b1, $b0"};
+      cases.add(kEndings[round / kOperations.size()]);
+      cases.store("$y");
+    }
+    cases.check();
+  }
+}
+
+TEST_CASE("a condition can be added as a carry") {
+  Cases cases;
+  for (const char* source : {"%random", "%uniform"}) {
+    for (const char* test : {"ilt $w, 0", "ige $w, 0", "ieq $bit, 0", "ine $bit, 0"}) {
+      cases.add(
+          fmt::format("$w = u2u {}\n$bit = iand $w, 4\n$c:1 = {}\n$one = select $c, 1, 0\n"
+                      "$y = iadd $w, $one",
+                      source, test));
+      cases.store("$y");
+    }
+  }
+  cases.check();
+}
+
 TEST_CASE("vectors of any size are loaded and stored at any alignment") {
   for (const unsigned bits : {8, 16, 64}) {
     for (unsigned align = bits / 8; align <= 8; align *= 2) {

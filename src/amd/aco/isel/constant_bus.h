@@ -11,8 +11,9 @@ namespace scoria::aco::isel {
 // was room, and takes nothing if not.
 class ConstantBus {
  public:
-  explicit ConstantBus(amd::isa::Opcode opcode)
-      : room_(info(opcode).has(amd::isa::Property::one_scalar) ? 1 : 2) {}
+  explicit ConstantBus(amd::isa::Opcode opcode, bool takes_literal = true)
+      : room_(info(opcode).has(amd::isa::Property::one_scalar) ? 1 : 2),
+        takes_literal_(takes_literal) {}
 
   // `id` is anything that tells registers apart.
   bool take_register(uint32_t id) {
@@ -26,7 +27,7 @@ class ConstantBus {
 
   bool take_constant(uint32_t bits, amd::isa::Type type) {
     if (amd::isa::inline_constant(bits, type) || (has_literal_ && literal_ == bits)) return true;
-    if (has_literal_ || is_full()) return false;
+    if (has_literal_ || !takes_literal_ || is_full()) return false;
     has_literal_ = true;
     literal_ = bits;
     return true;
@@ -36,6 +37,7 @@ class ConstantBus {
 
  private:
   unsigned room_;
+  bool takes_literal_;
   unsigned register_count_ = 0;
   std::array<uint32_t, 2> registers_ = {};
   bool has_literal_ = false;

@@ -8,6 +8,22 @@ namespace scoria::aco::isel {
 using nir::Op;
 using nir::Value;
 
+namespace {
+
+uint8_t modifiers_of(const Step& step, unsigned index) {
+  const isa::OpcodeInfo& opcode = info(step.opcode);
+  const auto flag = [&](uint8_t mask, uint8_t modifier) { return (mask >> index & 1) * modifier; };
+  uint8_t modifiers = flag(step.neg, kNeg) | flag(step.abs, kAbs);
+  if (opcode.has(isa::Property::sdwa)) return modifiers | flag(step.sign_extend, kSignExtend);
+  const isa::SdwaSelect select = step.selects[index];
+  if (select == isa::SdwaSelect::word1) modifiers |= kOpSel;
+  const bool is_word =
+      opcode.has(isa::Property::mixed_precision) && select == isa::SdwaSelect::dword;
+  return opcode.format == isa::Format::vop3p && !is_word ? modifiers | kOpSelHi : modifiers;
+}
+
+}  // namespace
+
 Emitter::Emitter(const nir::Shader& shader, const Facts& facts, std::span<const Step> steps,
                  Program& program)
     : shader_(shader),
@@ -115,41 +131,73 @@ Operand Emitter::vector_unit_operand(Source source, isa::Slot slot, ConstantBus&
 
 void Emitter::emit_alu(const Step& step) {
   if (!step.result && step.scc == scc_) return;
-  const isa::OpcodeInfo& opcode = info(step.opcode);
-  const bool is_vector = isa::is_valu(opcode.format);
-  const unsigned count = slot_count(opcode);
-  std::array<Operand, 3> operands;
-  // The scalar unit has the same limit of one literal. A lane mask is last, and must get its place.
-  ConstantBus bus(step.opcode);
-  for (unsigned index = count; index-- > 0;) {
-    const Source source = step.sources[index];
-    const isa::Slot slot = opcode.operands[index];
-    Operand& next = operands[index];
-    if (is_vector) {
-      next = vector_unit_operand(source, slot, bus);
-      next.modifiers = (step.neg >> index & 1) * kNeg | (step.abs >> index & 1) * kAbs;
-      if (opcode.format == isa::Format::vop3p) next.modifiers |= kOpSelHi;
-      continue;
-    }
-    const RegClass scalar = scalar_class(isa::dwords(slot.type, program_.wave_size));
-    next = operand(source, scalar);
-    if (next.is_constant() ? !bus.take_constant(next.data, slot.type)
-                           : next.file() == File::vector) {
-      next = in_file(source, scalar);
-    }
+  if (isa::is_valu(info(step.opcode).format)) {
+    emit_vector_alu(step);
+  } else {
+    emit_scalar_alu(step);
   }
+}
 
-  const isa::Slot slot = opcode.results[0];
-  Definition result;
-  if (slot.used()) {
-    const File file = slot.file == isa::File::vgpr ? File::vector : File::scalar;
-    result = program_.new_temp(RegClass::words(file, isa::dwords(slot.type, program_.wave_size)));
-    if (step.result) locations_[step.result].operand = result;
+// A lane mask is the last operand, and must get its place on the bus.
+void Emitter::emit_vector_alu(const Step& step) {
+  const isa::OpcodeInfo& opcode = info(step.opcode);
+  const bool is_mixed = opcode.has(isa::Property::mixed_precision);
+  AluFields fields = {.clamp = step.clamp, .omod = step.omod};
+  if (step.selects != kWholeWords && opcode.has(isa::Property::sdwa)) {
+    fields.sdwa = true;
+    fields.selects = {step.selects[0], step.selects[1]};
+  } else if (step.quad_lanes) {
+    fields.dpp = Dpp::zero;
+    fields.dpp_control = *step.quad_lanes;
   }
-  const AluFields fields = {.clamp = step.clamp, .omod = step.omod};
-  builder_.emit(step.opcode, {&result, slot.used()}, {operands.data(), count},
-                is_vector ? Builder::pack(fields) : 0);
+  unsigned count = slot_count(opcode);
+  std::array<Operand, isa::kMaxOperands> operands;
+  // Disassemblers take the literal of v_fma_mix for a half, so it gets none.
+  ConstantBus bus(step.opcode, !fields.sdwa && !is_mixed);
+  for (unsigned index = count; index-- > 0;) {
+    isa::Slot slot = opcode.operands[index];
+    if (is_mixed) slot.type = isa::Type::f32;
+    operands[index] = step.quad_lanes ? in_file(step.sources[index], vector_class(1))
+                                      : vector_unit_operand(step.sources[index], slot, bus);
+    operands[index].modifiers = modifiers_of(step, index);
+  }
+  if (opcode.has(isa::Property::reads_result)) {
+    operands[count++] = step.old_result ? Operand(in_file(step.old_result, File::vector))
+                                        : Operand::undef(vector_class(1));
+  }
+  std::array<Definition, isa::kMaxResults> results = {define_result(step)};
+  const bool has_carry = opcode.results[1].used();
+  if (has_carry) results[1] = program_.new_temp(program_.lane_mask());
+  builder_.emit(step.opcode, {results.data(), 1U + has_carry}, {operands.data(), count},
+                Builder::pack(fields));
+}
+
+void Emitter::emit_scalar_alu(const Step& step) {
+  const isa::OpcodeInfo& opcode = info(step.opcode);
+  const unsigned count = slot_count(opcode);
+  std::array<Operand, 2> operands;
+  ConstantBus bus(step.opcode);  // For its limit of one literal.
+  for (unsigned index = count; index-- > 0;) {
+    const isa::Type type = opcode.operands[index].type;
+    const RegClass scalar = scalar_class(isa::dwords(type, program_.wave_size));
+    Operand& next = operands[index] = operand(step.sources[index], scalar);
+    if (next.is_constant() ? !bus.take_constant(next.data, type) : next.file() == File::vector) {
+      next = in_file(step.sources[index], scalar);
+    }
+  }
+  const bool has_result = opcode.results[0].used();
+  const Definition result = has_result ? define_result(step) : Definition();
+  builder_.emit(step.opcode, {&result, has_result}, {operands.data(), count});
   if (opcode.has(isa::Property::writes_scc)) scc_ = step.scc;
+}
+
+Definition Emitter::define_result(const Step& step) {
+  const isa::Slot slot = info(step.opcode).results[0];
+  const File file = slot.file == isa::File::vgpr ? File::vector : File::scalar;
+  const Temp result =
+      program_.new_temp(RegClass::words(file, isa::dwords(slot.type, program_.wave_size)));
+  if (step.result) locations_[step.result].operand = result;
+  return result;
 }
 
 Temp Emitter::emit_scalar(Opcode opcode, RegClass result, std::initializer_list<Operand> operands) {

@@ -75,6 +75,9 @@ class Emitter final : scoria::isel::PhiOperands {
   void emit_step(const Step& step);
   void emit_other(nir::Value value);
   void emit_alu(const Step& step);
+  void emit_vector_alu(const Step& step);
+  void emit_scalar_alu(const Step& step);
+  Definition define_result(const Step& step);
   Operand vector_unit_operand(Source source, isa::Slot slot, ConstantBus& bus);
   Temp emit_scalar(Opcode opcode, RegClass result, std::initializer_list<Operand> operands);
 

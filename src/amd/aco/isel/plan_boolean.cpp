@@ -255,6 +255,26 @@ Step Planner::match_select(Value value) {
   return {mask_.either, {set, clear}};
 }
 
+// A sum with 1 or 0 takes the condition as its carry.
+std::optional<Step> Planner::match_increment(Value value) {
+  for (const unsigned index : {1, 0}) {
+    const Value term = source(value, index);
+    if (shader_.op(term) != Op::select || constant(source(term, 1)) != 1U ||
+        constant(source(term, 2)) != 0U || facts_[term].home != facts_[value].home) {
+      continue;
+    }
+    const Value condition = source(term, 0);
+    const Value other = source(value, 1 - index);
+    if (!can_absorb(term, Op::select)) continue;
+    if (in_vgpr(value)) return Step{v_add_co_ci_u32, {kZero, other, condition}};
+    const Test test = match_test(condition);
+    if (test.inverted) continue;
+    push(test.step);
+    return Step{s_addc_u32, {other, kZero}};
+  }
+  return std::nullopt;
+}
+
 Step Planner::match_elect() {
   const Value lane = push_temporary({mask_.first_set, {Source::exec()}});
   return {mask_.shift_left, {Source::constant(1), lane}};

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "amd/aco/isel/planner.h"
+#include "compiler/nir/evaluate.h"
 
 namespace scoria::aco::isel {
 
@@ -155,11 +156,18 @@ Step Planner::match_float(Value value) {
       step->clamp = true;
       return *step;
     }
+    case Op::fadd: {
+      Step step = match_float_add(value);
+      if (step.opcode == v_sub_f32) absorb_quad_swizzle(value, step);
+      return step;
+    }
     case Op::fmul:
       if (const std::optional<Step> step = match_output_modifier(value)) return *step;
       return match_float_arithmetic(value);
     case Op::u2f:
       return match_unsigned_to_float(value);
+    case Op::f2f:
+      return size_of(value) == 16 ? match_narrowing(value) : match_conversion(value);
     case Op::pack_halves:
       return match_pack_halves(value);
     case Op::pack_halves_toward_zero:
@@ -198,7 +206,7 @@ std::optional<Step> Planner::match_output_modifier(Value value) {
 Step Planner::match_float_arithmetic(Value value) {
   const Op op = shader_.op(value);
   if (op == Op::fadd) return match_float_add(value);
-  if ((op == Op::fmin || op == Op::fmax) && size_of(value) == 32) {
+  if ((op == Op::fmin || op == Op::fmax) && size_of(value) != 64) {
     if (const std::optional<Step> step = match_float_min_max(value)) return with_modifiers(*step);
   }
   return with_modifiers(direct(sized(op, value), value));
@@ -209,15 +217,18 @@ std::optional<Step> Planner::match_float_min_max(Value value) {
   const bool is_min = op == Op::fmin;
   const Value inner = source(value, 0);
   if (shader_[value].exact || shader_[inner].exact || shader_[source(value, 1)].exact) return {};
-  if (std::optional<Step> step = fuse(value, op, is_min ? v_min3_f32 : v_max3_f32)) return step;
+  const unsigned bits = size_of(value);
+  const BySize of_three = is_min ? BySize{v_min3_f16, v_min3_f32} : BySize{v_max3_f16, v_max3_f32};
+  if (std::optional<Step> step = fuse(value, op, of_three[bits])) return step;
   const std::optional<uint32_t> outer_limit = constant(source(value, 1));
   if (!outer_limit) return std::nullopt;
   if (!can_absorb(inner, is_min ? Op::fmax : Op::fmin)) return std::nullopt;
   const std::optional<uint32_t> inner_limit = constant(source(inner, 1));
   if (!inner_limit) return std::nullopt;
-  const auto low = std::bit_cast<float>(is_min ? *inner_limit : *outer_limit);
-  const auto high = std::bit_cast<float>(is_min ? *outer_limit : *inner_limit);
-  const Step step = {v_med3_f32, {source(inner, 0), source(inner, 1), source(value, 1)}};
+  const double low = nir::to_float(is_min ? *inner_limit : *outer_limit, bits);
+  const double high = nir::to_float(is_min ? *outer_limit : *inner_limit, bits);
+  const Step step = {BySize{v_med3_f16, v_med3_f32}[bits],
+                     {source(inner, 0), source(inner, 1), source(value, 1)}};
   return low <= high && fits_constant_bus(step) ? std::optional(step) : std::nullopt;
 }
 
@@ -244,6 +255,20 @@ Step Planner::match_float_add(Value value) {
   return step;
 }
 
+// The difference of a derivative reads one of its two lanes itself, if the same lanes are active.
+void Planner::absorb_quad_swizzle(Value value, Step& step) {
+  constexpr uint32_t kFarthest = 4;
+  const Value swizzled = step.sources[0].value();
+  if (value - swizzled > kFarthest || !in_vgpr(step.sources[1].value())) return;
+  if (shader_.op(swizzled) != Op::quad_swizzle || !in_vgpr(source(swizzled, 0))) return;
+  for (const Value between : values_between(swizzled, value)) {
+    if (info(shader_.op(between)).writes) return;
+  }
+  if (!can_absorb(swizzled, Op::quad_swizzle)) return;
+  step.sources[0] = source(swizzled, 0);
+  step.quad_lanes = static_cast<uint8_t>(shader_[swizzled].immediate());
+}
+
 Step Planner::match_sign_change(Value value) {
   const bool vector = in_vgpr(value);
   const uint32_t sign = 1U << (size_of(value) - 1);
@@ -266,26 +291,33 @@ Step Planner::match_sign_change(Value value) {
 Step Planner::match_unsigned_to_float(Value value) {
   constexpr std::array kFromByte = {v_cvt_f32_ubyte0, v_cvt_f32_ubyte1, v_cvt_f32_ubyte2,
                                     v_cvt_f32_ubyte3};
-  const Value integer = source(value, 0);
-  const Op op = shader_.op(integer);
-  std::optional<uint32_t> offset;
-  if (op == Op::iand && constant(source(integer, 1)) == UINT8_MAX) offset = 0;
-  if (op == Op::ushr && constant(source(integer, 1)) == 24U) offset = 24;
-  if (op == Op::ubfe && constant(source(integer, 2)) == 8U) offset = constant(source(integer, 1));
-  if (size_of(value) == 32 && offset && *offset % 8 == 0 && *offset < 32 &&
-      can_absorb(integer, op)) {
-    return {kFromByte[*offset / 8], {source(integer, 0)}};
+  const BitField field = field_of(source(value, 0));
+  const bool is_byte = field.width == 8 && field.offset % 8 == 0 && !field.is_signed;
+  if (size_of(value) == 32 && is_byte && gate_.allow()) {
+    return {kFromByte[field.offset / 8], {field.word}};
+  }
+  return match_conversion(value);
+}
+
+// From 32 to 16 bits. A float holds any 16-bit integer, so that is rounded only once either way.
+Step Planner::match_narrowing(Value value) {
+  const Value real = source(value, 0);
+  if (std::optional<Step> step = narrow_arithmetic(real, shader_[value].exact)) return *step;
+  if (can_absorb(real, Op::u2f) || can_absorb(real, Op::i2f)) {
+    const Value integer = source(real, 0);
+    const BitField field = field_of(integer);
+    if (facts_.max(integer) <= UINT16_MAX) return {v_cvt_f16_u16, {integer}};
+    if (shader_.op(real) == Op::i2f && field.is_signed && field.width <= 16) {
+      return {v_cvt_f16_i16, {integer}};
+    }
   }
   return match_conversion(value);
 }
 
 // v_cvt_pkrtz would do it alone, but rounds towards zero.
 Step Planner::match_pack_halves(Value value) {
-  Step step = {v_pack_b32_f16};
-  for (unsigned index = 0; index < 2; ++index) {
-    step.sources[index] = push_temporary(with_modifiers({v_cvt_f16_f32, {source(value, index)}}));
-  }
-  return step;
+  const Value low = push_temporary(with_modifiers({v_cvt_f16_f32, {source(value, 0)}}));
+  return narrow_into_upper_half(source(value, 1), shader_[value].exact, low);
 }
 
 }  // namespace scoria::aco::isel

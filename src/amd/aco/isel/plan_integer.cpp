@@ -10,7 +10,6 @@ using enum isa::Opcode;
 
 namespace {
 
-constexpr unsigned kScalarFieldWidthShift = 16;  // s_bfe has offset and width in one operand.
 constexpr uint32_t kShiftMask = 31;
 
 struct Units {
@@ -101,10 +100,6 @@ constexpr Extremum extremum(Op op) {
   }
 }
 
-constexpr Source scalar_field(uint32_t offset, uint32_t width) {
-  return Source::constant((offset & kShiftMask) | (width & kShiftMask) << kScalarFieldWidthShift);
-}
-
 }  // namespace
 
 Step Planner::match_vector_integer(Value value) {
@@ -156,6 +151,7 @@ bool Planner::has_24_bit_sources(Value value) const {
 }
 
 Step Planner::match_vector_add(Value value) {
+  if (const std::optional<Step> step = match_increment(value)) return *step;
   if (const std::optional<Step> step = fuse(value, Op::ishl, v_lshl_add_u32)) return *step;
   for (unsigned index = 0; index < 2; ++index) {
     const Value product = source(value, index);
@@ -198,7 +194,8 @@ Step Planner::match_vector_logic(Value value) {
   } else if (op == Op::ixor) {
     step = fuse(value, Op::ixor, v_xor3_b32);
   } else {
-    step = fuse(value, Op::ishl, v_lshl_or_b32);
+    step = match_packing(value);
+    if (!step) step = fuse(value, Op::ishl, v_lshl_or_b32);
     if (!step) step = fuse(value, Op::iand, v_and_or_b32);
     if (!step) step = fuse(value, Op::ior, v_or3_b32);
   }
@@ -316,6 +313,7 @@ Step Planner::match_scalar_integer(Value value) {
 Step Planner::match_scalar_add(Value value) {
   constexpr std::array kShiftAndAdd = {s_lshl1_add_u32, s_lshl2_add_u32, s_lshl3_add_u32,
                                        s_lshl4_add_u32};
+  if (const std::optional<Step> step = match_increment(value)) return *step;
   for (unsigned index = 0; index < 2; ++index) {
     const Value shifted = source(value, index);
     if (!can_absorb_in_sum(shifted, Op::ishl)) continue;

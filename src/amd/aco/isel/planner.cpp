@@ -57,6 +57,8 @@ void Planner::plan(Value value) {
     define(value, match_select(value));
   } else if (op.is(nir::kTraitFloating)) {
     define(value, match_float(value));
+  } else if (const std::optional<Step> field = match_field(value)) {
+    define(value, *field);
   } else if (op.is(nir::kTraitAlu)) {
     define(value, in_vgpr(value) ? match_vector_integer(value) : match_scalar_integer(value));
   } else if (op.immediate == nir::Immediate::access) {
@@ -90,11 +92,13 @@ void Planner::push(const Step& step) {
   for (const Source& used : step.sources) {
     if (used.is_value()) facts_[used.value()].needed = true;
   }
+  facts_[step.old_result].needed = true;
   steps_.push_back(step);
 }
 
 void Planner::define(Value value, Step step) {
   step.result = value;
+  select_parts(step);
   push(step);
 }
 

@@ -18,6 +18,14 @@ using isa::Opcode;
 using nir::Op;
 using nir::Value;
 
+// Some bits of a value of at most 32 bits, extended with zeros or with their sign.
+struct BitField {
+  Value word = nir::kNoValue;
+  unsigned offset = 0;
+  unsigned width = 0;
+  bool is_signed = false;
+};
+
 class Planner {
  public:
   Planner(const nir::Shader& shader, Facts& facts, nir::RewriteGate& gate, unsigned wave_size);
@@ -53,6 +61,13 @@ class Planner {
     bool wraps_with_sgpr = false;
   };
 
+  // A word as bytes of another one, each named as v_perm_b32 would.
+  struct PlacedBytes {
+    Value word;
+    bool is_picked;  // It takes more than a shift.
+    std::array<uint8_t, 4> bytes = {};
+  };
+
   // planner.cpp
   void plan(Value value);
   void push(const Step& step);
@@ -60,6 +75,7 @@ class Planner {
   Value push_temporary(const Step& step);
   Value source(Value value, unsigned index) const { return shader_.source(value, index); }
   unsigned size_of(Value value) const { return shader_.type(value).bits(); }
+  bool is_of_shader(Source used) const { return used.is_value() && used.value() < shader_.size(); }
   bool is_left_to_emission(Value value) const;
   void leave_to_emission(Value value);
   Step direct(Opcode opcode, Value value) const;
@@ -87,6 +103,20 @@ class Planner {
   Step match_lane_id();
   bool has_24_bit_sources(Value value) const;
 
+  // plan_fields.cpp
+  std::optional<BitField> picked_bits(Value value) const;
+  BitField field_of(Value value) const;
+  bool is_in_place(Value value, BitField field) const;
+  std::optional<BitField> upper_half(Value value);
+  std::optional<Step> match_field(Value value);
+  bool can_spare_literal(const Step& step) const;
+  void select_parts(Step& step);
+  bool widen_halves(Step& mixed);
+  std::optional<Step> narrow_arithmetic(Value real, bool exact);
+  Step narrow_into_upper_half(Value real, bool exact, Value lower);
+  PlacedBytes placed_bytes(Value value) const;
+  std::optional<Step> match_packing(Value value);
+
   // plan_float.cpp
   Step match_float(Value value);
   Step match_float_arithmetic(Value value);
@@ -95,6 +125,8 @@ class Planner {
   Step match_conversion(Value value);
   Step match_sign_change(Value value);
   Step match_unsigned_to_float(Value value);
+  Step match_narrowing(Value value);
+  void absorb_quad_swizzle(Value value, Step& step);
   Step match_pack_halves(Value value);
   std::optional<Step> match_output_modifier(Value value);
   std::optional<Step> absorb_arithmetic(Value value);
@@ -110,6 +142,7 @@ class Planner {
   std::optional<Step> match_logic_with_comparison(Value value);
   Step match_select(Value value);
   Step select_by_scc(Value condition, Source if_true, Source if_false, Opcode opcode);
+  std::optional<Step> match_increment(Value value);
   Step match_elect();
   Stripped strip_not(Value value);
   Source mask_source(Value condition);

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 
 #include "amd/hw/isa/instruction.h"
 #include "compiler/isel/memory_access.h"
@@ -39,6 +40,8 @@ class Source {
 
 constexpr Source kZero = Source::constant(0);
 constexpr Source kAllOnes = Source::constant(UINT32_MAX);
+constexpr std::array kWholeWords = {isa::SdwaSelect::dword, isa::SdwaSelect::dword,
+                                    isa::SdwaSelect::dword};
 
 // The sources may be in any register file and break any limit: emission copies those that do.
 struct Step {
@@ -58,7 +61,17 @@ struct Step {
   isa::OutputModifier omod = isa::OutputModifier::none;
   bool clamp = false;
   uint16_t partner_offset = 0;
+  // The part of each source's register that is read. To v_fma_mix, a part is a half to widen.
+  std::array<isa::SdwaSelect, 3> selects = kWholeWords;
+  uint8_t sign_extend = 0;
+  std::optional<uint8_t> quad_lanes;      // The first source is read through this quad_swizzle.
+  nir::Value old_result = nir::kNoValue;  // Of an instruction that writes a part of its register.
 };
+
+// s_bfe has offset and width in one operand.
+constexpr Source scalar_field(uint32_t offset, uint32_t width) {
+  return Source::constant(offset % 32 | width % 32 << 16);
+}
 
 // The opcodes that work on one or two SGPRs, as lane masks need them.
 struct BitwiseOpcodes {
