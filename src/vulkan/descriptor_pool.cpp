@@ -40,12 +40,12 @@ VkResult DescriptorPool::init(const VkDescriptorPoolCreateInfo& info) {
     const DescriptorKind kind = descriptor_kind(part.type);
     if (is_dynamic(kind)) continue;
     const bool in_bytes = kind == DescriptorKind::inline_uniform_block;
-    size += uint64_t{part.descriptorCount} * (in_bytes ? 1 : descriptor_size(hardware, part.type));
+    size += uint64_t{part.descriptorCount} * (in_bytes ? 1 : hardware.descriptor_size(part.type));
   }
   if (const auto* blocks = find_chained<VkDescriptorPoolInlineUniformBlockCreateInfo>(
           info.pNext, VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_INLINE_UNIFORM_BLOCK_CREATE_INFO)) {
     size += uint64_t{blocks->maxInlineUniformBlockBindings} *
-            (descriptor_size(hardware, VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK) +
+            (hardware.descriptor_size(VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK) +
              device().description().buffer_alignment);
   }
   if (size != 0) SCORIA_TRY(device().command_memory().allocate(size, memory_));

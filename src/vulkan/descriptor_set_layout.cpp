@@ -43,53 +43,8 @@ int64_t spare_descriptors(const Device& device, const VkDescriptorSetLayoutCreat
 
 }  // namespace
 
-DescriptorKind descriptor_kind(VkDescriptorType type) {
-  switch (type) {
-    case VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER:
-      return DescriptorKind::uniform_buffer;
-    case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER:
-      return DescriptorKind::storage_buffer;
-    case VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC:
-      return DescriptorKind::dynamic_uniform_buffer;
-    case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC:
-      return DescriptorKind::dynamic_storage_buffer;
-    case VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE:
-      return DescriptorKind::sampled_image;
-    case VK_DESCRIPTOR_TYPE_STORAGE_IMAGE:
-      return DescriptorKind::storage_image;
-    case VK_DESCRIPTOR_TYPE_SAMPLER:
-      return DescriptorKind::sampler;
-    case VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER:
-      return DescriptorKind::combined_image_sampler;
-    case VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER:
-      return DescriptorKind::uniform_texel_buffer;
-    case VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER:
-      return DescriptorKind::storage_texel_buffer;
-    case VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT:
-      return DescriptorKind::input_attachment;
-    case VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK:
-      return DescriptorKind::inline_uniform_block;
-    default:
-      return DescriptorKind::other;
-  }
-}
-
-uint32_t descriptor_size(const Hardware& hardware, VkDescriptorType type) {
-  switch (descriptor_kind(type)) {
-    case DescriptorKind::combined_image_sampler:
-      return hardware.descriptor_size(VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE) +
-             hardware.descriptor_size(VK_DESCRIPTOR_TYPE_SAMPLER);
-    case DescriptorKind::input_attachment:
-      return hardware.descriptor_size(VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE);
-    case DescriptorKind::inline_uniform_block:
-    case DescriptorKind::other:
-      return hardware.descriptor_size(VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER);
-    default:
-      return hardware.descriptor_size(type);
-  }
-}
-
 VkResult DescriptorSetLayout::init(const VkDescriptorSetLayoutCreateInfo& info) {
+  placer_ = SetPlacer(device().description().buffer_alignment);
   if (spare_descriptors(device(), info) < 0) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
   const VkDescriptorSetLayoutBinding* variable = find_variable(info);
   has_variable_count_ = variable && variable->descriptorCount != 0;
@@ -107,39 +62,24 @@ VkResult DescriptorSetLayout::init(const VkDescriptorSetLayoutCreateInfo& info) 
 
 VkResult DescriptorSetLayout::place(const VkDescriptorSetLayoutBinding& info) {
   const Hardware& hardware = device().hardware();
-  SetBinding binding{{.binding = info.binding,
-                      .kind = descriptor_kind(info.descriptorType),
-                      .count = info.descriptorCount}};
-  if (is_dynamic(binding.kind)) {
-    binding.stride = 1;
-    binding.offset = std::exchange(dynamic_buffer_count_, dynamic_buffer_count_ + binding.count);
-    return bindings_.push_back(binding);
-  }
-  binding.stride = descriptor_size(hardware, info.descriptorType);
-  binding.offset = size_ + (is_inline(info) ? binding.stride : 0);
-  size_ = end_of(binding, binding.count);
-
+  SetBinding binding{placer_.place(info.binding, descriptor_kind(info.descriptorType),
+                                   info.descriptorCount,
+                                   hardware.descriptor_size(info.descriptorType))};
   binding.has_immutable_samplers = (binding.kind == DescriptorKind::sampler ||
                                     binding.kind == DescriptorKind::combined_image_sampler) &&
                                    info.pImmutableSamplers;
   const uint32_t sampler_size = hardware.descriptor_size(VK_DESCRIPTOR_TYPE_SAMPLER);
   for (uint32_t i = 0; binding.has_immutable_samplers && i < binding.count; ++i) {
-    SCORIA_TRY(samplers_.push_back({end_of(binding, i + 1) - sampler_size,
+    SCORIA_TRY(samplers_.push_back({placer_.end_of(binding, i + 1) - sampler_size,
                                     Sampler::from(info.pImmutableSamplers[i])->descriptor()}));
   }
   return bindings_.push_back(binding);
 }
 
-uint32_t DescriptorSetLayout::end_of(const BindingLayout& binding, uint32_t count) const {
-  return binding.offset + (binding.kind == DescriptorKind::inline_uniform_block
-                               ? align_up(count, device().description().buffer_alignment)
-                               : count * binding.stride);
-}
-
 uint32_t DescriptorSetLayout::size(uint32_t variable_count) const {
-  if (!has_variable_count_) return size_;
+  if (!has_variable_count_) return placer_.size();
   const SetBinding& last = bindings().back();
-  return end_of(last, std::min(variable_count, last.count));
+  return placer_.end_of(last, std::min(variable_count, last.count));
 }
 
 VkResult api::CreateDescriptorSetLayout(VkDevice device,

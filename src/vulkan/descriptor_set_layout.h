@@ -2,21 +2,11 @@
 
 #include <span>
 
-#include "compiler/request.h"
 #include "vulkan/object.h"
+#include "vulkan/set_placement.h"
 #include "vulkan/views.h"
 
 namespace scoria::vk {
-
-DescriptorKind descriptor_kind(VkDescriptorType type);
-// The bytes in a set of any descriptor but a dynamic one. For an inline uniform block, those of the
-// descriptor before it.
-uint32_t descriptor_size(const Hardware& hardware, VkDescriptorType type);
-
-constexpr bool is_dynamic(DescriptorKind kind) {
-  return kind == DescriptorKind::dynamic_uniform_buffer ||
-         kind == DescriptorKind::dynamic_storage_buffer;
-}
 
 struct SetBinding : BindingLayout {
   bool has_immutable_samplers = false;
@@ -41,16 +31,14 @@ class DescriptorSetLayout : public DeviceObject<DescriptorSetLayout, VkDescripto
   uint32_t size(uint32_t variable_count) const;
   bool has_variable_count() const { return has_variable_count_; }
   bool is_pushed() const { return is_pushed_; }
-  uint32_t dynamic_buffer_count() const { return dynamic_buffer_count_; }
+  uint32_t dynamic_buffer_count() const { return placer_.dynamic_buffer_count(); }
 
  private:
   VkResult place(const VkDescriptorSetLayoutBinding& info);
-  uint32_t end_of(const BindingLayout& binding, uint32_t count) const;
 
   HostVec<SetBinding> bindings_{allocator()};
   HostVec<ImmutableSampler> samplers_{allocator()};
-  uint32_t size_ = 0;
-  uint32_t dynamic_buffer_count_ = 0;
+  SetPlacer placer_{1};
   bool has_variable_count_ = false;
   bool is_pushed_ = false;
 };

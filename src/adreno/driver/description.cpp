@@ -4,13 +4,14 @@
 
 #include <algorithm>
 
+#include "adreno/driver/descriptor_sizes.h"
 #include "adreno/driver/graphics_ops.h"
 #include "adreno/driver/shader_features.h"
 
 namespace scoria::adreno {
 namespace {
 
-constexpr uint32_t kUniformBufferAlignment = 64;
+constexpr uint32_t kUniformBufferAlignment = kDescriptorSizes.buffer_alignment;
 constexpr float kClockHertz = 19.2e6;
 
 // The GPU shares the host's memory, of which the heap leaves the host half.

@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "adreno/driver/description.h"
+#include "adreno/driver/descriptor_sizes.h"
 #include "adreno/driver/encoder.h"
 #include "adreno/driver/formats.h"
 #include "adreno/driver/images.h"
@@ -40,7 +41,7 @@ class Hardware final : public vk::Hardware {
   }
 
   uint32_t descriptor_size(VkDescriptorType type) const override {
-    return type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER ? sizeof(BufferSlots) : kDescriptorBytes;
+    return kDescriptorSizes.of(vk::descriptor_kind(type));
   }
 
   void write_buffer_descriptor(VkDescriptorType type, vk::BufferRange range,

@@ -1,5 +1,6 @@
 #include "amd/driver/description.h"
 
+#include "amd/driver/descriptor_sizes.h"
 #include "amd/hw/pm4/pm4.h"
 #include "util/debug_options.h"
 
@@ -9,7 +10,7 @@ namespace {
 using enum vk::Extension;
 
 constexpr uint32_t kMaxWorkgroupInvocations = 1024;
-constexpr uint32_t kBufferAlignment = 16;
+constexpr uint32_t kBufferAlignment = kDescriptorSizes.buffer_alignment;
 constexpr float kNanosecondsPerMillisecond = 1e6;
 
 VkPhysicalDeviceMemoryProperties describe_memory(const DeviceInfo& info) {

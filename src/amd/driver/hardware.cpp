@@ -1,6 +1,7 @@
 #include <cstring>
 
 #include "amd/driver/description.h"
+#include "amd/driver/descriptor_sizes.h"
 #include "amd/driver/encoder.h"
 #include "amd/driver/formats.h"
 #include "amd/driver/images.h"
@@ -45,10 +46,7 @@ class Hardware final : public vk::Hardware {
   void describe(vk::Description& description) const override { amd::describe(info_, description); }
 
   uint32_t descriptor_size(VkDescriptorType type) const override {
-    if (type == VK_DESCRIPTOR_TYPE_SAMPLER) return kSamplerDescriptorBytes;
-    const bool is_image =
-        type == VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE || type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
-    return is_image ? kImageDescriptorBytes : kBufferDescriptorBytes;
+    return kDescriptorSizes.of(vk::descriptor_kind(type));
   }
 
   void write_buffer_descriptor(VkDescriptorType /*type*/, vk::BufferRange range,

@@ -1,12 +1,12 @@
 #include "vulkan/meta/launch.h"
 
-#include "vulkan/descriptor_set_layout.h"
 #include "vulkan/device.h"
+#include "vulkan/set_placement.h"
 
 namespace scoria::vk::meta {
 
 std::byte* Arguments::add(VkDescriptorType type) {
-  const uint32_t size = descriptor_size(commands_.device().hardware(), type);
+  const uint32_t size = commands_.device().hardware().descriptor_size(type);
   bindings_[binding_count_] = {binding_count_, descriptor_kind(type), 1, size_, size};
   ++binding_count_;
   return &descriptors_[std::exchange(size_, size_ + size)];
