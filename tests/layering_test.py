@@ -6,6 +6,7 @@ import unittest
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[1] / "src"
+FOLDERS = "|".join(path.name for path in SOURCE.iterdir() if path.is_dir())
 VENDOR = "(amd|adreno)/"
 BACK_END = "(amd/aco|adreno/ir3)/"
 DRIVER = f"vulkan/|icd/|{VENDOR}(driver|winsys|gfx[0-9_]+|a[0-9]xx)/"
@@ -21,6 +22,9 @@ RULES = {
     "hw/ holds facts alone": (f"{VENDOR}hw/", f"compiler/|vulkan/|sim/|{VENDOR}(?!hw/)"),
     "AMD code knows no Adreno": ("(sim/)?amd/", "(sim/)?adreno/"),
     "Adreno code knows no AMD": ("(sim/)?adreno/", "(sim/)?amd/"),
+    "captures know no vendor": ("capture/", f"{VENDOR}|capi/"),
+    "the driver needs no JSON or deflate": (DRIVER, "capi/|capture/fossilize|rapidjson/|zlib"),
+    "scoriac sees only the C API": ("tools/scoriac/", f"(?!tools/scoriac/)({FOLDERS})/"),
     "util/ stands alone": ("util/", f"compiler/|drm/|sim/|{DRIVER}|{VENDOR}"),
 }
 

@@ -6,8 +6,10 @@
 #include "vulkan/api.h"
 #include "vulkan/device.h"
 #include "vulkan/pipeline_cache.h"
+#include "vulkan/pipeline_capture.h"
 #include "vulkan/pipeline_layout.h"
 #include "vulkan/pipeline_state.h"
+#include "vulkan/render_pass.h"
 #include "vulkan/shader_module.h"
 
 namespace scoria::vk {
@@ -82,6 +84,19 @@ class StageReader {
   size_t count_ = 0;
 };
 
+// Returns the view mask.
+uint32_t read_formats(const VkGraphicsPipelineCreateInfo& info, TargetFormats& formats) {
+  if (const RenderPass* pass = RenderPass::from(info.renderPass)) {
+    formats = pass->formats(info.subpass);
+    return pass->subpasses()[info.subpass].view_mask;
+  }
+  const auto* rendering = find_chained<VkPipelineRenderingCreateInfo>(
+      info.pNext, VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO);
+  if (!rendering) return 0;
+  formats = formats_of(*rendering);
+  return rendering->viewMask;
+}
+
 // `pipeline` is null if it could not be created.
 void give_feedback(const void* chain, const Pipeline* pipeline, uint64_t nanoseconds) {
   const auto* out = find_chained<VkPipelineCreationFeedbackCreateInfo>(
@@ -125,11 +140,10 @@ VkResult Pipeline::init(const VkComputePipelineCreateInfo& info, PipelineCache* 
   SCORIA_TRY(stages.add(Stage::compute, info.stage));
   ProgramSource source = stages.source(info.layout, info.flags, cache);
   source.key.dispatch_base = (info.flags & VK_PIPELINE_CREATE_DISPATCH_BASE_BIT) != 0;
-  if (const auto* required = find_chained<VkPipelineShaderStageRequiredSubgroupSizeCreateInfo>(
-          info.stage.pNext,
-          VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO)) {
-    source.key.subgroup_size = required->requiredSubgroupSize;
-  }
+  const auto* required = find_chained<VkPipelineShaderStageRequiredSubgroupSizeCreateInfo>(
+      info.stage.pNext, VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO);
+  if (required) source.key.subgroup_size = required->requiredSubgroupSize;
+  capture_compute(source.stages, source.key, required != nullptr);
   return program_.init(source);
 }
 
@@ -145,13 +159,16 @@ VkResult Pipeline::init(const VkGraphicsPipelineCreateInfo& info, PipelineCache*
   }
   if (!vertex) return stages.refuse("the pipeline has no vertex stage");
 
-  const PipelineState fixed(info);
+  TargetFormats formats;
+  const uint32_t view_mask = read_formats(info, formats);
+  const PipelineState fixed(info, formats, view_mask);
   static_state_ = allocator().make<StaticState>(fixed.state);
   if (!static_state_) return VK_ERROR_OUT_OF_HOST_MEMORY;
   SCORIA_TRY(stages.add(Stage::vertex, *vertex));
   if (fragment && fixed.rasterizes) SCORIA_TRY(stages.add(Stage::fragment, *fragment));
   ProgramSource source = stages.source(info.layout, info.flags, cache);
   source.key.graphics = fixed.key;
+  capture_graphics(source.stages, source.key, info, fixed);
   return program_.init(source);
 }
 

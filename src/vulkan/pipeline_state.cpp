@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "vulkan/render_pass.h"
 #include "vulkan/structs.h"
 
 namespace scoria::vk {
@@ -37,19 +36,6 @@ bool reads_second_color(const VkPipelineColorBlendAttachmentState& target) {
 std::span<const VkDynamicState> dynamic_states(const VkPipelineDynamicStateCreateInfo* info) {
   if (!info) return {};
   return {info->pDynamicStates, info->dynamicStateCount};
-}
-
-// Returns the view mask.
-uint32_t read_formats(const VkGraphicsPipelineCreateInfo& info, TargetFormats& formats) {
-  if (const RenderPass* pass = RenderPass::from(info.renderPass)) {
-    formats = pass->formats(info.subpass);
-    return pass->subpasses()[info.subpass].view_mask;
-  }
-  const auto* rendering = find_chained<VkPipelineRenderingCreateInfo>(
-      info.pNext, VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO);
-  if (!rendering) return 0;
-  formats = formats_of(*rendering);
-  return rendering->viewMask;
 }
 
 void read_vertex_input(const VkPipelineVertexInputStateCreateInfo& info, GraphicsState& state) {
@@ -188,10 +174,11 @@ GraphicsKey key_for(const GraphicsState& state) {
 }
 
 // A pointer to state that cannot matter may be anything.
-PipelineState::PipelineState(const VkGraphicsPipelineCreateInfo& info)
+PipelineState::PipelineState(const VkGraphicsPipelineCreateInfo& info, const TargetFormats& formats,
+                             uint32_t view_mask)
     : state(dynamic_states(info.pDynamicState)) {
   GraphicsState& values = state.values();
-  const uint32_t view_mask = read_formats(info, values.formats);
+  values.formats = formats;
   if (info.pVertexInputState) read_vertex_input(*info.pVertexInputState, values);
   if (const auto* assembly = info.pInputAssemblyState) {
     values.input_assembly = {assembly->topology, assembly->primitiveRestartEnable != VK_FALSE};

@@ -1,4 +1,4 @@
-// Reads the fixed-function state of a graphics pipeline.
+// Reads the fixed-function state of a graphics pipeline, for the driver and for offline compiles.
 #pragma once
 
 #include "vulkan/static_state.h"
@@ -6,7 +6,9 @@
 namespace scoria::vk {
 
 struct PipelineState {
-  explicit PipelineState(const VkGraphicsPipelineCreateInfo& info);
+  // It follows no handle, so the caller says what the render pass or the chain holds.
+  PipelineState(const VkGraphicsPipelineCreateInfo& info, const TargetFormats& formats,
+                uint32_t view_mask);
 
   StaticState state;
   GraphicsKey key;

@@ -13,6 +13,7 @@ class StaticState {
 
   bool is_dynamic(VkDynamicState state) const;
   GraphicsState& values() { return values_; }
+  const GraphicsState& values() const { return values_; }
   // Copies the parts that are not dynamic, and notes the groups that this changes.
   void apply(GraphicsState& state) const;
 

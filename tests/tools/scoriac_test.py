@@ -1,13 +1,12 @@
-"""Runs scoriac as a user would. Takes its path and that of glslangValidator."""
+"""Runs scoriac on SPIR-V as a user would. Takes its path and that of glslangValidator."""
 
 import os
 import subprocess
 import sys
-import tempfile
-import unittest
-from pathlib import Path
 
-SCORIAC, GLSLANG = map(os.path.abspath, sys.argv[1:3])
+from running import FIXTURE, ScoriacCase, main
+
+GLSLANG = os.path.abspath(sys.argv[2])
 
 SOURCE = """#version 450
 layout(local_size_x = 64) in;
@@ -36,27 +35,17 @@ void main() { color = texture(picture, place); }
 }
 
 
-class ScoriacTest(unittest.TestCase):
+class ScoriacTest(ScoriacCase):
     def setUp(self):
-        directory = tempfile.TemporaryDirectory()
-        self.addCleanup(directory.cleanup)
-        self.folder = Path(directory.name)
-        (self.folder / "a.comp").write_text(SOURCE)
-        command = [GLSLANG, "--quiet", "-V", "a.comp", "-o", "a.spv"]
-        subprocess.run(command, cwd=self.folder, check=True)
-        self.module = (self.folder / "a.spv").read_bytes()
+        super().setUp()
+        self.module = self.glslang("comp", SOURCE, "a.spv")
 
-    def scoriac(self, *arguments, status=0, stdin=b"", target="gfx1030", **variables):
-        environment = {k: v for k, v in os.environ.items() if not k.startswith("SCORIA_")}
-        result = subprocess.run(
-            [SCORIAC, "--target", target, *arguments],
-            cwd=self.folder,
-            env=environment | variables,
-            input=stdin,
-            capture_output=True,
-        )
-        self.assertEqual(result.returncode, status, result.stderr)
-        return result
+    def glslang(self, stage, source, output):
+        path = self.folder / output
+        path.parent.mkdir(parents=True, exist_ok=True)
+        command = [GLSLANG, "--quiet", "-V", "--stdin", "-S", stage, "-o", path]
+        subprocess.run(command, input=source.encode(), check=True)
+        return path.read_bytes()
 
     def test_each_kind_of_text(self):
         marks = {
@@ -104,7 +93,8 @@ class ScoriacTest(unittest.TestCase):
         (self.folder / "empty.spv").write_bytes(b"")
         (self.folder / "cut.spv").write_bytes(self.module[:-8])
         (self.folder / "text.spv").write_bytes(b"#version 450" * 4)
-        for name in ("missing.spv", "empty.spv", "cut.spv", "text.spv", "."):
+        (self.folder / "nothing").mkdir()
+        for name in ("missing.spv", "empty.spv", "cut.spv", "text.spv", "nothing"):
             error = self.scoriac(name, status=1).stderr.decode()
             self.assertRegex(error, f"^{name}: .+\n$")
 
@@ -124,9 +114,7 @@ class ScoriacTest(unittest.TestCase):
 
     def test_a_fragment_shader_is_linked_with_the_vertex_shader_before_it(self):
         for stage, source in PAIR.items():
-            (self.folder / f"a.{stage}").write_text(source)
-            command = [GLSLANG, "--quiet", "-V", f"a.{stage}", "-o", stage]
-            subprocess.run(command, cwd=self.folder, check=True)
+            self.glslang(stage, source, stage)
         text = self.scoriac("vert", "frag", "a.spv").stdout
         self.assertRegex(text, rb"(?s)^; vert\n.*pos0.*; frag\n.*image_sample.*; a.spv\n")
         self.assertIn(b"param0", text)
@@ -134,6 +122,44 @@ class ScoriacTest(unittest.TestCase):
         code = self.scoriac("--emit", "bin", "vert", "frag").stdout
         self.assertGreaterEqual(code.count(bytes.fromhex("000081bf")), 2)  # s_endpgm
         self.assertRegex(self.scoriac("frag", "vert", status=1).stderr, b"^frag: .*vertex shader")
+
+    def test_a_folder_pairs_stages_by_name_and_passes_over_other_files(self):
+        vertex, fragment = (self.glslang(stage, PAIR[stage], stage) for stage in PAIR)
+        files = {
+            "a.vert.spv": vertex,
+            "deep/b.frag.spv": fragment,
+            "deep/b.vert.spv": vertex,
+            "deep/Invert_PS.SPV": fragment,
+            "deep/Invert_VS.SPV": vertex,
+            "deep/c.capture": FIXTURE.read_bytes(),
+            "lone.frag.spv": fragment,
+            "notes.txt": b"text",
+            "z.spv": self.module,
+        }
+        for name, contents in files.items():
+            self.write(f"in/{name}", contents)
+        result = self.scoriac("--emit", "stats", "-j", "4", "--progress", "in", status=1)
+        self.assertEqual(
+            [line[5:] for line in result.stdout.decode().split("\n") if line.startswith("; in/")],
+            ["a.vert.spv", "deep/Invert_VS.SPV", "deep/Invert_PS.SPV"]
+            + ["deep/b.vert.spv", "deep/b.frag.spv"]
+            + ["deep/c.capture#1", "deep/c.capture#2 vs", "deep/c.capture#2 fs", "z.spv"],
+        )
+        self.assertRegex(
+            result.stderr, b"(?s)^1 of 7 .*7 of 7 pipelines\nin/lone.frag.spv: .*vertex"
+        )
+        serial = self.scoriac("--emit", "stats", "-j", "1", "in", status=1)
+        self.assertEqual(serial.stdout, result.stdout)
+        self.assertNotIn(b"pipelines", serial.stderr)
+
+    def test_the_capture_of_a_module_has_the_derived_layout_and_the_options(self):
+        options = ("--spec", "1=7", "--no-robustness")
+        capture = self.scoriac("--emit", "capture", *options, "a.spv").stdout
+        self.assertIn(b"descriptor set=3 binding=7 type=uniform_buffer count=3\n", capture)
+        self.assertEqual(
+            self.scoriac("--emit", "bin", "-", stdin=capture).stdout,
+            self.scoriac("--emit", "bin", *options, "a.spv").stdout,
+        )
 
     def test_debug_variables(self):
         self.assertIn(b"store_buffer", self.scoriac("a.spv", SCORIA_DEBUG="nir").stderr)
@@ -144,4 +170,4 @@ class ScoriacTest(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main(argv=sys.argv[:1])
+    main()

@@ -1,78 +1,51 @@
 // scoriac, the offline compiler. docs/scoriac.md is its manual.
-#include <algorithm>
-#include <cstdio>
-#include <deque>
+#include <unistd.h>
 
-#include "compiler/compile.h"
-#include "compiler/vtn/module.h"
-#include "tools/scoriac/files.h"
-#include "tools/scoriac/layout.h"
-#include "tools/scoriac/options.h"
-#include "util/dump.h"
-#include "util/text.h"
+#include <algorithm>
+#include <atomic>
+#include <cstdio>
+#include <future>
+#include <map>
+#include <mutex>
+#include <utility>
+
+#include "compare.h"
+#include "inputs.h"
 
 namespace scoria::scoriac {
 namespace {
 
-// Keeps the first dump of one kind, and passes on those that SCORIA_DEBUG asks for.
-class Capture final : public DumpSink {
+// What became of a job.
+struct Outcome {
+  std::string output;
+  std::vector<Row> rows;
+  std::optional<Failure> failure;
+};
+
+// Counts finished jobs on standard error: in place on a terminal, and else line by line.
+class Progress {
  public:
-  Capture(std::optional<DebugFlag> kind, std::string subject)
-      : kind_(kind), debug_(debug_options(), std::move(subject)) {}
+  Progress(bool is_shown, size_t total) : is_shown_(is_shown && total > 1), total_(total) {}
 
-  bool wants(DebugFlag kind) const override { return kind == kind_ || debug_.wants(kind); }
-
-  void write(DebugFlag kind, std::string_view step, std::string_view extension,
-             std::string_view text) override {
-    if (kind == kind_ && text_.empty()) text_ = text;
-    if (debug_.wants(kind)) debug_.write(kind, step, extension, text);
+  void advance() {
+    if (!is_shown_) return;
+    const std::lock_guard lock(mutex_);
+    const size_t steps = is_terminal_ ? 1000 : 20;
+    ++done_;
+    if (done_ * steps / total_ == (done_ - 1) * steps / total_) return;
+    const std::string count = fmt::format("{} of {} pipelines", done_, total_);
+    // The cursor goes back, so that whatever comes next writes over the count.
+    const std::string shown = done_ < total_ ? count : std::string(count.size(), ' ');
+    std::fputs((is_terminal_ ? shown + '\r' : count + '\n').c_str(), stderr);
   }
-
-  const std::string& text() const { return text_; }
 
  private:
-  std::optional<DebugFlag> kind_;
-  DebugDump debug_;
-  std::string text_;
+  bool is_shown_;
+  bool is_terminal_ = isatty(STDERR_FILENO) != 0;
+  size_t total_;
+  size_t done_ = 0;
+  std::mutex mutex_;
 };
-
-void check(const std::optional<CompileFailure>& failure) {
-  if (failure) throw CompileError(failure->kind, failure->message);
-}
-
-// A file that was read, or why it was not.
-struct Input {
-  std::string name;
-  std::vector<uint32_t> words;
-  vtn::Module module;
-  Stage stage = Stage::compute;
-  std::optional<CompileFailure> failure;
-};
-
-Input read_input(const Options& options, const std::string& path) {
-  Input input = {path == "-" ? "<stdin>" : path};
-  input.failure = run_compile([&] {
-    input.words = read_words(path);
-    check(vtn::open_module(input.words, input.module));
-    if (options.emit.dump == DebugFlag::spirv) return;
-    input.stage = vtn::find_stage(input.module, options.entry_point).value_or(Stage::compute);
-  });
-  return input;
-}
-
-// One input, or a vertex shader and the fragment shader that follows it.
-using Pipeline = std::span<const Input>;
-
-std::vector<Pipeline> group(std::span<const Input> inputs) {
-  std::vector<Pipeline> pipelines;
-  while (!inputs.empty()) {
-    const bool is_pair =
-        inputs.size() > 1 && inputs[0].stage == Stage::vertex && inputs[1].stage == Stage::fragment;
-    pipelines.push_back(inputs.first(is_pair ? 2 : 1));
-    inputs = inputs.subspan(pipelines.back().size());
-  }
-  return pipelines;
-}
 
 // A comment, in every text form. A line break in the name would end it.
 std::string heading(std::string name) {
@@ -80,73 +53,158 @@ std::string heading(std::string name) {
   return fmt::format("; {}\n", name);
 }
 
-std::string compile_pipeline(const Options& options, Pipeline inputs) {
-  check(inputs[0].failure);
-  const auto titled = [&](size_t index, const std::string& text) {
-    return options.files.size() > 1 ? heading(inputs[index].name) + text : text;
-  };
-  if (options.emit.dump == DebugFlag::spirv) return titled(0, vtn::disassemble(inputs[0].module));
-  if (inputs[0].stage == Stage::fragment) {
-    fail(ErrorKind::invalid_input, "a fragment shader must follow its vertex shader");
+std::optional<std::string_view> find_output(const ScoriaResult* result, size_t shader,
+                                            uint32_t outputs) {
+  for (uint32_t bit = 1; bit <= outputs; bit *= 2) {
+    size_t size = 0;
+    const char* bytes = scoria_result_output(result, shader, static_cast<ScoriaOutput>(bit), &size);
+    if (bytes) return std::string_view(bytes, size);
   }
+  return std::nullopt;
+}
 
-  std::deque<Capture> captures;
-  std::vector<StageSource> sources;
-  for (const Input& input : inputs) {
-    captures.emplace_back(options.emit.dump,
-                          fmt::format("{:016x}.{}", input.module.hash, stage_name(input.stage)));
-    sources.push_back({input.stage, &input.module, options.entry_point, options.specializations,
-                       &captures.back()});
+Handle<ScoriaPipeline> take_pipeline(const Options& options, Job& job) {
+  if (job.failure) throw Failure(*job.failure);
+  Handle<ScoriaPipeline> pipeline =
+      job.archive ? make<ScoriaPipeline>(scoria_archive_read, job.archive->handle.get(), job.index)
+                  : std::move(job.pipeline);
+  for (const auto [id, bits] : options.constants) {
+    check(scoria_pipeline_specialize(pipeline.get(), id, bits));
   }
-  const DebugFlags debug = debug_options().flags;
-  Arena arena;
-  const PipelineKey key = {
-      .sets = derive_layout(sources, options.target.descriptor_bytes, debug, arena),
-      .robust_buffer_access = options.robust_buffer_access,
-      .subgroup_size = options.target.subgroup_size(debug),
-      .graphics = plain_graphics_key()};
-  std::string code;
-  check(
-      options.target.compile(options.target.name, {sources, key, debug, &captures.front()}, code));
-  if (!options.emit.dump) return code;
+  if (options.without_robustness) scoria_pipeline_set_robust_buffer_access(pipeline.get(), false);
+  return pipeline;
+}
+
+Outcome compile(const Options& options, Job& job, bool is_one_of_many) {
+  const Handle<ScoriaPipeline> pipeline = take_pipeline(options, job);
+  const uint32_t outputs = options.emit.outputs;
+  const Handle<ScoriaResult> result =
+      make<ScoriaResult>(scoria_compile, options.compiler.get(), pipeline.get(), outputs);
+  const bool is_whole = outputs == SCORIA_OUTPUT_CODE || outputs == SCORIA_OUTPUT_CAPTURE;
+  const bool has_stages = !is_whole && scoria_pipeline_stage(pipeline.get(), 1);
+
+  Outcome outcome;
+  for (size_t i = 0; const char* stage = scoria_pipeline_stage(pipeline.get(), i); ++i) {
+    const std::optional<std::string_view> output = find_output(result.get(), i, outputs);
+    const std::string& name = job.names[job.archive ? 0 : i];
+    if (!output) continue;
+    if (options.emit.format) {
+      Row& row = outcome.rows.emplace_back(
+          Row{options.target, name, stage, scoria_pipeline_entry_point(pipeline.get(), i)});
+      uint64_t value = 0;
+      while (const char* key =
+                 scoria_result_statistic(result.get(), i, row.values.size(), &value)) {
+        row.values.emplace_back(key, value);
+      }
+      continue;
+    }
+    if (is_one_of_many || has_stages) {
+      outcome.output += heading(job.archive && has_stages ? name + ' ' + stage : name);
+    }
+    outcome.output += *output;
+  }
+  if (outcome.output.empty() && outcome.rows.empty()) {
+    fail_at(job.names[0], fmt::format("this input gives no {}", options.emit.name));
+  }
+  return outcome;
+}
+
+std::vector<Outcome> compile_all(const Options& options, std::vector<Job>& jobs) {
+  std::vector<Outcome> outcomes(jobs.size());
+  Progress progress(options.shows_progress, jobs.size());
+  std::atomic<size_t> next = 0;
+  const auto work = [&] {
+    for (size_t i = next++; i < jobs.size(); i = next++) {
+      try {
+        outcomes[i] = compile(options, jobs[i], jobs.size() > 1);
+      } catch (Failure& failure) {
+        outcomes[i].failure = std::move(failure);
+      }
+      progress.advance();
+    }
+  };
+  std::vector<std::future<void>> others;
+  for (size_t i = 1; i < std::min<size_t>(options.jobs, jobs.size()); ++i) {
+    others.push_back(std::async(std::launch::async, work));
+  }
+  work();
+  for (std::future<void>& other : others) other.get();
+  return outcomes;
+}
+
+// An archive's pipelines that fail alike share one line, as a game has them by the hundred.
+ExitCode report_failures(const std::vector<Job>& jobs, const std::vector<Outcome>& outcomes) {
+  std::vector<std::pair<std::string_view, size_t>> lines;  // With the number of further pipelines.
+  std::map<std::pair<const Archive*, std::string_view>, size_t> line_of_cause;
+  ExitCode status = ExitCode::success;
+  for (size_t i = 0; i < jobs.size(); ++i) {
+    const std::optional<Failure>& failure = outcomes[i].failure;
+    if (!failure) continue;
+    status = std::max(status, failure->code);
+    const auto [line, is_new] =
+        line_of_cause.try_emplace({jobs[i].archive.get(), failure->cause}, lines.size());
+    if (is_new || !jobs[i].archive) {
+      lines.emplace_back(failure->message, 0);
+    } else {
+      ++lines[line->second].second;
+    }
+  }
+  for (const auto& [message, more] : lines) {
+    fmt::print(stderr, "{}{}\n", message, more ? fmt::format(" (and in {} more)", more) : "");
+  }
+  return status;
+}
+
+ExitCode compile_files(const Options& options) {
+  std::vector<Job> jobs = find_jobs(options);
+  if (options.emit.outputs == SCORIA_OUTPUT_CODE && jobs.size() > 1) {
+    fmt::print(stderr,
+               "--emit: bin takes one input file, or a vertex and a fragment shader, or "
+               "one --pipeline of an archive\n");
+    return ExitCode::bad_usage;
+  }
+  std::vector<Outcome> outcomes = compile_all(options, jobs);
+  const ExitCode status = report_failures(jobs, outcomes);
+
+  std::string output;
+  std::vector<Row> rows;
+  for (Outcome& outcome : outcomes) {
+    output += std::exchange(outcome.output, {});
+    std::move(outcome.rows.begin(), outcome.rows.end(), std::back_inserter(rows));
+  }
+  // Statistics are of use without the pipelines that failed: a comparison lists those as lost.
+  if (!rows.empty()) output = print_statistics(rows, *options.emit.format);
+  if (options.output != "-" && status != ExitCode::success && rows.empty()) return status;
+  write_file(options.output, output);
+  return status;
+}
+
+std::string list_passes(const ScoriaCompiler* compiler) {
   std::string text;
-  for (size_t i = 0; i < inputs.size(); ++i) text += titled(i, captures[i].text());
+  ScoriaOutput form = {};
+  bool is_optional = false;
+  for (size_t i = 0; const char* name = scoria_compiler_pass(compiler, i, &form, &is_optional);
+       ++i) {
+    text += fmt::format("{} {}{}\n", name, form == SCORIA_OUTPUT_NIR ? "nir" : "ir",
+                        is_optional ? " optional" : "");
+  }
   return text;
 }
 
-// Runs one step on a file, and reports its failure.
-template <typename Step>
-ExitCode attempt(std::string_view file, const Step& step) {
-  const std::optional<CompileFailure> failure = run_compile(step);
-  if (!failure) return ExitCode::success;
-  fmt::print(stderr, "{}: {}\n", file, failure->message);
-  const bool is_input =
-      failure->kind == ErrorKind::invalid_input || failure->kind == ErrorKind::unsupported;
-  return is_input ? ExitCode::bad_file : ExitCode::internal_error;
+std::vector<Row> read_statistics(const std::string& path) {
+  return parse_statistics(input_name(path), read_file(path));
 }
 
 ExitCode run(const Options& options) {
-  std::vector<Input> inputs;
-  inputs.reserve(options.files.size());
-  for (const std::string& path : options.files) inputs.push_back(read_input(options, path));
-  const std::vector<Pipeline> pipelines = group(inputs);
-  if (!options.emit.dump && pipelines.size() > 1) {
-    fmt::print(stderr, "--emit: bin takes one input file, or a vertex and a fragment shader\n");
-    return ExitCode::bad_usage;
+  if (!options.compared.empty()) {
+    const std::vector<Row> before = read_statistics(options.compared[0]);
+    write_file(options.output, compare(before, read_statistics(options.compared[1])));
+  } else if (options.lists_passes) {
+    write_file(options.output, list_passes(options.compiler.get()));
+  } else {
+    return compile_files(options);
   }
-
-  ExitCode status = ExitCode::success;
-  std::string output;
-  for (const Pipeline pipeline : pipelines) {
-    const std::string name =
-        pipeline[0].name + (pipeline.size() > 1 ? ", " + pipeline[1].name : "");
-    status =
-        std::max(status, attempt(name, [&] { output += compile_pipeline(options, pipeline); }));
-  }
-  const bool to_file = options.output != "-";
-  if (to_file && status != ExitCode::success) return status;
-  const auto write = [&] { write_file(options.output, output); };
-  return std::max(status, attempt(to_file ? options.output : "<stdout>", write));
+  return ExitCode::success;
 }
 
 }  // namespace
@@ -158,6 +216,9 @@ int main(int argc, char** argv) {
     const std::variant<Options, ExitCode> parsed = parse_options(argc, argv);
     const Options* options = std::get_if<Options>(&parsed);
     return static_cast<int>(options ? run(*options) : std::get<ExitCode>(parsed));
+  } catch (const Failure& failure) {
+    std::fprintf(stderr, "%s\n", failure.message.c_str());
+    return static_cast<int>(failure.code);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "scoriac: %s\n", error.what());
     return static_cast<int>(ExitCode::internal_error);

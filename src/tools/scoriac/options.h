@@ -2,32 +2,40 @@
 #pragma once
 
 #include <optional>
-#include <string>
-#include <string_view>
 #include <variant>
 #include <vector>
 
-#include "compiler/request.h"
-#include "tools/scoriac/targets.h"
+#include "statistics.h"
 
 namespace scoria::scoriac {
 
-// Where several things go wrong, the highest is returned.
-enum class ExitCode : uint8_t { success, bad_file, bad_usage, internal_error };
-
 struct OutputKind {
   std::string_view name;
-  std::optional<DebugFlag> dump;  // The dump that has the text. Nothing for machine code.
+  uint32_t outputs;  // Bits of ScoriaOutput. A shader gives one of them.
+  std::optional<StatisticsFormat> format;
+};
+
+struct Constant {
+  uint32_t id;
+  uint32_t bits;
 };
 
 struct Options {
-  Target target = {};
+  Handle<ScoriaCompiler> compiler;
+  std::string target;
   OutputKind emit;
   std::string output = "-";
   std::string entry_point = "main";
-  std::vector<Specialization> specializations;
-  bool robust_buffer_access = true;
+  std::vector<Constant> constants;
+  bool without_robustness = false;
+  std::string pipeline;  // If not empty, the only one to take from archives.
+  unsigned jobs = 1;
+  bool shows_progress = false;
   std::vector<std::string> files;
+
+  // In place of compiling.
+  bool lists_passes = false;
+  std::vector<std::string> compared;
 };
 
 // Gives an exit code if there is nothing more to do, having printed the help or the error.

@@ -1,0 +1,97 @@
+#include "capi/targets.h"
+
+#include "util/bits.h"
+
+#if SCORIA_WITH_ADRENO
+#include "adreno/driver/descriptor_sizes.h"
+#include "adreno/lower/compile_graphics.h"
+#endif
+#if SCORIA_WITH_AMD
+#include "amd/driver/descriptor_sizes.h"
+#endif
+
+namespace scoria::capi {
+namespace {
+
+void append_code(Binary& binary, std::span<const uint32_t> words) {
+  binary.code.append(reinterpret_cast<const char*>(words.data()), words.size_bytes());
+}
+
+void set_statistics(Binary& binary, Stage stage, std::span<const Statistic> statistics) {
+  binary.statistics[static_cast<size_t>(stage)] = statistics;
+}
+
+bool is_compute(const CompileRequest& request) { return request.stages[0].stage == Stage::compute; }
+
+#if SCORIA_WITH_AMD
+std::optional<CompileFailure> compile_for_amd(std::string_view name, const CompileRequest& request,
+                                              Arena& arena, Binary& binary) {
+  constexpr size_t kStageAlignment = 256;
+  const amd::Gpu& gpu = *amd::find_gpu(name);
+  amd::CompiledShader first;
+  amd::CompiledShader fragment;
+  std::optional<CompileFailure> failure = is_compute(request)
+                                              ? compile(gpu, request, arena, first)
+                                              : compile(gpu, request, arena, first, fragment);
+  append_code(binary, first.code);
+  if (!is_compute(request)) binary.code.resize(align_up(binary.code.size(), kStageAlignment));
+  append_code(binary, fragment.code);
+  binary.statistics.fill(first.statistics);
+  set_statistics(binary, Stage::fragment, fragment.statistics);
+  return failure;
+}
+#endif
+
+#if SCORIA_WITH_ADRENO
+std::optional<CompileFailure> compile_for_adreno(std::string_view name,
+                                                 const CompileRequest& request, Arena& arena,
+                                                 Binary& binary) {
+  const adreno::Gpu& gpu = *adreno::find_gpu(name);
+  adreno::CompiledShader shader;
+  adreno::CompiledGraphics graphics;
+  std::optional<CompileFailure> failure = is_compute(request)
+                                              ? compile(gpu, request, arena, shader)
+                                              : compile_graphics(gpu, request, arena, graphics);
+  append_code(binary, is_compute(request) ? shader.code : graphics.code);
+  set_statistics(binary, Stage::compute, shader.statistics);
+  set_statistics(binary, Stage::vertex,
+                 graphics.statistics.first(graphics.statistics.size() / request.stages.size()));
+  set_statistics(binary, Stage::fragment,
+                 graphics.statistics.subspan(graphics.statistics.size() / request.stages.size()));
+  return failure;
+}
+#endif
+
+std::vector<Target> list_targets() {
+  std::vector<Target> all;
+#if SCORIA_WITH_AMD
+  for (const amd::Gpu& gpu : amd::gpus()) {
+    all.push_back({std::string(gpu.name),
+                   amd::kDescriptorSizes,
+                   {32, 64},
+                   [](DebugFlags debug) { return debug.has(DebugFlag::wave32) ? 32U : 64U; },
+                   [] { return std::vector<PassInfo>(); },
+                   compile_for_amd});
+  }
+#endif
+#if SCORIA_WITH_ADRENO
+  for (const adreno::Gpu& gpu : adreno::gpus()) {
+    all.push_back({std::string(gpu.name),
+                   adreno::kDescriptorSizes,
+                   {adreno::kSubgroupSize, 2 * adreno::kSubgroupSize},
+                   [](DebugFlags) { return adreno::kSubgroupSize; },
+                   [] { return std::vector<PassInfo>(); },
+                   compile_for_adreno});
+  }
+#endif
+  return all;
+}
+
+}  // namespace
+
+std::span<const Target> targets() {
+  static const std::vector<Target> kTargets = list_targets();
+  return kTargets;
+}
+
+}  // namespace scoria::capi
