@@ -22,6 +22,9 @@ TEST_CASE("SCORIA_SIM is read as people type it") {
   CHECK(options.stats);
   CHECK_FALSE(options.trace);
 
+  const auto traced = parse_options("Pixel = 3 : 0x10, invocation=7", messages).traced;
+  CHECK(traced == decltype(traced){InvocationId{7, 0, 0}, std::nullopt, InvocationId{3, 16, 0}});
+
   parse_options("help", messages);
   for (const std::string_view name : kCheckNames) CHECK_THAT(messages, contains(std::string(name)));
 }
@@ -35,6 +38,10 @@ TEST_CASE("a bad item of SCORIA_SIM is named and ignored") {
       {"budget=-1", "whole number"},
       {"budget=99999999999999999999", "whole number"},
       {"trace=1", "no value"},
+      {"pixel=3", "X:Y"},
+      {"pixel=3:", "X:Y"},
+      {"vertex=1:2:3", "INDEX[:INSTANCE]"},
+      {"invocation=4294967296", "whole numbers"},
   }));
   std::string messages;
   const Options options = parse_options(item + ",seed=5", messages);
@@ -43,6 +50,7 @@ TEST_CASE("a bad item of SCORIA_SIM is named and ignored") {
   CHECK(options.budget == Options().budget);
   CHECK(options.severities == Options().severities);
   CHECK_FALSE(options.trace);
+  CHECK(options.traced == Options().traced);
 }
 
 // Two pages that are neighbours for the GPU but not for the host. The second is read-only.

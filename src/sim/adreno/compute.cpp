@@ -14,7 +14,8 @@ using scoria::adreno::Gpu;
 
 uint32_t volume(const Extent& extent) { return extent[0] * extent[1] * extent[2]; }
 
-void load_system_values(const Runner& runner, const Dispatch& dispatch, Wave& wave) {
+void load_system_values(const Runner& runner, const Dispatch& dispatch, const Extent& id,
+                        Wave& wave) {
   // `value_of` takes a fiber's index in the workgroup, and a component.
   const auto load = [&](unsigned first, unsigned count, bool shared, auto value_of) {
     for (unsigned axis = 0; axis < count && first != Dispatch::kNoRegister; ++axis) {
@@ -23,7 +24,6 @@ void load_system_values(const Runner& runner, const Dispatch& dispatch, Wave& wa
       });
     }
   };
-  const Extent& id = runner.workgroup_id;
   const Extent& size = dispatch.workgroup_size;
   const Extent strides = {1, size[0], size[0] * size[1]};
   load(dispatch.workgroup_id_register, 3, true, [&](unsigned, unsigned axis) { return id[axis]; });
@@ -36,14 +36,16 @@ void load_system_values(const Runner& runner, const Dispatch& dispatch, Wave& wa
   load(dispatch.local_index_register, 1, false, [](unsigned fiber, unsigned) { return fiber; });
 }
 
-void run_workgroup(Runner& runner, const Dispatch& dispatch, Interleaver<Wave>& interleaver,
-                   std::span<Wave> waves) {
+void run_workgroup(Runner& runner, const Dispatch& dispatch, const Extent& id,
+                   Interleaver<Wave>& interleaver, std::span<Wave> waves) {
   const uint32_t wave_size = dispatch.stage.wave_size;
+  const Extent& size = dispatch.workgroup_size;
   runner.core.local_memory.assign(dispatch.stage.local_bytes / 4, kPoison);
   for (unsigned index = 0; index < waves.size(); ++index) {
-    const uint32_t remaining = volume(dispatch.workgroup_size) - index * wave_size;
-    runner.reset(waves[index], index, first_fibers(std::min(remaining, wave_size)));
-    load_system_values(runner, dispatch, waves[index]);
+    const uint32_t remaining = volume(size) - index * wave_size;
+    runner.reset(waves[index], index, first_fibers(std::min(remaining, wave_size)),
+                 {runner.core.job.options(), {id, size, size}, index, wave_size});
+    load_system_values(runner, dispatch, id, waves[index]);
   }
   interleaver.run(waves, [&](Wave& wave, uint32_t length) {
     // The other waves wait for a preamble.
@@ -74,8 +76,8 @@ void ComputeUnit::run(const Dispatch& dispatch, Job& job) {
   for (uint32_t z = 0; z < end[2]; ++z) {
     for (uint32_t y = 0; y < end[1]; ++y) {
       for (uint32_t x = 0; x < end[0]; ++x) {
-        runner.workgroup_id = {x, y, z};
-        run_workgroup(runner, dispatch, interleaver, std::span(state_->waves).first(count));
+        run_workgroup(runner, dispatch, {x, y, z}, interleaver,
+                      std::span(state_->waves).first(count));
       }
     }
   }

@@ -33,11 +33,6 @@ class Run final : public WaveRunner {
   }
 
  private:
-  std::string name_of(const Wave& wave) const override {
-    return fmt::format("wave {} of workgroup ({}, {}, {})", wave.index, workgroup_.id[0],
-                       workgroup_.id[1], workgroup_.id[2]);
-  }
-
   void start(const Extent& id) {
     Extent size;
     for (unsigned axis = 0; axis < size.size(); ++axis) {
@@ -49,6 +44,8 @@ class Run final : public WaveRunner {
     workgroup_.id = id;
     launch(workgroup_, std::span(waves_).first(count));
     for (Wave& wave : workgroup_.waves) {
+      wave.origin = {
+          wave.job->options(), {id, dispatch_.workgroup_size, size}, wave.index, wave.size};
       load_scalar_registers(wave);
       load_local_ids(wave, size);
     }

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "drm/kernel.h"
+#include "sim/core/inspect.h"
 #include "util/bits.h"
 #include "util/text.h"
 
@@ -36,6 +38,8 @@ std::string_view verb(Access access) {
 Place::Place(Job& job) : owner_(job), outer_(job.place_) { job.place_ = this; }
 
 Place::~Place() { owner_.place_ = outer_; }
+
+std::unique_ptr<WaveView> Place::view() const { return nullptr; }
 
 Job::Job(const AddressSpace& space, const Options& options, std::string name,
          const std::atomic<bool>* cancel)
@@ -114,9 +118,25 @@ void Job::set_resident(std::vector<const void*> owners) {
 std::string Job::with_places(std::string cause) const {
   for (const Place* place = place_; place; place = place->outer_) {
     append(cause, "\n  in {}", place->describe());
+    const std::unique_ptr<WaveView> wave = place->view();
+    const std::string name = wave ? code_name(wave->instruction_address()) : "";
+    if (!name.empty()) append(cause, "\n  in {}", name);
   }
   append(cause, "\n  in {}", name_);
   return cause;
+}
+
+std::string Job::code_name(uint64_t address) const {
+  return code_names_ ? code_names_->describe(address) : "";
+}
+
+void Job::fault(const std::string& text) {
+  for (const Place* place = place_; place; place = place->outer_) {
+    if (const std::unique_ptr<WaveView> wave = place->view()) {
+      throw Fault(text, show_wave(*this, *wave));
+    }
+  }
+  throw Fault(text, "");
 }
 
 void Job::vreport(Check check, fmt::string_view format, fmt::format_args arguments) {
@@ -125,14 +145,14 @@ void Job::vreport(Check check, fmt::string_view format, fmt::format_args argumen
   if (severity == Severity::warn && warnings_.size() == kMostWarnings) return;
   const std::string text = with_places(fmt::format(
       "{} check: {}", kCheckNames[static_cast<size_t>(check)], fmt::vformat(format, arguments)));
-  if (severity == Severity::stop) throw Fault(text);
+  if (severity == Severity::stop) fault(text);
   warnings_.push_back(text);
   std::fprintf(stderr, "scoria-sim: warning: %s\n%s", text.c_str(),
                warnings_.size() == kMostWarnings ? "  (no more warnings for this one)\n" : "");
 }
 
 void Job::vstop(fmt::string_view format, fmt::format_args arguments) {
-  throw Fault(with_places(fmt::vformat(format, arguments)));
+  fault(with_places(fmt::vformat(format, arguments)));
 }
 
 void Job::watch() {

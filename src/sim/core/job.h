@@ -10,6 +10,7 @@
 #include <array>
 #include <atomic>
 #include <cstring>
+#include <memory>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -18,12 +19,22 @@
 #include "sim/core/address_space.h"
 #include "sim/core/options.h"
 
+namespace scoria::drm {
+class CodeNames;
+}
+
 namespace scoria::sim {
 
-// Ends a job. Its text is the whole report.
+// Ends a job. Its text says what happened and where.
 class Fault : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  Fault(const std::string& text, const std::string& wave) : runtime_error(text), wave_(wave) {}
+
+  // The code and the registers of the wave, as whole lines. Empty if none was running.
+  const char* wave() const { return wave_.what(); }
+
+ private:
+  std::runtime_error wave_;  // Unlike a string, it is copied without throwing.
 };
 
 // Ends a job without a report, because its device is being closed.
@@ -33,6 +44,7 @@ struct Cancelled {};
 enum class Cache : uint8_t { none, l2, instruction, scalar, vector, color, depth };
 
 class Job;
+class WaveView;
 
 // While it lives, reports say where the job is by asking it: a packet, say, or an instruction.
 class Place {
@@ -44,6 +56,8 @@ class Place {
 
   // Completes "in ...".
   virtual std::string describe() const = 0;
+  // Null unless the place is a wave's instruction.
+  virtual std::unique_ptr<WaveView> view() const;
 
  private:
   friend class Job;
@@ -127,6 +141,13 @@ class Job {
   // The first few warnings, which also went to standard error.
   const std::vector<std::string>& warnings() const { return warnings_; }
 
+  // Adds a line for each place where the job is, from the inside out.
+  std::string with_places(std::string cause) const;
+
+  // What the driver knows of the code at an address, if it has offered to say.
+  void set_code_names(const drm::CodeNames* names) { code_names_ = names; }
+  std::string code_name(uint64_t address) const;
+
   // The watchdog. A step is a packet, or an instruction of a whole wave.
 
   void spend(uint64_t steps) {
@@ -136,6 +157,8 @@ class Job {
     }
   }
   uint64_t steps() const { return steps_; }
+
+  uint64_t shader_instructions = 0;  // Of whole waves. On Adreno, repeats and nops count.
 
   // Sleeps a little while waiting for the host or another queue; longer as `attempt` grows.
   // A wait that lasts says where it is, since it may be a hang.
@@ -174,7 +197,7 @@ class Job {
 
   [[gnu::cold]] void vreport(Check check, fmt::string_view format, fmt::format_args arguments);
   [[noreturn, gnu::cold]] void vstop(fmt::string_view format, fmt::format_args arguments);
-  std::string with_places(std::string cause) const;
+  [[noreturn]] void fault(const std::string& text);
   void watch();
 
   AddressSpace::View view_;
@@ -187,6 +210,7 @@ class Job {
   uint64_t nowhere_ = 0;               // What an atomic without memory works on.
 
   const Place* place_ = nullptr;
+  const drm::CodeNames* code_names_ = nullptr;
   std::vector<std::string> warnings_;
   uint64_t steps_ = 0;
   uint64_t next_watch_ = 0;

@@ -1,5 +1,6 @@
 #include "sim/core/options.h"
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 
@@ -25,6 +26,7 @@ struct Number {
 constexpr Number kNumbers[] = {
     {"budget", &Options::budget, "wave instructions and packets that a submission may take"},
     {"seed", &Options::seed, "decides how the waves of a workgroup interleave"},
+    {"only", &Options::only, "print only the Nth trace of an invocation, vertex or pixel"},
 };
 
 struct Flag {
@@ -36,6 +38,7 @@ struct Flag {
 constexpr Flag kFlags[] = {
     {"trace", &Options::trace, "print each packet as it runs"},
     {"stats", &Options::stats, "print how much work a device did when it is closed"},
+    {"counts", &Options::counts, "print how many shader instructions each submission ran"},
     {"nokilled", &Options::ballots_omit_killed, "leave demoted fibers out of Adreno's ballots"},
 };
 
@@ -46,6 +49,9 @@ void append_help(std::string& messages) {
            Options{}.*number.member);
   }
   for (const Flag& flag : kFlags) append(messages, "  {:11}{}\n", flag.name, flag.help);
+  for (const InvocationSyntax& syntax : kInvocationSyntax) {
+    append(messages, "  {}={}\n  {:11}{}\n", syntax.name, syntax.numbers, "", syntax.help);
+  }
   messages += "and CHECK=stop (the default), CHECK=warn or CHECK=off for these checks:\n";
   for (size_t i = 0; i < kCheckNames.size(); ++i) {
     append(messages, "  {:11}{}\n", kCheckNames[i], kCheckHelp[i]);
@@ -66,8 +72,24 @@ std::string list_options() {
   std::string list = "the options are help";
   for (const Number& number : kNumbers) append(list, ", {}", number.name);
   for (const Flag& flag : kFlags) append(list, ", {}", flag.name);
+  for (const InvocationSyntax& syntax : kInvocationSyntax) append(list, ", {}", syntax.name);
   for (const std::string_view name : kCheckNames) append(list, ", {}", name);
   return list + ", all";
+}
+
+std::optional<InvocationId> parse_invocation(const InvocationSyntax& syntax,
+                                             std::string_view text) {
+  const auto count = static_cast<unsigned>(std::count(text.begin(), text.end(), ':') + 1);
+  if (count < syntax.least_numbers || count > syntax.most_numbers) return std::nullopt;
+  InvocationId id = {};
+  for (unsigned axis = 0; axis < count; ++axis) {
+    const size_t colon = text.find(':');
+    const std::optional<uint64_t> number = parse_unsigned(trim(text.substr(0, colon)));
+    if (!number || *number > UINT32_MAX) return std::nullopt;
+    id[axis] = static_cast<uint32_t>(*number);
+    text.remove_prefix(colon + 1);
+  }
+  return id;
 }
 
 // Returns why the item cannot be applied, or nothing.
@@ -83,6 +105,14 @@ std::string apply(const ListItem& item, Options& options) {
     if (!equals_ignoring_case(flag.name, item.name)) continue;
     if (item.value) return "it takes no value";
     options.*flag.member = true;
+    return {};
+  }
+  for (size_t kind = 0; kind < kInvocationSyntax.size(); ++kind) {
+    const InvocationSyntax& syntax = kInvocationSyntax[kind];
+    if (!equals_ignoring_case(syntax.name, item.name)) continue;
+    const std::optional<InvocationId> id = parse_invocation(syntax, item.value.value_or(""));
+    if (!id) return fmt::format("it takes {}, as whole numbers", syntax.numbers);
+    options.traced[kind] = id;
     return {};
   }
   const std::optional<size_t> check = find_name(kCheckNames, item.name);

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -37,12 +38,33 @@ constexpr std::array kCheckNames = {
 
 enum class Severity : uint8_t { stop, warn, off };
 
+// What can be traced, and how SCORIA_SIM names one of each.
+enum class Invocation : uint8_t { compute, vertex, pixel };
+using InvocationId = std::array<uint32_t, 3>;
+
+struct InvocationSyntax {
+  std::string_view name;
+  std::string_view numbers;
+  unsigned least_numbers;
+  unsigned most_numbers;
+  std::string_view help;
+};
+
+constexpr std::array<InvocationSyntax, 3> kInvocationSyntax = {{
+    {"invocation", "X[:Y[:Z]]", 1, 3, "trace the compute invocation with this global id"},
+    {"vertex", "INDEX[:INSTANCE]", 1, 2, "trace this vertex"},
+    {"pixel", "X:Y", 2, 2, "trace the fragments of this pixel"},
+}};
+
 struct Options {
   std::array<Severity, kCheckNames.size()> severities = {};
   uint64_t budget = 1'000'000'000;  // Instructions of whole waves, and packets, in one submission.
   uint64_t seed = 1;                // Decides how waves interleave.
-  bool trace = false;
+  std::array<std::optional<InvocationId>, kInvocationSyntax.size()> traced = {};  // By Invocation.
+  uint64_t only = 0;   // The number of the one such trace to print; 0 for all.
+  bool trace = false;  // Of packets.
   bool stats = false;
+  bool counts = false;
   bool ballots_omit_killed = false;
 
   constexpr Severity severity(Check check) const { return severities[static_cast<size_t>(check)]; }

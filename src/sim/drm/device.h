@@ -24,6 +24,9 @@ class Device : public drm::Kernel {
 
   int ioctl(unsigned long request, void* argument) noexcept final;
   void* mmap(uint64_t offset, size_t size) noexcept final;
+  void set_code_names(const drm::CodeNames* names) noexcept final {
+    environment_.code_names = names;
+  }
 
   const Statistics& statistics() const { return environment_.statistics; }
 

@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include <cinttypes>
 #include <csignal>
 #include <cstdio>
 
@@ -52,6 +53,7 @@ uint64_t Queue::submit(std::unique_ptr<Submission> submission) {
   auto job =
       std::make_unique<Job>(environment_.address_space, environment_.options,
                             fmt::format("submission {} on {}", submitted_ + 1, name_), &closing_);
+  job->set_code_names(environment_.code_names);
   job->set_resident(std::move(submission->resident));
   pending_.push_back({std::move(submission), std::move(job)});
   sync_domain().changed.notify_all();
@@ -78,7 +80,7 @@ void Queue::run(const Entry& entry, uint64_t sequence) {
   } catch (const Cancelled&) {
     return;
   } catch (const Fault& fault) {
-    std::fprintf(stderr, "scoria-sim: %s\n", fault.what());
+    std::fprintf(stderr, "scoria-sim: %s\n%s", fault.what(), fault.wave());
     lost_ = true;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "scoria-sim: the simulator failed: %s\n  in %s\n", error.what(),
@@ -87,6 +89,9 @@ void Queue::run(const Entry& entry, uint64_t sequence) {
   }
   ++environment_.statistics.submissions;
   environment_.statistics.steps += entry.job->steps();
+  if (!environment_.options.counts) return;
+  std::fprintf(stderr, "scoria-sim: %s ran %" PRIu64 " shader instructions\n",
+               entry.job->name().c_str(), entry.job->shader_instructions);
 }
 
 void Queue::work() {

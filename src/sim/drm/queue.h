@@ -24,6 +24,7 @@ struct QueueEnvironment {
   const Options options;
   AddressSpace address_space;
   Statistics statistics;
+  std::atomic<const drm::CodeNames*> code_names = nullptr;
 };
 
 // Runs submissions in order on a thread of its own, since one may wait for the host.

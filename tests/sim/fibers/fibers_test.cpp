@@ -2,6 +2,7 @@
 #include <set>
 
 #include "sim/fibers/machine.h"
+#include "sim/inspection.h"
 #include "support/catch.h"
 #include "support/text_test.h"
 #include "util/text.h"
@@ -138,6 +139,50 @@ TEST_CASE("each check fires when the dispatch does not suit the good shader") {
   Machine machine(64, 256);
   change(machine.dispatch);
   CHECK_THAT(machine.run(good_shader()), contains(report));
+}
+
+TEST_CASE("a report shows the driver's source line, the code and the registers") {
+  const SourceLines lines;
+  Machine machine(64, 2);
+  machine.code_names = &lines;
+  CHECK_THAT(machine.run(R"(
+                 shl.b r1.x, r0.x, 4
+                 mov.u32u32 r1.y, 0
+                 mov.u16u16 hr4.x, 5
+                 (rpt5)nop
+                 ldg.u32 r3.x, g[r1.x], 2
+                 end)"),
+             contains("at offset 0x20: ldg.u32 r3.x, g[r1.x], 2\n  in line 3\n"));
+  CHECK_THAT(machine.faulting_wave, contains("    0x0018  (rpt5)nop\n"
+                                             "  > 0x0020  ldg.u32 r3.x, g[r1.x], 2\n"
+                                             "    0x0028  end\n"));
+  CHECK_THAT(machine.faulting_wave, contains("active lanes: 0x3\n"));
+  CHECK_THAT(machine.faulting_wave, contains("r3.y=0x7fdead5b r1.y=0x00000000\n"));
+  CHECK_THAT(machine.faulting_wave, contains("1 invocation=1:0:0         0x00000010\n"));
+  CHECK_THAT(machine.faulting_wave, contains("hr4.x=0x0005") && contains("r48.x=0x00000000"));
+
+  CHECK_THAT(machine.run("nop\njump #0"), contains("watchdog") && contains("0x8: jump"));
+  CHECK_THAT(machine.faulting_wave, contains("> 0x0008  jump"));
+}
+
+TEST_CASE("a trace follows one invocation, with vectors and constants") {
+  Machine machine(64, 80);
+  machine.dispatch.workgroups = {2, 1, 1};
+  machine.options.traced[0] = {80 + 66, 0, 0};
+  const std::string text = standard_error_of([&] {
+    machine.run(R"(
+        (rpt1)mov.u32u32 r1.x, (r)c0.x
+        add.u r0.x, r0.x, c2.y
+        (rpt5)nop
+        ldg.u32 r3.x, g[r1.x+8], 2
+        end)");
+  });
+  CHECK_THAT(text, contains("wave 1 of workgroup (1, 0, 0)") && contains("invocation=146:0:0"));
+  CHECK_THAT(text, contains("r1.x=0x00000000 r1.y=0x00000002 <- c0.x=0x00000000 c0.y=0x00000002"));
+  CHECK_THAT(text, contains("lane 2: 0x0008 add.u r0.x, r0.x, c2.y r0.x=0x0000004b <- "
+                            "r0.x=0x00000042 c2.y=0x00000009\n"));
+  CHECK_THAT(text, contains("r3.x=0x00000002 r3.y=0x00000003 <- r1.x=0x00000000 r1.y=0x00000002"));
+  CHECK(text.find("starts with") == text.rfind("starts with"));
 }
 
 TEST_CASE("a report names the wave and the instruction, and a check can be turned off") {

@@ -132,9 +132,11 @@ std::string Machine::run(const std::string& assembly) {
   map(space, kDataAddress, data);
   map(space, kPrivateAddress + 2 * kCoreBytes, private_memory);
   Job job(space, options);
+  job.set_code_names(code_names);
   try {
     unit.run(dispatch, job);
   } catch (const Fault& fault) {
+    faulting_wave = fault.wave();
     return fault.what();
   }
   return "";

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "drm/kernel.h"
 #include "sim/adreno/compute.h"
 #include "sim/core/options.h"
 
@@ -37,6 +38,8 @@ struct Machine {
   std::vector<uint32_t> data;
   std::vector<uint32_t> private_memory;  // Of the last core.
   ComputeUnit unit;
+  std::string faulting_wave;  // Its code and registers.
+  const drm::CodeNames* code_names = nullptr;
 };
 
 }  // namespace scoria::sim::adreno

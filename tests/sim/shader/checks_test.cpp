@@ -1,4 +1,5 @@
 // Each strict check is silent on a good shader, and fires when one thing in it is damaged.
+#include "sim/inspection.h"
 #include "sim/shader/machine.h"
 #include "support/catch.h"
 
@@ -130,6 +131,68 @@ TEST_CASE("a report names the shader, the wave and the instruction") {
   CHECK_THAT(Machine(32, 64).run("v_lshlrev_b32 v0, 5, v0\nds_write_b32 v0, v0\ns_endpgm"),
              contains("in the shader at 0x100000, wave 1 of workgroup (0, 0, 0), at offset 0x4: "
                       "ds_write_b32 v0, v0"));
+}
+
+TEST_CASE("a report shows the driver's source line, the code and the registers") {
+  const SourceLines lines;
+  Machine machine(32, 34);
+  machine.code_names = &lines;
+  CHECK_THAT(machine.run("v_mov_b32 v1, 0x3fc00000\n"
+                         "v_lshlrev_b32 v2, 5, v0\n"
+                         "s_nop 0\n"
+                         "ds_write_b32 v2, v1\n"
+                         "s_endpgm"),
+             contains("at offset 0x10: ds_write_b32 v2, v1\n  in line 2\n"));
+  CHECK_THAT(machine.faulting_wave, contains("    0x0008  v_lshlrev_b32_e32 v2, 5, v0\n"
+                                             "    0x000c  s_nop 0\n"
+                                             "  > 0x0010  ds_write_b32 v2, v1\n"
+                                             "    0x0018  s_endpgm\n"));
+  CHECK_THAT(machine.faulting_wave, contains("active lanes: 0x3\n"));
+  CHECK_THAT(machine.faulting_wave, contains("registers:\n    v1=0x3fc00000(1.5)\n"));
+  CHECK_THAT(machine.faulting_wave, contains("1 invocation=33:0:0        0x00000420\n"));
+  CHECK_THAT(machine.faulting_wave, contains("s2=0x00001000") && contains("v0=0x00000020"));
+}
+
+TEST_CASE("a hang and an unknown instruction are shown too") {
+  Machine machine(64);
+  CHECK_THAT(machine.run("s_mov_b32 s20, 7\nagain:\ns_branch again"), contains("watchdog"));
+  CHECK_THAT(machine.faulting_wave, contains("> 0x0004  s_branch") && contains("s20=0x00000007"));
+  CHECK_THAT(machine.run("s_nop 0\n.long 0xffffffff"), contains("unknown instruction"));
+  CHECK_THAT(machine.faulting_wave, contains("s_nop 0\n  > 0x0004  .long 0xffffffff\n"));
+}
+
+TEST_CASE("a trace follows one invocation, and leaves out what it does not run") {
+  const SourceLines lines;
+  Machine machine(32, 48);
+  machine.code_names = &lines;
+  machine.dispatch.end_workgroup = {2, 3, 1};
+  const auto trace = [&] {
+    return standard_error_of([&] {
+      machine.run(R"(
+          v_add_nc_u32 v0, 3, v0
+          s_mov_b32 exec_lo, 1
+          v_mov_b32 v1, 9
+          s_mov_b32 exec_lo, -1
+          s_cmp_eq_u32 s2, 0
+          s_endpgm)");
+    });
+  };
+  CHECK(trace() == "");
+  machine.options.traced[0] = {48 + 34, 2, 0};
+  const std::string text = trace();
+  CHECK_THAT(text, contains("wave 1 of workgroup (1, 2, 0)"));
+  CHECK_THAT(text, contains("lane 2, invocation=82:2:0, starts with:\n s0=0x00000000"));
+  CHECK_THAT(text, contains("lane 2: 0x0000 v_add_nc_u32_e32 v0, 3, v0 v0=0x00000025 <- "
+                            "v0=0x00000022\n"));
+  CHECK_THAT(text, contains("exec_lo=0x00000001 (the lane goes inactive)\n") && !contains("v_mov"));
+  CHECK_THAT(text, contains(": line 1\n") && contains(": line 2\n"));
+  CHECK_THAT(text, contains("s_cmp_eq_u32 s2, 0 scc=0 <- s2=0x00001000\n"));
+  CHECK(text.find("starts with") == text.rfind("starts with"));
+
+  machine.options.only = std::stoull(text.substr(text.find("trace ") + 6)) + 2;
+  CHECK(trace() == "");
+  CHECK_THAT(trace(), contains("s_endpgm"));
+  CHECK(trace() == "");
 }
 
 TEST_CASE("with a check off, the shader runs on") {

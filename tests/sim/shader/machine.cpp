@@ -51,9 +51,11 @@ std::string Machine::run(const std::string& assembly) {
   map(space, kDataAddress, data);
   map(space, kScratchAddress, scratch);
   Job job(space, options);
+  job.set_code_names(code_names);
   try {
     unit.run(dispatch, job);
   } catch (const Fault& fault) {
+    faulting_wave = fault.wave();
     return fault.what();
   }
   return "";

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "drm/kernel.h"
 #include "sim/amd/compute.h"
 #include "sim/core/options.h"
 
@@ -27,6 +28,8 @@ struct Machine {
   std::vector<uint32_t> data = std::vector<uint32_t>(kPageDwords);
   std::vector<uint32_t> scratch = std::vector<uint32_t>(kPageDwords);
   ComputeUnit unit;
+  std::string faulting_wave;  // Its code and registers.
+  const drm::CodeNames* code_names = nullptr;
 };
 
 }  // namespace scoria::sim::amd

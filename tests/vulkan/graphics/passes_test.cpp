@@ -289,8 +289,33 @@ TEST_CASE_METHOD(GraphicsFixture, "child: an unmapped vertex buffer", "[.]") {
 TEST_CASE_METHOD(GraphicsFixture, "a bad draw loses the device with a report", "[.][scoria]") {
   if (!can_draw()) return;
   CHECK_THAT(run_child("SCORIA_SIM=budget=200000", "child: an endless fragment shader"),
-             contains("watchdog check"));
-  CHECK_THAT(run_child("", "child: an unmapped vertex buffer"), contains("which is not mapped"));
+             contains("watchdog check") && contains("the pixel wave from (0, 0), at offset") &&
+                 contains("in dword ") && contains("in submission ") && contains("\n  > 0x") &&
+                 contains("the registers of lane 0, pixel=0:0"));
+  CHECK_THAT(run_child("", "child: an unmapped vertex buffer"),
+             contains("which is not mapped") && contains("the vertex wave from index 0"));
+}
+
+TEST_CASE_METHOD(GraphicsFixture, "child: a covering triangle", "[.]") {
+  const Buffer flag(device, {0x3fc00000});
+  GraphicsInfo info = covering("endless");
+  info.bindings = storage_bindings({flag});
+  const Canvas canvas(device, {.size = kCoverSize, .colors = {}});
+  GraphicsProgram(device, canvas.info(), info).run(canvas, 3);
+  CHECK(flag.read() == Words{2});
+}
+
+TEST_CASE_METHOD(GraphicsFixture, "one vertex or pixel can be traced", "[.][scoria]") {
+  if (!can_draw()) return;
+  const auto trace = [](const std::string& setting) {
+    return run_child("SCORIA_SIM=" + setting, "child: a covering triangle");
+  };
+  CHECK_THAT(trace("vertex=2"), contains("lane 2, vertex=2:0, starts with") &&
+                                    contains("trace 1 lane 2: 0x0000") &&
+                                    contains("=0xbf800000(-1)") && !contains("trace 2"));
+  CHECK_THAT(trace("pixel=3:1"), contains("pixel=3:1, starts with") &&
+                                     contains("=0x3fc00000(1.5)") && !contains("trace 2"));
+  CHECK_THAT(trace("pixel=16:0,vertex=2:1"), !contains("trace"));
 }
 
 }  // namespace

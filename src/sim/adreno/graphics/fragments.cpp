@@ -227,7 +227,7 @@ void FragmentStage::start_wave(std::span<const Quad> quads) {
   }
   const Fibers helpers =
       helpers_end_at_once_ ? 0 : whole_quads(covered) & ~covered & launched_helpers_;
-  runner_.reset(wave_, 0, covered | helpers);
+  runner_.reset(wave_, 0, covered | helpers, {state_.job.options(), quads});
   wave_.pixels.helpers = helpers;
   wave_.pixels.alive = covered | helpers;
 }
@@ -298,7 +298,7 @@ void FragmentStage::prefetch(std::span<const Quad> quads) {
     const Barycentrics both = quad.primitive->perspective(quad.center(fiber % 4));
     weights[fiber] = {both.i, both.j};
   }
-  const Runner::Where where(runner_);
+  const Runner::Where where(runner_, &wave_.origin);
   for (const Prefetch& prefetch : prefetches_) prefetch_texture(wave_, prefetch, weights);
 }
 

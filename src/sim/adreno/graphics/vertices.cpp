@@ -89,6 +89,7 @@ void VertexStage::decode_locations() {
 
 // An attribute that is not wholly inside its buffer is read from zeros.
 void VertexStage::fetch(const Attribute& attribute, const VertexBatch& batch) {
+  const Runner::Where where(runner_, &wave_.origin);
   std::array<Texel, kMaxFibers> values;
   for (size_t fiber = 0; fiber < batch.indices.size(); ++fiber) {
     uint32_t element = first_vertex_ + batch.indices[fiber];
@@ -168,7 +169,7 @@ void VertexStage::collect_layer_and_viewport(VertexBatch& batch, View view) {
 }
 
 void VertexStage::shade(VertexBatch& batch, View view) {
-  runner_.reset(wave_, 0, first_fibers(batch.indices.size()));
+  runner_.reset(wave_, 0, first_fibers(batch.indices.size()), {state_.job.options(), batch});
   for (const Attribute& attribute : attributes_) fetch(attribute, batch);
   load_ids(batch, view);
   runner_.run_to_end(wave_);

@@ -158,8 +158,10 @@ void Hazards::write(Register reg, Fibers fibers) {
 }
 
 void Hazards::preload(Register reg, Fibers fibers) {
-  for (unsigned half = reg.first_half(); half < reg.end_half(); ++half)
+  for (unsigned half = reg.first_half(); half < reg.end_half(); ++half) {
+    histories_[half].written_as_half = reg.half;
     histories_[half].ever_written |= affected(reg, fibers);
+  }
 }
 
 void Hazards::preload_late(Register reg, Fibers fibers) {
@@ -180,6 +182,15 @@ void Hazards::check_written(Register reg, Fibers fibers) const {
   if (missing != 0)
     job_->report(Check::undefined, "{} was never written in fiber {}", name(reg),
                  first_fiber(missing));
+}
+
+bool Hazards::holds_value(Register reg, unsigned fiber) const {
+  for (unsigned half = reg.first_half(); half < reg.end_half(); ++half) {
+    const History& history = histories_[half];
+    if (!has_fiber(history.ever_written, fiber) || history.written_as_half != reg.half)
+      return false;
+  }
+  return true;
 }
 
 void Hazards::read_constant(unsigned index) const {

@@ -40,6 +40,11 @@ class Hazards {
   // Before other waves may read them.
   void check_constants_are_done() const;
 
+  // For reports and traces: what the current instruction has read, if it reads late, and whether
+  // the register was last written in this width.
+  const auto& late_sources() const { return late_sources_; }
+  bool holds_value(Register reg, unsigned fiber) const;
+
   void fence();
   // The next cycles must be nops.
   void demand_nops(unsigned cycles) { nops_until_ = cycle_ + cycles; }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "adreno/hw/isa/assembly.h"
+#include "sim/adreno/shader/view.h"
 #include "util/text.h"
 
 namespace scoria::sim::adreno {
@@ -45,7 +46,9 @@ Runner::Runner(const Gpu& gpu, const Stage& stage, unsigned workgroup_waves, Job
   programs.begin_stage(stage, job);
 }
 
-void Runner::reset(Wave& wave, unsigned index, Fibers fibers) {
+void Runner::reset(Wave& wave, unsigned index, Fibers fibers, const WaveOrigin& origin) {
+  wave.origin = origin;
+  wave.trace = {};
   wave.core = &core;
   wave.index = index;
   wave.status = Wave::Status::running;
@@ -73,22 +76,40 @@ bool Runner::accepts_input(Register reg, bool shared) const {
 }
 
 void Runner::take_turn(Wave& wave, uint32_t length) {
-  const Where where(*this, &wave);
+  const Where where(*this, wave);
+  core.job.spend(wave.origin.traced() != 0 ? run<true>(wave, length) : run<false>(wave, length));
+}
+
+template <bool kTraced>
+uint32_t Runner::run(Wave& wave, uint32_t length) {
   uint32_t taken = 0;
+  uint32_t last_position = wave.position;
   for (; taken < length && wave.status == Wave::Status::running; ++taken) {
     wave.step = nullptr;
     const Step& step = programs_.find(wave.position, core.job);
     wave.step = &step;
+    last_position = wave.position;
     wave.next_position = wave.position + 1;
     wave.hazards.begin(step, wave.position);
     if (step.instruction.jp || !wave.parked.empty()) reconverge(wave);
     wave.set_computed(step.shared_result ? wave.active & -wave.active : wave.active);
-    step.behaviour->run(wave, step);
+    if constexpr (kTraced) {
+      const View view(wave);
+      TracedStep traced(core.job, view, wave.trace);
+      step.behaviour->run(wave, step);
+      traced.print();
+    } else {
+      step.behaviour->run(wave, step);
+    }
     wave.hazards.end();
+    core.job.shader_instructions += 1 + step.instruction.repeat + step.instruction.nops;
     wave.position = wave.next_position;
   }
+  // Later reports name the instruction that comes next, or else the one that ended the wave.
+  if (wave.status == Wave::Status::ended) wave.position = last_position;
   wave.step = nullptr;
-  core.job.spend(taken);
+  wave.step = &programs_.find(wave.position, core.job);
+  return taken;
 }
 
 void Runner::run_to_end(Wave& wave) {
@@ -100,7 +121,7 @@ void Runner::run_to_end(Wave& wave) {
 
 bool Runner::check_output(Wave& wave, Register reg) const {
   if (reg.first_half() / 2 >= core.footprint) return false;
-  const Where where(*this);
+  const Where where(*this, wave);
   wave.hazards.check_output(reg, wave.running & ~wave.pixels.helpers);
   return true;
 }
@@ -110,14 +131,15 @@ std::string Runner::Where::describe() const {
   const Stage& stage = runner_.core.stage;
   std::string text = fmt::format("the {}shader at {:#x}", kKinds[static_cast<size_t>(stage.kind)],
                                  stage.program_address);
+  if (origin_ != nullptr) append(text, ", {}", origin_->name());
   if (wave_ == nullptr) return text;
-  if (stage.kind == Stage::Kind::compute) {
-    const auto& id = runner_.workgroup_id;
-    append(text, ", wave {} of workgroup ({}, {}, {})", wave_->index, id[0], id[1], id[2]);
-  }
   append(text, ", at offset {:#x}", wave_->position * sizeof(uint64_t));
   if (wave_->step != nullptr) append(text, ": {}", isa::print(wave_->step->instruction));
   return text;
+}
+
+std::unique_ptr<WaveView> Runner::Where::view() const {
+  return wave_ != nullptr ? std::make_unique<View>(*wave_) : nullptr;
 }
 
 }  // namespace scoria::sim::adreno

@@ -14,7 +14,7 @@ class Runner {
          Programs& programs);
 
   // Makes `wave` a new one with these fibers.
-  void reset(Wave& wave, unsigned index, Fibers fibers);
+  void reset(Wave& wave, unsigned index, Fibers fibers, const WaveOrigin& origin);
 
   // Gives a register a value before the wave starts. `value_of` takes a fiber.
   void preload(Wave& wave, Register reg, bool shared, auto value_of) const {
@@ -32,23 +32,31 @@ class Runner {
   // a short vector may.
   bool check_output(Wave& wave, Register reg) const;
 
-  // While it lives, reports name the shader, and the wave's instruction if there is one.
+  // While it lives, reports name the shader, and the wave and its instruction if there are any.
   class Where final : public Place {
    public:
-    explicit Where(const Runner& runner, const Wave* wave = nullptr)
-        : Place(runner.core.job), runner_(runner), wave_(wave) {}
+    // With an origin, the wave has yet to start.
+    explicit Where(const Runner& runner, const WaveOrigin* origin = nullptr)
+        : Place(runner.core.job), runner_(runner), origin_(origin) {}
+    Where(const Runner& runner, const Wave& wave)
+        : Place(runner.core.job), runner_(runner), origin_(&wave.origin), wave_(&wave) {}
+
     std::string describe() const override;
+    std::unique_ptr<WaveView> view() const override;
 
    private:
     const Runner& runner_;
-    const Wave* wave_;
+    const WaveOrigin* origin_;
+    const Wave* wave_ = nullptr;
   };
 
   Core core;
-  std::array<uint32_t, 3> workgroup_id = {};
 
  private:
   bool accepts_input(Register reg, bool shared) const;
+  // Returns how many instructions ran.
+  template <bool kTraced>
+  uint32_t run(Wave& wave, uint32_t length);
 
   Programs& programs_;
 };

@@ -99,16 +99,20 @@ Fibers Wave::test(const isa::Operand& predicate, Fibers among) {
   return among & (predicate.neg ? ~fibers : fibers);
 }
 
+const uint32_t* Wave::find_constant(unsigned index) const {
+  if (index < core->constants.size()) return &core->constants[index];
+  const std::span<const uint32_t> shared = stage().shared_constants;
+  return index - kFirstSharedConstant < shared.size() ? &shared[index - kFirstSharedConstant]
+                                                      : nullptr;
+}
+
 uint32_t Wave::constant(unsigned index, bool half, Domain domain) const {
   if (half && !stage().constant_demotion)
     return constant(index / 2, false, domain) >> index % 2 * 16 & kLowHalf;
   hazards.read_constant(index);
-  uint32_t value = kPoison;
-  if (index < core->constants.size()) {
-    value = core->constants[index];
-  } else if (index - kFirstSharedConstant < stage().shared_constants.size()) {
-    value = stage().shared_constants[index - kFirstSharedConstant];
-  } else {
+  const uint32_t* found = find_constant(index);
+  const uint32_t value = found != nullptr ? *found : kPoison;
+  if (found == nullptr) {
     job().report(Check::count, "c{}.{} is beyond the constant length of {} vec4s",
                  static_cast<int32_t>(index) >> 2, "xyzw"[index % 4], stage().constant_vec4s);
   }

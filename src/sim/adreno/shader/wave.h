@@ -8,6 +8,7 @@
 #include "sim/adreno/shader/hazards.h"
 #include "sim/adreno/shader/pixels.h"
 #include "sim/adreno/shader/stage.h"
+#include "sim/core/inspect.h"
 #include "sim/core/waves.h"
 
 namespace scoria::sim::adreno {
@@ -69,6 +70,8 @@ struct Wave {
   unsigned end_lane;
 
   Pixels pixels;
+  WaveOrigin origin;
+  TraceState trace;
 
   Job& job() const { return core->job; }
   const Stage& stage() const { return core->stage; }
@@ -99,6 +102,8 @@ struct Wave {
     const uint32_t value = registers[reg.first_half() / 2][isa::is_shared(reg.number) ? 0 : fiber];
     return reg.half ? static_cast<uint16_t>(value >> reg.first_half() % 2 * 16) : value;
   }
+  // Null beyond the constant length.
+  const uint32_t* find_constant(unsigned index) const;
   void poke(Register reg, unsigned fiber, uint32_t value);
 
   void write(Register reg, const Lanes& values);

@@ -32,19 +32,6 @@ constexpr unsigned vgprs_of(unsigned input) {
   return input == pull_model ? 3 : input < line_stipple ? 2 : 1;
 }
 
-class PixelRunner final : public WaveRunner {
- public:
-  PixelRunner(const Program& program, Job& job, CodeCaches& code, const Quad& first)
-      : WaveRunner(program, job, code), first_(first) {}
-
- private:
-  std::string name_of(const Wave& /*wave*/) const override {
-    return fmt::format("the pixel wave from ({}, {})", first_.x, first_.y);
-  }
-
-  const Quad& first_;
-};
-
 uint32_t bits_of(double value) { return std::bit_cast<uint32_t>(static_cast<float>(value)); }
 
 uint32_t difference(uint32_t to, uint32_t from, bool halves) {
@@ -288,8 +275,9 @@ void PixelStage::take_fragment(unsigned lane, Fragment& fragment) const {
 void PixelStage::shade(std::span<Quad> quads) {
   Wave& wave = unit_.wave;
   GraphicsPort& port = unit_.port;
-  PixelRunner runner(program_, job_, unit_.code, quads[0]);
+  WaveRunner runner(program_, job_, unit_.code);
   runner.launch(unit_.workgroup, {&wave, 1});
+  wave.origin = {job_.options(), quads};
   port.reset(GraphicsPort::Stage::pixel);
   wave.graphics = &port;
   LaneMask covered = 0;

@@ -13,20 +13,6 @@ constexpr isa::Code kNggScratchOffset = isa::sgpr(5);
 constexpr isa::Code kNggUserData = isa::sgpr(8);
 constexpr isa::Code kNggVertexInputs = isa::vgpr(5);
 
-class VertexRunner final : public WaveRunner {
- public:
-  VertexRunner(const Program& program, Job& job, CodeCaches& code, const VertexBatch& batch)
-      : WaveRunner(program, job, code), batch_(batch) {}
-
- private:
-  std::string name_of(const Wave& /*wave*/) const override {
-    return fmt::format("the vertex wave from index {} of instance {}", batch_.indices[0],
-                       batch_.instance);
-  }
-
-  const VertexBatch& batch_;
-};
-
 float real(const Lanes& lanes, unsigned lane) { return std::bit_cast<float>(lanes[lane]); }
 
 }  // namespace
@@ -115,8 +101,9 @@ void VertexStage::load_ngg_inputs(const VertexBatch& batch) {
 void VertexStage::shade(VertexBatch& batch) {
   Wave& wave = unit_.wave;
   const bool ngg = stages_.primgen_en;
-  VertexRunner runner(program_, job_, unit_.code, batch);
+  WaveRunner runner(program_, job_, unit_.code);
   runner.launch(unit_.workgroup, {&wave, 1});
+  wave.origin = {job_.options(), batch};
   unit_.port.reset(ngg ? GraphicsPort::Stage::ngg : GraphicsPort::Stage::vertex);
   wave.graphics = &unit_.port;
   wave.set_exec(low_mask(batch.indices.size()));

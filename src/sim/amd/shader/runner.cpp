@@ -1,6 +1,7 @@
 #include "sim/amd/shader/runner.h"
 
 #include "amd/hw/isa/assembly.h"
+#include "sim/amd/shader/view.h"
 #include "util/text.h"
 
 namespace scoria::sim::amd {
@@ -41,6 +42,7 @@ void WaveRunner::reset(Wave& wave) {
   wave.size = program_.wave_size;
   wave.program = &program_;
   wave.graphics = nullptr;
+  wave.trace = {};
   wave.job = &job_;
   wave.status = Wave::Status::running;
   wave.step = &code_.find(program_.address);
@@ -73,19 +75,37 @@ void WaveRunner::load_scratch_offset(Wave& wave, isa::Code code) const {
   wave.set_scalar({code, 1}, slot * program_.scratch_bytes_per_wave);
 }
 
+inline void WaveRunner::execute(Wave& wave, const Step& step) const {
+  if (wave.scoreboard.has_busy_registers()) check_waits(wave, step);
+  step.behaviour->run(wave, step);
+  if (program_.shared_vgprs != 0) wave.mirror_shared_registers();
+  if (wave.helpers.lanes() != 0) wave.helpers.follow(step);
+}
+
 void WaveRunner::take_turn(Wave& wave, uint32_t length) {
   current_ = &wave;
+  job_.spend(wave.origin.traced() != 0 ? run<true>(wave, length) : run<false>(wave, length));
+}
+
+template <bool kTraced>
+uint32_t WaveRunner::run(Wave& wave, uint32_t length) {
   uint32_t taken = 0;
   for (; taken < length && wave.status == Wave::Status::running; ++taken) {
     Step& step = *wave.step;
     code_.make_ready(step, program_, job_);
-    if (wave.scoreboard.has_busy_registers()) check_waits(wave, step);
-    step.behaviour->run(wave, step);
-    if (program_.shared_vgprs != 0) wave.mirror_shared_registers();
-    if (wave.helpers.lanes() != 0) wave.helpers.follow(step);
+    if constexpr (kTraced) {
+      const View view(wave);
+      TracedStep traced(job_, view, wave.trace);
+      execute(wave, step);
+      traced.print();
+    } else {
+      execute(wave, step);
+    }
     if (wave.status != Wave::Status::ended) advance(wave, step);
   }
-  job_.spend(taken);
+  job_.shader_instructions += taken;
+  code_.make_ready(*wave.step, program_, job_);  // For the watchdog's report.
+  return taken;
 }
 
 void WaveRunner::run_to_end(Wave& wave) {
@@ -111,9 +131,13 @@ std::string WaveRunner::describe() const {
   std::string text = fmt::format("the shader at {:#x}", program_.address);
   if (current_ == nullptr) return text;
   const Step& step = *current_->step;
-  append(text, ", {}, at offset {:#x}", name_of(*current_), step.address - program_.address);
+  append(text, ", {}, at offset {:#x}", current_->origin.name(), step.address - program_.address);
   if (step.dwords != 0) append(text, ": {}", isa::print(step.instruction, program_.wave_size));
   return text;
+}
+
+std::unique_ptr<WaveView> WaveRunner::view() const {
+  return current_ != nullptr ? std::make_unique<View>(*current_) : nullptr;
 }
 
 }  // namespace scoria::sim::amd

@@ -13,7 +13,8 @@ class WaveRunner : public Place {
   WaveRunner(const Program& program, Job& job, CodeCaches& code)
       : Place(job), program_(program), job_(job), code_(code.of(program.wave_size)) {}
 
-  // Gives the workgroup fresh LDS, and its waves fresh registers of which none is written.
+  // Gives the workgroup fresh LDS, and its waves fresh registers of which none is written. Each
+  // wave then needs its origin.
   void launch(Workgroup& workgroup, std::span<Wave> waves);
 
   // Returns the register after them.
@@ -26,12 +27,14 @@ class WaveRunner : public Place {
   void run_to_end(Wave& wave);
 
   std::string describe() const final;
+  std::unique_ptr<WaveView> view() const final;
 
  private:
-  // Such as "wave 1 of workgroup (0, 0, 0)".
-  virtual std::string name_of(const Wave& wave) const = 0;
-
   void reset(Wave& wave);
+  void execute(Wave& wave, const Step& step) const;
+  // Returns how many instructions ran.
+  template <bool kTraced>
+  uint32_t run(Wave& wave, uint32_t length);
   void advance(Wave& wave, Step& step);
 
   const Program& program_;

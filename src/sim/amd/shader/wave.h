@@ -7,6 +7,7 @@
 #include "sim/amd/program.h"
 #include "sim/amd/shader/helper_lanes.h"
 #include "sim/amd/shader/step.h"
+#include "sim/core/inspect.h"
 #include "sim/core/waves.h"
 #include "util/bits.h"
 
@@ -63,6 +64,8 @@ struct Wave {
   const Program* program;
   GraphicsPort* graphics;  // Null in a compute wave.
   Job* job;
+  WaveOrigin origin;
+  TraceState trace;
 
   LaneMask lane_mask(isa::Code code) const {
     return size == 32 ? sgprs[code] : sgprs[code] | uint64_t{sgprs[code + 1]} << 32;
