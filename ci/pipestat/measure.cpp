@@ -53,11 +53,12 @@ void write_file(const std::filesystem::path& path, const std::string& text) {
 
 }  // namespace
 
-void disable_known_driver_caches() {
+void disable_known_driver_caches(const Options& options) {
   setenv("MESA_SHADER_CACHE_DISABLE", "true", /*overwrite=*/0);
   setenv("VK_ENABLE_PIPELINE_CACHE", "false", /*overwrite=*/0);
   setenv("RADV_DEBUG", "nocache", /*overwrite=*/0);
-  setenv("SCORIA_DEBUG", "nocache", /*overwrite=*/0);
+  setenv("SCORIA_CACHE_DIR", options.disk_cache.c_str(), /*overwrite=*/1);
+  setenv("SCORIA_CACHE_SIZE", options.disk_cache.empty() ? "0" : "", /*overwrite=*/1);
 }
 
 Result Meter::measure(const Job& job) {

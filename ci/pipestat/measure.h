@@ -11,9 +11,9 @@
 
 namespace scoria::pipestat {
 
-// Sets the variables that turn off Mesa's and Scoria's caches, unless they are set already.
+// Sets the variables that turn off Mesa's caches, unless they are set already, and Scoria's.
 // Vulkan has no portable switch for a driver's internal cache. Call before creating the device.
-void disable_known_driver_caches();
+void disable_known_driver_caches(const Options& options);
 
 class Meter {
  public:

@@ -24,6 +24,7 @@ Compiles each NAME.comp.spv, and each NAME.frag.spv with its NAME.vert.spv, foun
   --device N       index of the physical device (0)
   --timeout N      seconds allowed for all runs of one pipeline (120)
   --listings DIR   write each stage's assembly to DIR/NAME.STAGE.txt
+  --cache DIR      let Scoria keep its disk cache in DIR, so that first_us times a hit or a miss
   --no-robustness  leave robustBufferAccess and robustImageAccess off
 )";
 
@@ -43,6 +44,9 @@ Options parse_options(std::span<char* const> arguments) {
     } else if (argument == "--listings") {
       if (++i == arguments.size()) throw std::runtime_error("--listings needs a folder");
       options.listings = arguments[i];
+    } else if (argument == "--cache") {
+      if (++i == arguments.size()) throw std::runtime_error("--cache needs a folder");
+      options.disk_cache = arguments[i];
     } else if (argument == "--no-robustness") {
       options.robust = false;
     } else if (argument == "--help" || argument == "-h") {

@@ -13,7 +13,8 @@ struct Options {
   unsigned timeout_s = 120;
   bool robust = true;
   bool help = false;
-  std::filesystem::path listings;  // Empty for none.
+  std::filesystem::path listings;    // Empty for none.
+  std::filesystem::path disk_cache;  // Likewise.
   std::vector<std::filesystem::path> inputs;
 };
 

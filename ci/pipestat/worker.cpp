@@ -24,7 +24,7 @@ void limit_time(unsigned seconds) { alarm(seconds); }
 [[noreturn]] void run_child(int pipe, std::span<const Job> jobs, const Options& options) {
   dup2(STDERR_FILENO, STDOUT_FILENO);  // Whatever a driver prints must stay out of the CSV.
   try {
-    disable_known_driver_caches();
+    disable_known_driver_caches(options);
     limit_time(options.timeout_s);
     const Device device(options.device, options.robust);
     dprintf(pipe, "%s\n", device.features().properties.deviceName);

@@ -86,7 +86,9 @@ def simulator(gpu: Gpu) -> list[Argument]:
 
 def scoria_env(gpu_setting: str) -> dict[str, str]:
     library = build("src/icd/libvulkan_scoria.so")[0]
-    return loader_env(library.with_name("scoria_devenv_icd.json")) | {"SCORIA_GPU": gpu_setting}
+    # A disk cache would spare the compiler its test, and the user's is not ours to fill.
+    settings = {"SCORIA_GPU": gpu_setting, "SCORIA_CACHE_SIZE": "0"}
+    return loader_env(library.with_name("scoria_devenv_icd.json")) | settings
 
 
 def scoria(gpu: Gpu) -> Driver:

@@ -4,13 +4,14 @@
 #define ZSTD_STATIC_LINKING_ONLY
 #include <zstd.h>
 
-#include <memory>
-
 #include "util/hash.h"
 #include "vulkan/structs.h"
 
 namespace scoria::vk {
 namespace {
+
+// The fastest level that still codes literals, as every compile waits for it.
+constexpr int kLevel = 1;
 
 // A zstd frame follows it.
 struct BlockHead {
@@ -37,16 +38,18 @@ ZSTD_customMem memory_from(Allocator& allocator) {
 
 }  // namespace
 
-VkResult pack_block(Bytes content, uint64_t seed, const Allocator& allocator,
-                    HostVec<std::byte>& out) {
-  Allocator temporary = allocator.temporary();
-  const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(
-      ZSTD_createCCtx_advanced(memory_from(temporary)), ZSTD_freeCCtx);
-  if (!context) return VK_ERROR_OUT_OF_HOST_MEMORY;
+BlockCodec::~BlockCodec() {
+  ZSTD_freeCCtx(packer_);
+  ZSTD_freeDCtx(unpacker_);
+}
+
+VkResult BlockCodec::pack(Bytes content, uint64_t seed, HostVec<std::byte>& out) {
+  if (!packer_) packer_ = ZSTD_createCCtx_advanced(memory_from(allocator_));
+  if (!packer_) return VK_ERROR_OUT_OF_HOST_MEMORY;
   const size_t room = ZSTD_compressBound(content.size());
   SCORIA_TRY(out.reserve(out.size() + sizeof(BlockHead) + room));
-  const size_t frame_size = ZSTD_compressCCtx(context.get(), out.end() + sizeof(BlockHead), room,
-                                              content.data(), content.size(), ZSTD_CLEVEL_DEFAULT);
+  const size_t frame_size = ZSTD_compressCCtx(packer_, out.end() + sizeof(BlockHead), room,
+                                              content.data(), content.size(), kLevel);
   if (ZSTD_isError(frame_size)) return VK_ERROR_OUT_OF_HOST_MEMORY;
 
   const std::span block(out.end(), sizeof(BlockHead) + frame_size);
@@ -67,16 +70,13 @@ Bytes take_block(Bytes& blocks) {
   return block;
 }
 
-VkResult unpack_block(Bytes block, uint64_t seed, const Allocator& allocator,
-                      HostVec<std::byte>& content) {
+VkResult BlockCodec::unpack(Bytes block, uint64_t seed, HostVec<std::byte>& content) {
   const BlockHead head = head_of(block);
   if (head.checksum != checksum_of(block, seed)) return VK_SUCCESS;
-  Allocator temporary = allocator.temporary();
-  const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(
-      ZSTD_createDCtx_advanced(memory_from(temporary)), ZSTD_freeDCtx);
-  if (!context) return VK_ERROR_OUT_OF_HOST_MEMORY;
+  if (!unpacker_) unpacker_ = ZSTD_createDCtx_advanced(memory_from(allocator_));
+  if (!unpacker_) return VK_ERROR_OUT_OF_HOST_MEMORY;
   SCORIA_TRY(content.reserve(head.content_size));
-  const size_t size = ZSTD_decompressDCtx(context.get(), content.data(), head.content_size,
+  const size_t size = ZSTD_decompressDCtx(unpacker_, content.data(), head.content_size,
                                           block.data() + sizeof(head), head.frame_size);
   if (size == head.content_size) content.extend_reserved(size);
   return VK_SUCCESS;

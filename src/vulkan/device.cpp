@@ -5,6 +5,7 @@
 
 #include "util/text.h"
 #include "vulkan/api.h"
+#include "vulkan/disk_cache.h"
 #include "vulkan/instance.h"
 #include "vulkan/meta/programs.h"
 #include "vulkan/queue.h"
@@ -56,6 +57,8 @@ VkResult Device::init(const VkDeviceCreateInfo& info) {
   kernel_ = physical_device_.open_kernel();
   if (!kernel_) return VK_ERROR_INITIALIZATION_FAILED;
   SCORIA_TRY(hardware().create_winsys(*kernel_, allocator(), winsys_));
+  SCORIA_TRY(DiskCache::create(bytes_of(description().properties.pipelineCacheUUID), allocator(),
+                               disk_cache_));
   meta_programs_ = allocator().make<meta::Programs>(*this);
   if (!meta_programs_) return VK_ERROR_OUT_OF_HOST_MEMORY;
   for (const auto& queues : std::span(info.pQueueCreateInfos, info.queueCreateInfoCount)) {

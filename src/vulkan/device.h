@@ -17,6 +17,7 @@
 
 namespace scoria::vk {
 
+class DiskCache;
 class Queue;
 namespace meta {
 class Programs;
@@ -49,6 +50,8 @@ class Device : public TypedObject<Device, VkDevice> {
   ScratchPool& scratch(QueueKind queue) { return scratch_[static_cast<size_t>(queue)]; }
   meta::Programs& meta_programs() const { return *meta_programs_; }
   ArenaPool& arenas() { return arenas_; }
+  // Null if it is off.
+  DiskCache* disk_cache() const { return disk_cache_ ? &*disk_cache_ : nullptr; }
   std::mutex& private_data_mutex() { return private_data_mutex_; }
 
   void report_error(VkObjectType type, const Object& subject, const std::string& message) const;
@@ -87,6 +90,7 @@ class Device : public TypedObject<Device, VkDevice> {
   Suballocator event_memory_;
   std::array<ScratchPool, kQueueKinds> scratch_;
   ArenaPool arenas_;
+  Owned<DiskCache> disk_cache_;
   Owned<meta::Programs> meta_programs_;
   std::array<Owned<Queue>, kQueueKinds> queues_;  // By family.
 };

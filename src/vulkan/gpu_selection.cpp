@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <cstdlib>
 
+#include "util/environment.h"
 #include "util/text.h"
 
 namespace scoria::vk {
@@ -25,11 +25,6 @@ void append_unknown(std::string& messages, const ListItem& item,
   for (const std::string_view& name : names) {
     append(messages, " {}{}", name, &name == &names.back() ? '\n' : ',');
   }
-}
-
-std::string_view read_variable(const char* name) {
-  const char* value = secure_getenv(name);
-  return value ? value : "";
 }
 
 }  // namespace

@@ -4,7 +4,6 @@
 
 #include "util/hash.h"
 #include "vulkan/api.h"
-#include "vulkan/cache_blocks.h"
 #include "vulkan/device.h"
 
 namespace scoria::vk {
@@ -35,9 +34,10 @@ VkResult PipelineCache::init(const VkPipelineCacheCreateInfo& info) {
   if (data.size() < sizeof(ours) || std::memcmp(data.data(), &ours, sizeof(ours)) != 0) {
     return VK_SUCCESS;
   }
+  BlockCodec codec(allocator().temporary());
   Bytes rest = data.subspan(sizeof(ours));
   for (Bytes block = take_block(rest); !block.empty(); block = take_block(rest)) {
-    SCORIA_TRY(load_block(block));
+    SCORIA_TRY(load_block(codec, block));
   }
   packed_count_ = entries_.size();
   return VK_SUCCESS;
@@ -48,15 +48,9 @@ const CacheEntry* PipelineCache::find(const Digest& key) {
   return slot_for(key);
 }
 
-VkResult PipelineCache::add(const Digest& key, const ShaderBinary& binary) {
-  HostVec<std::byte> bytes(allocator().temporary());
-  SCORIA_TRY(CacheEntry::write(key, binary, bytes));
-  return insert_copy(*CacheEntry::parse(bytes.span()));
-}
-
 VkResult PipelineCache::merge(PipelineCache& source) {
   for (size_t i = 0; const CacheEntry* entry = source.entry_at(i); ++i) {
-    SCORIA_TRY(insert_copy(*entry));
+    SCORIA_TRY(add(*entry));
   }
   return VK_SUCCESS;
 }
@@ -91,25 +85,26 @@ VkPipelineCacheHeaderVersionOne PipelineCache::header() const {
 
 uint64_t PipelineCache::checksum_seed() const { return hash_bytes(bytes_of(header())); }
 
-VkResult PipelineCache::load_block(Bytes block) {
+VkResult PipelineCache::load_block(BlockCodec& codec, Bytes block) {
   HostVec<std::byte> content(allocator().temporary());
-  SCORIA_TRY(unpack_block(block, checksum_seed(), allocator(), content));
+  SCORIA_TRY(codec.unpack(block, checksum_seed(), content));
   const size_t known = entries_.size();
   Bytes rest = content.span();
   while (const CacheEntry* entry = CacheEntry::parse(rest)) {
-    SCORIA_TRY(insert_copy(*entry));
+    SCORIA_TRY(add(*entry));
     rest = rest.subspan(entry->bytes().size());
   }
   return entries_.size() == known ? VK_SUCCESS : blocks_.append(block);
 }
 
 VkResult PipelineCache::pack_new_entries() {
+  BlockCodec codec(allocator().temporary());
   HostVec<std::byte> content(allocator().temporary());
   for (size_t next = packed_count_; const CacheEntry* entry = entry_at(next);) {
     SCORIA_TRY(content.append(entry->bytes()));
     ++next;
     if (content.size() < kBlockContentSize && entry_at(next)) continue;
-    SCORIA_TRY(pack_block(content.span(), checksum_seed(), allocator(), blocks_));
+    SCORIA_TRY(codec.pack(content.span(), checksum_seed(), blocks_));
     packed_count_ = next;
     content.clear();
   }
@@ -121,7 +116,7 @@ const CacheEntry* PipelineCache::entry_at(size_t index) {
   return index < entries_.size() ? entries_[index] : nullptr;
 }
 
-VkResult PipelineCache::insert_copy(const CacheEntry& entry) {
+VkResult PipelineCache::add(const CacheEntry& entry) {
   const std::lock_guard lock(table_mutex_);
   if (slot_for(entry.key())) return VK_SUCCESS;
   SCORIA_TRY(make_room());

@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "vulkan/cache_entry.h"
+#include "vulkan/cache_blocks.h"
 #include "vulkan/object.h"
 
 namespace scoria::vk {
@@ -18,7 +18,8 @@ class PipelineCache : public DeviceObject<PipelineCache, VkPipelineCache> {
 
   // Null if there is none.
   const CacheEntry* find(const Digest& key);
-  VkResult add(const Digest& key, const ShaderBinary& binary);
+  // Keeps a copy, unless it has the key already.
+  VkResult add(const CacheEntry& entry);
   VkResult merge(PipelineCache& source);
   VkResult get_data(size_t* size, void* data);
 
@@ -27,12 +28,11 @@ class PipelineCache : public DeviceObject<PipelineCache, VkPipelineCache> {
   uint64_t checksum_seed() const;
   Allocator storage() const { return allocator().child(nullptr, VK_SYSTEM_ALLOCATION_SCOPE_CACHE); }
 
-  VkResult load_block(Bytes block);
+  VkResult load_block(BlockCodec& codec, Bytes block);
   VkResult pack_new_entries();
 
   // In the order of their coming. Null past the last.
   const CacheEntry* entry_at(size_t index);
-  VkResult insert_copy(const CacheEntry& entry);
   // These two need table_mutex_.
   const CacheEntry*& slot_for(const Digest& key);
   VkResult make_room();

@@ -5,6 +5,7 @@
 #include "util/hash.h"
 #include "util/text.h"
 #include "vulkan/device.h"
+#include "vulkan/disk_cache.h"
 #include "vulkan/pipeline_cache.h"
 #include "vulkan/shader_module.h"
 
@@ -35,24 +36,67 @@ bool is_compute(const ProgramSource& source) {
   return source.stages.front().stage == Stage::compute;
 }
 
+// The application's cache and the disk's behind it, as far as they are on, for one program.
+class Caches {
+ public:
+  Caches(const Device& device, const ProgramSource& source, const Allocator& allocator)
+      : bytes_(allocator) {
+    // A key does not cover the files that replace shaders.
+    if (device.debug().has(DebugFlag::nocache) || !debug_options().replace_directory.empty())
+      return;
+    application_ = source.cache;
+    disk_ = device.disk_cache();
+    if (!application_ && !disk_) return;
+    key_ = cache_key({.stages = source.stages, .key = source.key, .debug = device.debug()});
+  }
+
+  VkResult look_up() {
+    if (application_) entry_ = application_->find(key_);
+    is_applications_hit_ = entry_ != nullptr;
+    if (entry_ || !disk_) return VK_SUCCESS;
+    entry_ = disk_->find(key_, bytes_);
+    // The application may take its cache to another machine.
+    return entry_ && application_ ? application_->add(*entry_) : VK_SUCCESS;
+  }
+
+  const CacheEntry* entry() const { return entry_; }
+  bool is_applications_hit() const { return is_applications_hit_; }
+
+  VkResult add(const ShaderBinary& binary) {
+    if (entry_ || (!application_ && !disk_)) return VK_SUCCESS;
+    bytes_.clear();
+    SCORIA_TRY(CacheEntry::write(key_, binary, bytes_));
+    const CacheEntry& entry = *CacheEntry::parse(bytes_.span());
+    if (disk_) disk_->add(entry);
+    return application_ ? application_->add(entry) : VK_SUCCESS;
+  }
+
+ private:
+  PipelineCache* application_ = nullptr;
+  DiskCache* disk_ = nullptr;
+  Digest key_ = {};
+  HostVec<std::byte> bytes_;
+  const CacheEntry* entry_ = nullptr;
+  bool is_applications_hit_ = false;
+};
+
 }  // namespace
 
 Program::~Program() { device_.code_memory().release(code_); }
 
 VkResult Program::init(const ProgramSource& source) {
   const DebugFlags debug = device_.debug();
-  PipelineCache* cache = debug.has(DebugFlag::nocache) ? nullptr : source.cache;
+  Caches caches(device_, source, allocator_.temporary());
   // An entry holds no text. A dump must not change what the application is told, though, so only
   // the application's own wish for text makes a compile "required".
   const bool capture = source.flags & VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR;
-  const Digest key =
-      cache ? cache_key({.stages = source.stages, .key = source.key, .debug = debug}) : Digest{};
-  const CacheEntry* entry = cache && !capture ? cache->find(key) : nullptr;
+  SCORIA_TRY(caches.look_up());
+  const CacheEntry* entry = capture ? nullptr : caches.entry();
   ShaderBinary binary;
   if (entry && !dumps_shaders(debug)) {
     HostVec<Statistic> statistics(allocator_.temporary());
     SCORIA_TRY(entry->read(binary, statistics));
-    is_from_cache_ = true;
+    is_from_cache_ = caches.is_applications_hit();
     return keep(source, binary);
   }
   if (!entry && (source.flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT)) {
@@ -62,7 +106,7 @@ VkResult Program::init(const ProgramSource& source) {
   const ArenaPool::Loan loan(device_.arenas());
   if (!loan.arena()) return VK_ERROR_OUT_OF_HOST_MEMORY;
   SCORIA_TRY(compile(source, capture, *loan.arena(), binary));
-  if (cache) SCORIA_TRY(cache->add(key, binary));
+  SCORIA_TRY(caches.add(binary));
   return keep(source, binary);
 }
 

@@ -52,6 +52,8 @@ std::vector<std::string> MessageLog::take() {
 Instance::Instance(MessageLog* log, const VkAllocationCallbacks* allocator,
                    std::vector<const char*> extensions)
     : allocator_(allocator) {
+  // Also when run by hand, a test must compile its shaders and leave the user's cache alone.
+  [[maybe_unused]] static const int once = setenv("SCORIA_CACHE_SIZE", "0", /*overwrite=*/1);
   const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                       .apiVersion = VK_API_VERSION_1_3};
   extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
