@@ -16,6 +16,7 @@ class GraphicsState {
 
   OwnedPipeline create_pipeline(std::span<const VkPipelineShaderStageCreateInfo> stages,
                                 VkPipelineLayout layout, VkPipelineCreateFlags flags) const;
+  VkRenderPass render_pass() const { return render_pass_.get(); }
 
  private:
   VkDevice device_;

@@ -1,12 +1,9 @@
 #include "layout.h"
 
 #include <algorithm>
-#include <map>
 
 namespace scoria::pipestat {
 namespace {
-
-using SetBindings = std::map<uint32_t, VkDescriptorSetLayoutBinding>;
 
 bool fits_combined_sampler(VkDescriptorType type) {
   return type == VK_DESCRIPTOR_TYPE_SAMPLER || type == VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE ||
@@ -37,9 +34,9 @@ std::vector<SetBindings> merge_bindings(std::span<const Shader> shaders) {
   return sets;
 }
 
-std::vector<OwnedSetLayout> create_sets(VkDevice device, std::span<const Shader> shaders) {
+std::vector<OwnedSetLayout> create_sets(VkDevice device, std::span<const SetBindings> sets) {
   std::vector<OwnedSetLayout> layouts;
-  for (const SetBindings& set : merge_bindings(shaders)) {
+  for (const SetBindings& set : sets) {
     std::vector<VkDescriptorSetLayoutBinding> bindings;
     for (const auto& [number, binding] : set) bindings.push_back(binding);
     const VkDescriptorSetLayoutCreateInfo info{
@@ -54,8 +51,7 @@ std::vector<OwnedSetLayout> create_sets(VkDevice device, std::span<const Shader>
   return layouts;
 }
 
-OwnedPipelineLayout create_layout(VkDevice device, std::span<const Shader> shaders,
-                                  std::span<const OwnedSetLayout> sets) {
+VkPushConstantRange merge_push_constants(std::span<const Shader> shaders) {
   VkPushConstantRange push{};
   for (const Shader& shader : shaders) {
     if (const uint32_t bytes = shader.reflection.push_constant_bytes) {
@@ -63,6 +59,11 @@ OwnedPipelineLayout create_layout(VkDevice device, std::span<const Shader> shade
       push.size = std::max(push.size, (bytes + 3) & ~3u);
     }
   }
+  return push;
+}
+
+OwnedPipelineLayout create_layout(VkDevice device, const VkPushConstantRange& push,
+                                  std::span<const OwnedSetLayout> sets) {
   std::vector<VkDescriptorSetLayout> handles;
   for (const OwnedSetLayout& set : sets) handles.push_back(set.get());
   const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
@@ -78,6 +79,9 @@ OwnedPipelineLayout create_layout(VkDevice device, std::span<const Shader> shade
 }  // namespace
 
 Layout::Layout(VkDevice device, std::span<const Shader> shaders)
-    : sets_(create_sets(device, shaders)), layout_(create_layout(device, shaders, sets_)) {}
+    : bindings_(merge_bindings(shaders)),
+      push_constants_(merge_push_constants(shaders)),
+      sets_(create_sets(device, bindings_)),
+      layout_(create_layout(device, push_constants_, sets_)) {}
 
 }  // namespace scoria::pipestat

@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include "jobs.h"
+#include "measure.h"
 #include "options.h"
 #include "report.h"
 #include "worker.h"
@@ -15,6 +16,10 @@ int main(int argc, char** argv) {
       return options.help ? EXIT_SUCCESS : EXIT_FAILURE;
     }
     const auto jobs = find_jobs(options.inputs);
+    if (options.threads != 0) {
+      std::cout << pipelines_per_second(jobs, options) << '\n';
+      return EXIT_SUCCESS;
+    }
     const auto results = measure_in_children(jobs, options);
     write_csv(std::cout, jobs, results);
     write_summary(std::cerr, results);

@@ -1,9 +1,17 @@
 #include "measure.h"
 
+#include <malloc.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <algorithm>
+#include <atomic>
+#include <chrono>
 #include <cstdlib>
 #include <ctime>
+#include <deque>
 #include <fstream>
+#include <future>
 
 #include "pipeline_factory.h"
 #include "statistics.h"
@@ -13,7 +21,7 @@ namespace scoria::pipestat {
 namespace {
 
 // Slow pipelines vary little between runs, so they get fewer repeats.
-constexpr double kRepeatBudgetUs = 1e6;
+constexpr double kRepeatBudgetUs = 1e5;
 
 double process_cpu_us() {
   timespec now;
@@ -27,14 +35,42 @@ double time_one_run(const PipelineFactory& factory) {
   return process_cpu_us() - start;
 }
 
-std::vector<Shader> load_shaders(const Job& job) {
-  std::vector<Shader> shaders;
-  for (const auto& file : job.files) {
-    SpirvModule module(file);
-    Reflection reflection = reflect(module);
-    shaders.push_back({std::move(module), std::move(reflection)});
+// Resident memory that no file backs. Unlike /proc/self/status, this counts it exactly.
+long anonymous_kib() {
+  std::ifstream file("/proc/self/smaps_rollup");
+  std::string word;
+  while (file >> word && word != "Anonymous:") continue;
+  long kib = 0;
+  file >> kib;
+  return kib;
+}
+
+// Compiles in a child, so that no earlier pipeline has left the driver memory to reuse. There the
+// heap gives nothing back, so its size at the end is its peak.
+long peak_kib(const PipelineFactory& factory) {
+  int ends[2];
+  if (pipe(ends) != 0) throw Rejection("failed", "pipe");
+  const pid_t child = fork();
+  long kib = 0;
+  if (child == 0) {
+    malloc_trim(0);
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, -1);
+    const long before = anonymous_kib();
+    try {
+      const OwnedPipeline pipeline = factory.create(0);
+      kib = anonymous_kib() - before;
+      _exit(write(ends[1], &kib, sizeof(kib)) == sizeof(kib) ? EXIT_SUCCESS : EXIT_FAILURE);
+    } catch (const Rejection&) {
+      _exit(EXIT_FAILURE);
+    }
   }
-  return shaders;
+  close(ends[1]);
+  const bool answered = read(ends[0], &kib, sizeof(kib)) == sizeof(kib);
+  close(ends[0]);
+  if (child > 0) waitpid(child, nullptr, 0);
+  if (!answered) throw Rejection("failed", "the child that measures memory did not compile it");
+  return kib;
 }
 
 std::string specialization_text(const Specialization& constants) {
@@ -73,7 +109,7 @@ Result Meter::measure(const Job& job) {
 }
 
 void Meter::measure_into(Result& result, const Job& job) {
-  const std::vector<Shader> shaders = load_shaders(job);
+  const std::vector<Shader> shaders = load_shaders(job.files);
   for (const Shader& shader : shaders) {
     result.spirv_instructions += shader.module.instructions().size();
   }
@@ -81,13 +117,17 @@ void Meter::measure_into(Result& result, const Job& job) {
   for (const Shader& shader : shaders) require_support(device_.features(), shader);
 
   const PipelineFactory factory(device_.handle(), shaders);
-  result.first_us = result.min_us = time_one_run(factory);
+  if (options_.memory) {
+    result.peak_kib = peak_kib(factory);
+    return;
+  }
   const double deadline = process_cpu_us() + kRepeatBudgetUs;
+  result.first_us = result.min_us = time_one_run(factory);
   for (unsigned run = 1; run < options_.runs && process_cpu_us() < deadline; ++run) {
     result.min_us = std::min(result.min_us, time_one_run(factory));
   }
 
-  if (device_.features().executable_properties.pipelineExecutableInfo) {
+  if (options_.statistics && device_.features().executable_properties.pipelineExecutableInfo) {
     resident_.emplace(factory.create(VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR |
                                      VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR));
     for (const Executable& executable : read_executables(device_.handle(), resident_->get())) {
@@ -97,9 +137,32 @@ void Meter::measure_into(Result& result, const Job& job) {
       write_file(options_.listings / (job.name + "." + executable.label + ".txt"),
                  executable.assembly);
     }
-  } else {
+  } else if (!resident_) {
     resident_.emplace(factory.create(0));
   }
+}
+
+double pipelines_per_second(std::span<const Job> jobs, const Options& options) {
+  disable_known_driver_caches();
+  const Device device(options.device, options.robust);
+  std::deque<std::vector<Shader>> shaders;
+  std::deque<PipelineFactory> factories;
+  for (const Job& job : jobs) {
+    factories.emplace_back(device.handle(), shaders.emplace_back(load_shaders(job.files)));
+  }
+  const OwnedPipeline resident = factories.front().create(0);
+  const std::size_t count = options.runs * factories.size();
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    for (std::size_t i = next++; i < count; i = next++) factories[i % factories.size()].create(0);
+  };
+
+  const auto start = std::chrono::steady_clock::now();
+  std::vector<std::future<void>> threads(options.threads);
+  for (auto& thread : threads) thread = std::async(std::launch::async, work);
+  for (auto& thread : threads) thread.get();
+  const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
+  return static_cast<double>(count) / seconds.count();
 }
 
 }  // namespace scoria::pipestat

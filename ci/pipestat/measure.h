@@ -1,7 +1,8 @@
-// Times the compilation of pipelines.
+// Measures the time and the memory that compiling pipelines takes.
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "device.h"
 #include "jobs.h"
@@ -30,9 +31,12 @@ class Meter {
   const Device& device_;
   const Options& options_;
 
-  // The previous job's pipeline. With no pipeline alive, a driver may free its pool of shader
+  // An earlier job's pipeline. With no pipeline alive, a driver may free its pool of shader
   // memory after every run and be timed allocating it again, which no application would see.
   std::optional<OwnedPipeline> resident_;
 };
+
+// The threads share one device, and compile each job `options.runs` times between them.
+double pipelines_per_second(std::span<const Job> jobs, const Options& options);
 
 }  // namespace scoria::pipestat

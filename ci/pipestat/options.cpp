@@ -20,11 +20,14 @@ unsigned parse_number(const std::string& option, std::string_view text, unsigned
 
 const char kUsage[] = R"(usage: pipestat [OPTION]... PATH... > result.csv
 Compiles each NAME.comp.spv, and each NAME.frag.spv with its NAME.vert.spv, found in the PATHs.
-  --runs N         timed compilations of each pipeline (5); repeats stop after one CPU second
+  --runs N         timed compilations of each pipeline (5); repeats stop after 0.1 CPU seconds
   --device N       index of the physical device (0)
   --timeout N      seconds allowed for all runs of one pipeline (120)
   --listings DIR   write each stage's assembly to DIR/NAME.STAGE.txt
   --cache DIR      let Scoria keep its disk cache in DIR, so that first_us times a hit or a miss
+  --no-statistics  only time, and spare the compilation that gives statistics and assembly
+  --memory         measure each pipeline's peak memory in place of its time
+  --threads N      only print how many pipelines N threads compile in a second of real time
   --no-robustness  leave robustBufferAccess and robustImageAccess off
 )";
 
@@ -47,6 +50,12 @@ Options parse_options(std::span<char* const> arguments) {
     } else if (argument == "--cache") {
       if (++i == arguments.size()) throw std::runtime_error("--cache needs a folder");
       options.disk_cache = arguments[i];
+    } else if (argument == "--threads") {
+      options.threads = number(1);
+    } else if (argument == "--no-statistics") {
+      options.statistics = false;
+    } else if (argument == "--memory") {
+      options.memory = true;
     } else if (argument == "--no-robustness") {
       options.robust = false;
     } else if (argument == "--help" || argument == "-h") {

@@ -11,7 +11,10 @@ struct Options {
   unsigned runs = 5;
   unsigned device = 0;
   unsigned timeout_s = 120;
+  unsigned threads = 0;  // 0 to measure each pipeline alone.
   bool robust = true;
+  bool statistics = true;
+  bool memory = false;
   bool help = false;
   std::filesystem::path listings;    // Empty for none.
   std::filesystem::path disk_cache;  // Likewise.

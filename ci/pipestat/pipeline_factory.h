@@ -18,6 +18,10 @@ class PipelineFactory {
   // Creates the shader modules and the pipeline, without a pipeline cache.
   OwnedPipeline create(VkPipelineCreateFlags flags) const;
 
+  const Layout& layout() const { return layout_; }
+  // Null for a compute pipeline.
+  VkRenderPass render_pass() const { return graphics_ ? graphics_->render_pass() : nullptr; }
+
  private:
   OwnedPipeline create_compute(VkPipelineShaderStageCreateInfo stage,
                                VkPipelineCreateFlags flags) const;

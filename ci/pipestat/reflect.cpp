@@ -130,6 +130,28 @@ VkDescriptorType descriptor_type(const SpirvIndex& index, const Instruction& typ
   }
 }
 
+std::optional<VkImageViewType> color_view(const SpirvIndex& index, const Instruction& type) {
+  const Instruction& image =
+      type.opcode == spv::OpTypeSampledImage ? index.definition(type[1]) : type;
+  if (image.opcode != spv::OpTypeImage) return std::nullopt;
+  const bool depth = image[3] == 1, arrayed = image[4], multisampled = image[5];
+  const bool rgba8 = image[7] == spv::ImageFormatUnknown || image[7] == spv::ImageFormatRgba8;
+  if (depth || multisampled || !rgba8 ||
+      kind_of(index.definition(image[1])) != NumericKind::floating) {
+    return std::nullopt;
+  }
+  switch (image[2]) {
+    case spv::Dim2D:
+      return arrayed ? VK_IMAGE_VIEW_TYPE_2D_ARRAY : VK_IMAGE_VIEW_TYPE_2D;
+    case spv::DimCube:
+      return arrayed ? VK_IMAGE_VIEW_TYPE_CUBE_ARRAY : VK_IMAGE_VIEW_TYPE_CUBE;
+    case spv::Dim3D:
+      return VK_IMAGE_VIEW_TYPE_3D;
+    default:
+      return std::nullopt;
+  }
+}
+
 void add_descriptor(const SpirvIndex& index, uint32_t variable, uint32_t type_id,
                     uint32_t storage_class, Reflection& out) {
   const Instruction* type = &index.definition(type_id);
@@ -141,7 +163,8 @@ void add_descriptor(const SpirvIndex& index, uint32_t variable, uint32_t type_id
   }
   out.descriptors.push_back({index.decoration(variable, spv::DecorationDescriptorSet).value_or(0),
                              index.decoration(variable, spv::DecorationBinding).value_or(0),
-                             descriptor_type(index, *type, storage_class), count});
+                             descriptor_type(index, *type, storage_class), count,
+                             color_view(index, *type)});
 
   if (const auto first = index.decoration(variable, spv::DecorationInputAttachmentIndex)) {
     for (uint32_t i = 0; i < count; ++i) {
@@ -198,6 +221,16 @@ Reflection reflect(const SpirvModule& module) {
   if (!out.stage) throw Rejection("invalid", "no entry point");
   out.specialization = choose_specialization(module, index);
   return out;
+}
+
+std::vector<Shader> load_shaders(std::span<const std::filesystem::path> files) {
+  std::vector<Shader> shaders;
+  for (const auto& file : files) {
+    SpirvModule module(file);
+    Reflection reflection = reflect(module);
+    shaders.push_back({std::move(module), std::move(reflection)});
+  }
+  return shaders;
 }
 
 }  // namespace scoria::pipestat

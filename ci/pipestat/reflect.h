@@ -2,7 +2,9 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -26,6 +28,8 @@ struct Descriptor {
   uint32_t binding;
   VkDescriptorType type;
   uint32_t count;
+  // Of an image that RGBA8 UNORM can stand for: one of floats, with one sample and no comparison.
+  std::optional<VkImageViewType> color_view;
 };
 
 struct Reflection {
@@ -48,5 +52,7 @@ struct Shader {
 
 // Describes the module's first entry point. Throws Rejection.
 Reflection reflect(const SpirvModule& module);
+
+std::vector<Shader> load_shaders(std::span<const std::filesystem::path> files);
 
 }  // namespace scoria::pipestat

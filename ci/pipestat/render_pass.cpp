@@ -5,18 +5,12 @@ namespace {
 
 constexpr uint32_t kStereoViewMask = 0b11;
 
-VkFormat attachment_format(NumericKind kind) {
-  if (kind == NumericKind::floating) return VK_FORMAT_R8G8B8A8_UNORM;
-  return kind == NumericKind::signed_integer ? VK_FORMAT_R32G32B32A32_SINT
-                                             : VK_FORMAT_R32G32B32A32_UINT;
-}
-
 VkAttachmentReference add_attachment(std::vector<VkAttachmentDescription>& attachments,
                                      VkFormat format, VkImageLayout layout) {
   attachments.push_back({.format = format,
                          .samples = VK_SAMPLE_COUNT_1_BIT,
-                         .initialLayout = layout,
-                         .finalLayout = layout});
+                         .initialLayout = VK_IMAGE_LAYOUT_GENERAL,
+                         .finalLayout = VK_IMAGE_LAYOUT_GENERAL});
   return {uint32_t(attachments.size() - 1), layout};
 }
 
@@ -33,6 +27,12 @@ std::vector<VkAttachmentReference> add_attachments(
 
 }  // namespace
 
+VkFormat attachment_format(NumericKind kind) {
+  if (kind == NumericKind::floating) return VK_FORMAT_R8G8B8A8_UNORM;
+  return kind == NumericKind::signed_integer ? VK_FORMAT_R32G32B32A32_SINT
+                                             : VK_FORMAT_R32G32B32A32_UINT;
+}
+
 uint32_t color_attachment_count(const Reflection& fragment) {
   return fragment.color_outputs.empty() ? 0 : fragment.color_outputs.rbegin()->first + 1;
 }
@@ -44,8 +44,8 @@ OwnedRenderPass create_render_pass(VkDevice device, const Reflection& vertex,
                                       VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL);
   const auto inputs = add_attachments(attachments, fragment.input_attachments,
                                       VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
-  const auto depth = add_attachment(attachments, VK_FORMAT_D16_UNORM,
-                                    VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL);
+  const auto depth =
+      add_attachment(attachments, kDepthFormat, VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL);
   const VkSubpassDescription subpass{.pipelineBindPoint = VK_PIPELINE_BIND_POINT_GRAPHICS,
                                      .inputAttachmentCount = uint32_t(inputs.size()),
                                      .pInputAttachments = inputs.data(),

@@ -33,7 +33,7 @@ std::vector<std::string> statistic_columns(std::span<const Result> results) {
 
 void write_csv(std::ostream& out, std::span<const Job> jobs, std::span<const Result> results) {
   const auto columns = statistic_columns(results);
-  out << "name,status,detail,specialization,spirv_instructions,first_us,min_us";
+  out << "name,status,detail,specialization,spirv_instructions,first_us,min_us,peak_kib";
   for (const std::string& column : columns) out << ',' << csv_field(column);
   out << '\n' << std::fixed << std::setprecision(2);
 
@@ -42,9 +42,9 @@ void write_csv(std::ostream& out, std::span<const Job> jobs, std::span<const Res
     out << csv_field(jobs[i].name) << ',' << result.status << ',' << csv_field(result.detail) << ','
         << result.specialization << ',' << result.spirv_instructions << ',';
     if (result.status == "ok") {
-      out << result.first_us << ',' << result.min_us;
+      out << result.first_us << ',' << result.min_us << ',' << result.peak_kib;
     } else {
-      out << ',';
+      out << ",,";
     }
     for (const std::string& column : columns) {
       const auto found = std::ranges::find(result.statistics, column, &Statistic::name);

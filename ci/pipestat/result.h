@@ -21,6 +21,7 @@ struct Result {
   std::size_t spirv_instructions = 0;
   double first_us = 0;
   double min_us = 0;
+  long peak_kib = 0;
   std::vector<Statistic> statistics;
 };
 

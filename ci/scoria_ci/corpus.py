@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 from . import spirv
-from .command import cache_folder, conda_create, folder_from, output_of, run_script
+from .command import Error, cache_folder, conda_create, folder_from, output_of, run_script
 
 CONDA_PACKAGES = ["llama.cpp=9222", "gtk4=4.22.4"]
 DEBIAN_PACKAGES = ["gamescope", "vkbasalt", "glmark2-x11", "glmark2-data"]
@@ -134,9 +134,19 @@ def corpus_folder() -> Path:
     return folder
 
 
-def pipelines(subset: str) -> list[Path]:
+def pipelines(subset: str, folder: Path | None = None) -> list[Path]:
     """The compute or fragment shader of each pipeline in a subset: plain, compute or all."""
-    files = sorted(file for file in corpus_folder().glob("*/*.spv") if ".vert." not in file.name)
+    found = (folder or corpus_folder()).resolve().rglob("*.spv")
+    files = sorted(file for file in found if file.name.endswith((".comp.spv", ".frag.spv")))
+    for name, count in collections.Counter(file.name for file in files).items():
+        if count > 1:
+            raise Error(f"{count} shaders are named {name}")
     if subset != "all":
         files = [file for file in files if ".comp." in file.name]
     return [file for file in files if subset != "plain" or spirv.is_plain(file.read_bytes())]
+
+
+def stages(file: Path) -> list[Path]:
+    """The shaders of the pipeline that `file` stands for, in order."""
+    vertex = file.with_name(file.name.replace(".frag.spv", ".vert.spv"))
+    return [file] if vertex == file else [vertex, file]

@@ -2,7 +2,6 @@
 
 import os
 import platform
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -25,10 +24,12 @@ class Gpu:
     stock_bench_env: dict[str, str]
     # The SCORIA_DEBUG flag that makes Scoria use each wave size.
     wave_flags: dict[int, str]
-    # Takes the GPU's name, a driver's listing and its wave size.
-    count_instructions: Callable[[str, str, int], int]
-    # Takes the same and the code. Raises Error unless an outside tool finds that they agree.
-    check_listing: Callable[[str, str, int, bytes], None]
+    isa: machine_code.Isa
+    # Statistics that both drivers have. The first counts resident waves, of `lanes_counted` lanes
+    # or, if that is 0, of the shader's own size. The others are above 0 if a shader spills.
+    waves_statistic: str
+    lanes_counted: int
+    spill_statistics: tuple[str, ...]
 
 
 GPUS = {
@@ -42,8 +43,10 @@ GPUS = {
             shim=f"{MESA_LIBRARIES}/libamdgpu_noop_drm_shim.so",
             stock_bench_env={"AMDGPU_GPU_ID": "navi21", "RADV_DEBUG": "nocache,nonggc"},
             wave_flags={32: "wave32", 64: "wave64"},
-            count_instructions=machine_code.count_amd,
-            check_listing=machine_code.check_amd,
+            isa=machine_code.AMD,
+            waves_statistic="Subgroups per SIMD",
+            lanes_counted=32,
+            spill_statistics=("Spilled SGPRs", "Spilled VGPRs", "Scratch size"),
         ),
         Gpu(
             name="a660",
@@ -53,8 +56,10 @@ GPUS = {
             shim="turnip/build/src/freedreno/drm-shim/libfreedreno_noop_drm_shim.so",
             stock_bench_env={"FD_GPU_ID": "660"},
             wave_flags={64: "wave64", 128: ""},  # 128 is the default wherever it is allowed.
-            count_instructions=machine_code.count_adreno,
-            check_listing=machine_code.check_adreno,
+            isa=machine_code.ADRENO,
+            waves_statistic="Max Waves Per Core",
+            lanes_counted=0,
+            spill_statistics=("STP Count",),
         ),
     ]
 }
@@ -95,8 +100,8 @@ def scoria(gpu: Gpu) -> Driver:
     return Driver("scoria", scoria_env(gpu.name))
 
 
-def scoria_as_timed(gpu: Gpu, wave_size: int) -> Driver:
-    flags = {"SCORIA_DEBUG": f"nocache,{gpu.wave_flags[wave_size]}"}
+def scoria_as_timed(gpu: Gpu, wave_size: int, more_flags: str = "") -> Driver:
+    flags = {"SCORIA_DEBUG": f"nocache,{gpu.wave_flags[wave_size]},{more_flags}"}
     return Driver(f"scoria, wave{wave_size}", scoria_env(gpu.name) | flags)
 
 

@@ -2,39 +2,93 @@
 
 import functools
 import re
+import struct
 import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
+from . import latency
 from .command import Error, build, mesa_folder, output_of
+from .latency import Lines
 
 
-def llvm_mc(gpu: str, wave_size: int) -> list[str]:
-    return ["llvm-mc-19", "-triple=amdgcn", f"-mcpu={gpu}", f"-mattr=+wavefrontsize{wave_size}"]
+@dataclass(frozen=True)
+class Isa:
+    # The instructions and labels of a listing, as the driver wrote them.
+    lines: Callable[[str], Lines]
+    # These take the GPU's name, many listings and their wave size, since tools are slow to start.
+    # The first gives each listing's bytes, and the second what an outside disassembler reads there.
+    assemble: Callable[[str, list[str], int], list[bytes]]
+    disassemble: Callable[[str, list[str], int], list[Lines]]
+    instructions: Callable[[Lines], int]
+    cycles: Callable[[Lines, int], int]
 
 
-def assemble_amd(gpu: str, listing: str, wave_size: int) -> bytes:
+def uncommented(listing: str) -> Lines:
+    lines = (line.partition(";")[0].strip() for line in listing.splitlines())
+    return [line for line in lines if line]
+
+
+def amd_code(listing: str) -> str:
+    """Without padding and constant data, and with the repeats that RADV abbreviates."""
+    code = listing.partition("s_code_end")[0].partition("/* constant data */")[0]
+    pieces = re.split(r"\t\(then repeated (\d+) times\)\n", code)
+    for index in range(1, len(pieces), 2):
+        pieces[index] = pieces[index - 1].splitlines(keepends=True)[-1] * int(pieces[index])
+    return "".join(pieces)
+
+
+def amd_lines(listing: str) -> Lines:
+    return uncommented(amd_code(listing))
+
+
+def llvm_mc(gpu: str, wave_size: int, source: list[str], elf: Path) -> None:
+    target = ["-triple=amdgcn", f"-mcpu={gpu}", f"-mattr=+wavefrontsize{wave_size}"]
+    output_of("llvm-mc-19", *target, "-filetype=obj", "-o", elf, stdin="\n".join(source) + "\n")
+
+
+def amd_source(listing: str, index: int) -> str:
+    """RADV's listing shows each instruction's words. Scoria's assembles, given labels of its own."""
+    if listing.startswith("BB0:"):
+        words = "".join(re.findall(r"(?m);((?: [0-9a-f]{8})+)$", listing)).split()
+        return ".long" + ",".join(f" 0x{word}" for word in words)
+    return re.sub(r"\bL(\d+)\b", rf".L{index}_\1", "\n".join(uncommented(listing)))
+
+
+def assemble_amd(gpu: str, listings: list[str], wave_size: int) -> list[bytes]:
+    source = [
+        f".long end{index} - start{index}\nstart{index}:\n{amd_source(listing, index)}\nend{index}:"
+        for index, listing in enumerate(listings)
+    ]
     with tempfile.TemporaryDirectory() as folder:
         elf, text = Path(folder, "elf"), Path(folder, "text")
-        output_of(*llvm_mc(gpu, wave_size), "-filetype=obj", "-o", elf, stdin=listing)
+        llvm_mc(gpu, wave_size, source, elf)
         output_of("llvm-objcopy-19", "-O", "binary", "--only-section=.text", elf, text)
-        return text.read_bytes()
+        data = text.read_bytes()
+    codes, end = [], 0
+    for _ in listings:
+        start = end + 4
+        end = start + struct.unpack_from("<I", data, end)[0]
+        codes.append(data[start:end])
+    return codes
 
 
-def check_amd(gpu: str, listing: str, wave_size: int, code: bytes) -> None:
-    if assemble_amd(gpu, listing, wave_size) != code:
-        raise Error(f"llvm-mc makes other bytes of the listing in wave{wave_size}")
-
-
-def count_amd(gpu: str, listing: str, wave_size: int) -> int:
-    """RADV's listing shows each instruction's words, and Scoria's assembles."""
-    words = " ".join(re.findall(r";((?: [0-9a-f]{8})+)$", listing, re.MULTILINE)).split()
-    code = b"".join(int(word, 16).to_bytes(4, "little") for word in words)
-    code = code or assemble_amd(gpu, listing, wave_size)
-    text = output_of(*llvm_mc(gpu, wave_size), "-disassemble", stdin=" ".join(map(hex, code)))
-    mnemonics = re.findall(r"^\s+([a-z]\w+)", text.partition("s_code_end")[0], re.MULTILINE)
-    if "s_endpgm" not in mnemonics:
-        raise Error("llvm-mc finds no s_endpgm in the listing")
-    return len(mnemonics)
+def disassemble_amd(gpu: str, listings: list[str], wave_size: int) -> list[Lines]:
+    source = [
+        f"shader{index}:\n{amd_source(amd_code(listing), index)}"
+        for index, listing in enumerate(listings)
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        elf = Path(folder, "elf")
+        llvm_mc(gpu, wave_size, source, elf)
+        options = [f"--mcpu={gpu}", f"--mattr=+wavefrontsize{wave_size}", "--symbolize-operands"]
+        text = output_of("llvm-objdump-19", "-d", *options, elf)
+    text = re.sub(r"(?m)^\w* ?<(L\d+)>:", r"\1:", text).replace("//", ";")
+    shaders = [uncommented(part) for part in re.split(r"(?m)^\w+ <shader\d+>:", text)[1:]]
+    if len(shaders) != len(listings) or not all("s_endpgm" in lines for lines in shaders):
+        raise Error("llvm-objdump finds no s_endpgm in a listing")
+    return shaders
 
 
 def ir3_disasm() -> Path:
@@ -46,38 +100,53 @@ def ir3_asm() -> Path:
     return build("ci/ir3_asm/ir3_asm")[0]
 
 
-def adreno_lines(listing: str) -> list[str]:
+def adreno_code(listing: str) -> Lines:
     """The instructions and labels up to the last `end`, without Turnip's notes."""
-    lines = [re.sub(r"^ *\d+\[\w+\]", "", line).strip() for line in listing.splitlines()]
-    lines = [line for line in lines if line and not line.startswith((";", "@", "Native code"))]
-    ends = [index for index, line in enumerate(lines) if re.search(r"\bend$", line)]
+    lines = uncommented(re.sub(r"(?m)^ *\d+\[\w+\]", "", listing))
+    lines = [line for line in lines if not line.startswith(("@", "Native code"))]
+    ends = [index for index, line in enumerate(lines) if line == "end" or line.endswith(")end")]
     if not ends:
         raise Error("the listing has no end")
     return lines[: ends[-1] + 1]
 
 
-def check_adreno(gpu: str, listing: str, _: int, code: bytes) -> None:
-    """Unmatched and don't-care bits show as lines of their own, and so as a difference."""
-    lines = adreno_lines(listing)
-    size = 8 * sum(not line.endswith(":") for line in lines)
+def adreno_lines(listing: str) -> Lines:
+    prefetches = re.findall(rf"(?m)^[;! ]*({latency.PREFETCH})", listing)
+    return prefetches + adreno_code(listing)
+
+
+def checked_adreno_bytes(gpu: str, listing: str) -> bytes:
+    """Neither driver lists its words. So this assembles the listing, and takes the result only if
+    ir3-disasm prints the same again. Unmatched and don't-care bits show as a difference."""
+    lines = adreno_code(listing)
     with tempfile.NamedTemporaryFile() as file:
-        Path(file.name).write_bytes(code[:size])
+        output_of(ir3_asm(), file.name, stdin="\n".join(lines))
         theirs = output_of(ir3_disasm(), "-g", gpu.replace("a", "FD"), file.name)
-    for line, their_line in zip(lines, adreno_lines(theirs)):
-        # ir3-disasm has no pattern for a dp4acc without nops, and complains in their place.
-        their_line = re.sub(r"\(nop\) (dp4acc.*)\t; no field 'NOP'$", r"\1", their_line)
+        code = Path(file.name).read_bytes()
+    # ir3-disasm has no pattern for a dp4acc without nops, and complains in their place.
+    theirs = re.sub(r"\(nop\) (dp4acc.*)\t; no field 'NOP'", r"\1", theirs)
+    if complaint := re.search(r".*;.*", theirs):
+        raise Error(f"ir3-disasm complains: {complaint[0].strip()}")
+    for line, their_line in zip(lines, adreno_code(theirs)):
         if line != their_line:
             raise Error(f"ir3-disasm reads '{line}' as '{their_line}'")
+    return code
 
 
-def count_adreno(gpu: str, listing: str, wave_size: int) -> int:
-    """Neither driver lists its words, so this assembles the listing, and takes it only if both
-    disassemblers print the same again. Repeats and nops count; a preamble does not."""
-    lines = adreno_lines(listing)
-    with tempfile.NamedTemporaryFile() as file:
-        ours = output_of(ir3_asm(), file.name, stdin="\n".join(lines))
-        check_adreno(gpu, listing, wave_size, Path(file.name).read_bytes())
-    if adreno_lines(ours) != lines:
-        raise Error("Scoria's disassembler reads the listing's code differently")
-    body = "\n".join(line for line in lines if not line.endswith(":")).rpartition("shpe\n")[2]
-    return len(body.splitlines()) + sum(map(int, re.findall(r"\((?:rpt|nop)(\d)\)", body)))
+def assemble_adreno(gpu: str, listings: list[str], _: int) -> list[bytes]:
+    return [checked_adreno_bytes(gpu, listing) for listing in listings]
+
+
+def disassemble_adreno(gpu: str, listings: list[str], wave_size: int) -> list[Lines]:
+    assemble_adreno(gpu, listings, wave_size)
+    return [adreno_lines(listing) for listing in listings]
+
+
+AMD = Isa(amd_lines, assemble_amd, disassemble_amd, latency.amd_instructions, latency.amd_cycles)
+ADRENO = Isa(
+    adreno_lines,
+    assemble_adreno,
+    disassemble_adreno,
+    latency.adreno_instructions,
+    latency.adreno_cycles,
+)

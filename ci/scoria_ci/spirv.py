@@ -1,18 +1,30 @@
 """Finds SPIR-V modules in any file, and reads what the corpus needs to know about them."""
 
 import collections
+import enum
 import struct
 from collections.abc import Hashable, Iterator
 
 MAGIC = struct.pack("<I", 0x07230203)
 HEADER_BYTES = 20
-OP_LINE, OP_ENTRY_POINT, OP_CAPABILITY = 8, 15, 17
-OP_TYPE_INT, OP_TYPE_FLOAT, OP_TYPE_VECTOR, OP_TYPE_MATRIX, OP_TYPE_IMAGE = 21, 22, 23, 24, 25
-OP_TYPE_ARRAY, OP_TYPE_STRUCT, OP_TYPE_POINTER = 28, 30, 32
-OP_CONSTANT, OP_FUNCTION, OP_FUNCTION_END, OP_VARIABLE, OP_DECORATE = 43, 54, 56, 59, 71
-OP_NO_LINE = 317
-LOCATION, COMPONENT, BINDING, DESCRIPTOR_SET = 30, 31, 33, 34
-INPUT, OUTPUT = 1, 3
+
+
+class Op(enum.IntEnum):
+    LINE, MEMORY_MODEL, ENTRY_POINT, EXECUTION_MODE, CAPABILITY = 8, 14, 15, 16, 17
+    TYPE_VOID, TYPE_BOOL, TYPE_INT, TYPE_FLOAT, TYPE_VECTOR, TYPE_MATRIX = 19, 20, 21, 22, 23, 24
+    TYPE_IMAGE, TYPE_ARRAY, TYPE_RUNTIME_ARRAY, TYPE_STRUCT = 25, 28, 29, 30
+    TYPE_POINTER, TYPE_FUNCTION, CONSTANT, SPEC_CONSTANT = 32, 33, 43, 50
+    FUNCTION, FUNCTION_END, VARIABLE, LOAD, STORE, ACCESS_CHAIN = 54, 56, 59, 61, 62, 65
+    DECORATE, MEMBER_DECORATE = 71, 72
+    IADD, ISUB, IMUL, ULESS_THAN, BITWISE_XOR, BITWISE_AND = 128, 130, 132, 176, 198, 199
+    LOOP_MERGE, SELECTION_MERGE, LABEL, BRANCH, BRANCH_CONDITIONAL = 246, 247, 248, 249, 250
+    RETURN, NO_LINE = 253, 317
+
+
+# Decorations, and storage classes.
+BLOCK, ARRAY_STRIDE, MATRIX_STRIDE, BUILT_IN = 2, 6, 7, 11
+LOCATION, COMPONENT, BINDING, DESCRIPTOR_SET, OFFSET = 30, 31, 33, 34, 35
+INPUT, UNIFORM, OUTPUT, WORKGROUP, FUNCTION, PUSH_CONSTANT, STORAGE_BUFFER = 1, 2, 3, 4, 7, 9, 12
 SHADER_CAPABILITY = 1
 STAGES = {0: "vert", 1: "tesc", 2: "tese", 3: "geom", 4: "frag", 5: "comp"}
 
@@ -38,18 +50,18 @@ def module_at(data: bytes, start: int) -> tuple[str, bytes] | None:
     if start + HEADER_BYTES + 4 > len(data):
         return None
     version, _, bound, schema, first = struct.unpack_from("<4IH", data, start + 4)
-    if version & 0xFFFF00FF != 0x10000 or bound == 0 or schema != 0 or first != OP_CAPABILITY:
+    if version & 0xFFFF00FF != 0x10000 or bound == 0 or schema != 0 or first != Op.CAPABILITY:
         return None
 
     stage, module_end, in_function = "", 0, False
     for opcode, operands, end in instructions(data, start + HEADER_BYTES):
-        if opcode == OP_FUNCTION and len(operands) == 4:
+        if opcode == Op.FUNCTION and len(operands) == 4:
             in_function = True
-        elif in_function and opcode == OP_FUNCTION_END:
+        elif in_function and opcode == Op.FUNCTION_END:
             in_function, module_end = False, end
-        elif module_end and not in_function and opcode not in (OP_LINE, OP_NO_LINE):
+        elif module_end and not in_function and opcode not in (Op.LINE, Op.NO_LINE):
             break
-        elif opcode == OP_ENTRY_POINT and operands and not stage:
+        elif opcode == Op.ENTRY_POINT and operands and not stage:
             stage = STAGES.get(operands[0], "other")
     return (stage, data[start:module_end]) if stage and module_end else None
 
@@ -65,7 +77,7 @@ def modules(data: bytes) -> Iterator[tuple[str, bytes]]:
 def is_plain(code: bytes) -> bool:
     """Whether it declares no capability but Shader, and no image."""
     return not any(
-        opcode == OP_TYPE_IMAGE or (opcode == OP_CAPABILITY and operands[0] != SHADER_CAPABILITY)
+        opcode == Op.TYPE_IMAGE or (opcode == Op.CAPABILITY and operands[0] != SHADER_CAPABILITY)
         for opcode, operands, _ in instructions(code)
     )
 
@@ -87,19 +99,19 @@ class Interface:
 
     def _add(self, opcode: int, words: Operands) -> None:
         known = self._known
-        if opcode == OP_DECORATE and len(words) == 3:
+        if opcode == Op.DECORATE and len(words) == 3:
             self._decorations[words[0]][words[1]] = words[2]
-        elif opcode == OP_CONSTANT:
+        elif opcode == Op.CONSTANT:
             known[words[1]] = words[2]
-        elif opcode in (OP_TYPE_INT, OP_TYPE_FLOAT):
+        elif opcode in (Op.TYPE_INT, Op.TYPE_FLOAT):
             known[words[0]] = (opcode, words[1])
-        elif opcode in (OP_TYPE_VECTOR, OP_TYPE_MATRIX):
+        elif opcode in (Op.TYPE_VECTOR, Op.TYPE_MATRIX):
             known[words[0]] = (opcode, known.get(words[1]), words[2])
-        elif opcode in (OP_TYPE_ARRAY, OP_TYPE_STRUCT):
+        elif opcode in (Op.TYPE_ARRAY, Op.TYPE_STRUCT):
             known[words[0]] = (opcode, *map(known.get, words[1:]))
-        elif opcode == OP_TYPE_POINTER:
+        elif opcode == Op.TYPE_POINTER:
             known[words[0]] = known.get(words[2])
-        elif opcode == OP_VARIABLE:
+        elif opcode == Op.VARIABLE:
             self._add_variable(known.get(words[0]), self._decorations[words[1]], words[2])
 
     def _add_variable(self, type_: Hashable, decorations: dict[int, int], storage: int) -> None:
