@@ -40,7 +40,8 @@ Builder::Builder(Shader& shader, RewriteGate& gate, Lowering* lowering)
       table_(shader),
       facts_(shader.arena()),
       regions_(shader.arena()),
-      first_regions_(shader.arena()) {
+      first_regions_(shader.arena()),
+      assumptions_(shader.arena()) {
   SCORIA_ASSERT(shader.size() == 1);
   facts_.reserve(shader.capacity());
   facts_.push_back({});
@@ -52,7 +53,7 @@ Value Builder::constant(Type type, uint64_t bits) {
   Value& entry = table_.constant_entry(type, bits);
   if (entry == kNoValue) {
     entry = shader_.append_constant(type, bits);
-    facts_.push_back({infer_bounds(shader_, entry, {}), 0});
+    facts_.push_back({bounds_of_constant(type, bits), 0});
   }
   return entry;
 }
@@ -93,9 +94,29 @@ Value Builder::emit_alu(const Operation& operation) {
   if (info(operation.op).is(kTraitCommutative) && shader_.is_constant(sources[0])) {
     std::swap(sources[0], sources[1]);
   }
+  if (operation.op == Op::select) {
+    if (const Value inverse = earlier_inverse(sources[0]); inverse && gate_.allow()) {
+      sources = {inverse, sources[2], sources[1]};
+    }
+  }
   const Operation canonical{operation.op, operation.type, {sources.data(), count}};
   const Value rewritten = rewrite(canonical);
-  return rewritten ? rewritten : lower_or_keep(canonical);
+  if (rewritten) return rewritten;
+  const Value lowered = lower(canonical);
+  return lowered ? lowered : merge_or_append(canonical);
+}
+
+// A comparison that says the opposite, and makes this one needless.
+Value Builder::earlier_inverse(Value condition) {
+  const Op op = shader_.op(condition);
+  if (op < Op::ieq || op > Op::fneu) return kNoValue;
+  // ops.py lists them in pairs.
+  const unsigned first = static_cast<unsigned>(Op::ieq);
+  const auto opposite = static_cast<Op>(first + ((static_cast<unsigned>(op) - first) ^ 1));
+  const Value inverse = table_.entry({opposite, kBool, shader_.sources(condition)});
+  const bool serves = inverse && inverse < condition && is_visible(inverse) &&
+                      shader_[inverse].exact == shader_[condition].exact;
+  return serves ? inverse : kNoValue;
 }
 
 Value Builder::fold(const Operation& operation) {
@@ -128,22 +149,25 @@ Value Builder::lower_or_keep(const Operation& operation) {
       gate_.allow()) {
     return kNoValue;
   }
-  if (lowering_ && lowering_->handles(operation.op)) {
-    if (const Value lowered = lowering_->lower(*this, operation)) return lowered;
-  }
+  if (const Value lowered = lower(operation)) return lowered;
   if (!gate_.is_open() || !may_be_merged(operation)) return append(operation, region_);
   if (const Value stored = forward_store(operation); stored && gate_.allow()) return stored;
-  const Value value = find_or_append(operation);
-  return bounds(value).max == 0 && gate_.allow() ? constant(operation.type, 0) : value;
+  return merge_or_append(operation);
 }
 
-Value Builder::find_or_append(const Operation& operation) {
+Value Builder::lower(const Operation& operation) {
+  const bool is_handled = lowering_ && lowering_->handles(operation.op);
+  return is_handled ? lowering_->lower(*this, operation) : kNoValue;
+}
+
+Value Builder::merge_or_append(const Operation& operation) {
   Value& entry = table_.entry(operation);
   if (entry != kNoValue && is_visible(entry) && is_current(entry) && gate_.allow()) {
     if (exact_ && info(operation.op).is(kTraitFloating)) shader_.make_exact(entry);
-    return entry;
+  } else {
+    entry = append(operation, region_);
   }
-  return entry = append(operation, region_);
+  return bounds(entry).max == 0 && gate_.allow() ? constant(operation.type, 0) : entry;
 }
 
 bool Builder::is_current(Value value) const {
@@ -190,11 +214,8 @@ Value Builder::extract(Value vector, unsigned component) {
 
 Value Builder::append(const Operation& operation, uint32_t region) {
   const Value value = shader_.append(operation, exact_, location_);
-  std::array<Bounds, 3> sources;
-  for (size_t i = 0; i < std::min(operation.sources.size(), sources.size()); ++i) {
-    sources[i] = bounds(operation.sources[i]);
-  }
-  facts_.push_back({infer_bounds(shader_, value, sources), region});
+  const Bounds known = infer_bounds(shader_, value, [&](Value source) { return bounds(source); });
+  facts_.push_back({known, region});
   if (!info(operation.op).is(kTraitAlu)) note_writes(shader_.writes(value), value);
   return value;
 }

@@ -5,6 +5,7 @@
 // is it stored. So a method may return any visible value that is equal to what was asked for.
 #pragma once
 
+#include <algorithm>
 #include <initializer_list>
 #include <span>
 
@@ -77,11 +78,28 @@ class Builder {
   ConstructId begin_loop(Control control = Control::none);
   // At any time while the loop is open. The next value is the phi itself until set_next.
   Value loop_phi(ConstructId loop, Value first);
+  // For a loop_phi that has no user yet, when the caller knows what the loop will do to it.
+  void set_bounds(Value loop_phi, Bounds bounds) { facts_[loop_phi].bounds = bounds; }
   void set_next(Value loop_phi, Value next) { shader_.set_next(loop_phi, next); }
   void break_if(Value condition);
   ConstructId end_loop();
   // Call right after end_loop, with a value for each break.
   Value exit_phi(ConstructId loop, std::span<const Value> sources);
+
+  // Says that the condition has this value in all lanes that run the rest of the current region.
+  // The same then goes for its inverse, for the parts that it implies, and for an upper bound.
+  void assume(Value condition, bool holds) { assume(condition, holds, 0); }
+  // The constant that a value is assumed to be, or the value itself.
+  Value as_assumed(Value value) {
+    return facts_[value].is_assumed ? boolean(facts_[value].bounds.max != 0) : value;
+  }
+
+  // Late rules ask how many users a value will have. A pass that knows says so as it goes.
+  void count_uses(Value value, uint32_t count) {
+    facts_[value].uses = std::min(facts_[value].uses + count, 2U);
+    counts_uses_ = true;
+  }
+  bool has_one_use(Value value) const { return counts_uses_ && facts_[value].uses < 2; }
 
   bool is_visible(Value value) const { return regions_[facts_[value].region].open; }
   // Makes a scalar from a closed region visible here, through phis whose other sources are undef.
@@ -90,8 +108,10 @@ class Builder {
  private:
   struct Facts {
     Bounds bounds;
-    uint32_t region;
-    Value escaped = kNoValue;  // The phi that stands for it in an enclosing region.
+    uint32_t region : 29;
+    uint32_t uses : 2 = 0;
+    bool is_assumed : 1 = false;  // A boolean that is `bounds.max` here.
+    Value escaped = kNoValue;     // The phi that stands for it in an enclosing region.
   };
 
   struct Region {
@@ -99,13 +119,21 @@ class Builder {
     uint32_t parent;
     bool is_else;
     bool open;
+    uint32_t first_assumption;
+  };
+
+  struct Assumption {
+    Value value;
+    Bounds before;
   };
 
   Value emit_alu(const Operation& operation);
   Value lower_or_keep(const Operation& operation);
+  Value earlier_inverse(Value condition);
   Value fold(const Operation& operation);
   Value rewrite(const Operation& operation);
-  Value find_or_append(const Operation& operation);
+  Value lower(const Operation& operation);
+  Value merge_or_append(const Operation& operation);
   Value forward_store(const Operation& load) const;
   bool is_current(Value value) const;
   Value append(const Operation& operation, uint32_t region);
@@ -113,6 +141,9 @@ class Builder {
   void note_writes(StateMask states, Value value);
   void open_region(ConstructId construct, bool is_else);
   ConstructId close_region();
+  void assume(Value condition, bool holds, unsigned depth);
+  void assume_value(Value condition, bool holds);
+  void assume_at_most(Value value, uint32_t max);
   Value simplify_phi(ConstructId construct, Value from_then, Value from_else);
   Value only_exit_value(ConstructId loop, std::span<const Value> sources);
   Value escape_regions(Value value);
@@ -125,11 +156,13 @@ class Builder {
   Vec<Facts> facts_;
   Vec<Region> regions_;
   Vec<uint32_t> first_regions_;  // Of each construct.
+  Vec<Assumption> assumptions_;
   uint32_t region_ = 0;
   std::array<Value, kStateCount> last_writes_ = {};
   uint32_t rewrite_depth_ = 0;
   uint32_t location_ = 0;
   bool exact_ = false;
+  bool counts_uses_ = false;
 };
 
 }  // namespace scoria::nir

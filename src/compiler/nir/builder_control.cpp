@@ -91,7 +91,7 @@ Value Builder::append_marker(Op op, ConstructId construct, std::initializer_list
 }
 
 void Builder::open_region(ConstructId construct, bool is_else) {
-  regions_.push_back({construct, region_, is_else, true});
+  regions_.push_back({construct, region_, is_else, true, assumptions_.size()});
   region_ = regions_.size() - 1;
   if (!is_else) first_regions_.push_back(region_);
 }
@@ -99,9 +99,48 @@ void Builder::open_region(ConstructId construct, bool is_else) {
 ConstructId Builder::close_region() {
   SCORIA_ASSERT(region_ != 0);
   Region& region = regions_[region_];
+  while (assumptions_.size() > region.first_assumption) {
+    const Assumption assumption = assumptions_.pop_back();
+    facts_[assumption.value].bounds = assumption.before;
+    facts_[assumption.value].is_assumed = false;
+  }
   region.open = false;
   region_ = region.parent;
   return region.construct;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): to a fixed depth.
+void Builder::assume(Value condition, bool holds, unsigned depth) {
+  constexpr unsigned kMaxDepth = 3;
+  if (shader_.is_constant(condition) || facts_[condition].is_assumed || !gate_.allow()) return;
+  const Instr instr = shader_[condition];
+  const auto [a, b, unused] = instr.words;
+  // The inverse is dead code unless something asks for it again.
+  if (is_comparison(instr.op)) assume_value(inot(condition), !holds);
+  assume_value(condition, holds);
+  if (instr.op == Op::ult || instr.op == Op::uge) {
+    const bool is_less = holds == (instr.op == Op::ult);
+    if (type_of(a) == kWord) assume_at_most(is_less ? a : b, bounds(is_less ? b : a).max - is_less);
+  } else if (depth < kMaxDepth && instr.op == Op::inot) {
+    assume(a, !holds, depth + 1);
+  } else if (depth < kMaxDepth && instr.op == (holds ? Op::iand : Op::ior)) {
+    assume(a, holds, depth + 1);
+    assume(b, holds, depth + 1);
+  }
+}
+
+void Builder::assume_value(Value condition, bool holds) {
+  Facts& facts = facts_[condition];
+  if (facts.is_assumed || shader_.is_constant(condition)) return;
+  assumptions_.push_back(
+      {condition, std::exchange(facts.bounds, bounds_of_constant(kBool, holds))});
+  facts.is_assumed = true;
+}
+
+void Builder::assume_at_most(Value value, uint32_t max) {
+  Bounds& known = facts_[value].bounds;
+  if (max >= known.max || shader_.is_constant(value)) return;
+  assumptions_.push_back({value, std::exchange(known, tightened({max, known.zeros}, 32))});
 }
 
 Value Builder::escape_regions(Value value) {

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Iterator, Optional
 
+from generate_ops import evaluation
 from ops import BY_NAME
 from pattern import FACTS, Node, parse
 from opt.rules import RULES, Rule
@@ -49,7 +50,7 @@ def is_test(node: Node) -> bool:
 
 
 def source_types(node: Node, result: str) -> list[str]:
-    shared = shared_type(node) or ("kWord" if result == "kBool" and is_test(node) else result)
+    shared = shared_type(node) or ("kWord" if is_test(node) else result)
     return [shared if size == "N" else f"Type({size})" for size in BY_NAME[node.text].sources]
 
 
@@ -75,7 +76,21 @@ def compute(node: Node, place: str) -> str:
         return literal_bits(node.text, place)
     types = source_types(node, place)
     sources = ", ".join(map(compute, node.sources, types))
-    return f"compute(Op::{node.text}, {place}, {types[0]}, {{{sources}}})"
+    return f"compute_{node.text}({place}.bits(), {types[0]}.bits(), {{{sources}}})"
+
+
+def evaluators() -> list[str]:
+    """A function for each op that a condition has. Inlined, these cost next to nothing."""
+    words = {word.strip("()") for rule in RULES for word in rule.condition.split()}
+    parameters = "unsigned result_bits, [[maybe_unused]] unsigned bits, Sources sources"
+    lines = []
+    for name in sorted(words & BY_NAME.keys()):
+        lines += [
+            f"static uint64_t compute_{name}({parameters}) {{",
+            *evaluation(BY_NAME[name]),
+            "}",
+        ]
+    return lines
 
 
 @dataclass
@@ -83,6 +98,7 @@ class Match:
     tests: list[str] = field(default_factory=list)
     variables: dict[str, str] = field(default_factory=dict)
     floats: list[str] = field(default_factory=list)  # The matched values that may be exact.
+    inner: list[str] = field(default_factory=list)  # Those that are no leaves.
 
     def add(self, node: Node, value: str) -> None:
         if node.is_constant:
@@ -95,6 +111,7 @@ class Match:
             self.tests.append(f"bits({value}) == {literal_bits(node.text, f'type({value})')}")
         else:
             self.tests.append(f"op({value}) == Op::{node.text}")
+            self.inner.append(value)
             if "floating" in BY_NAME[node.text].traits:
                 self.floats.append(value)
             for index, source in enumerate(node.sources):
@@ -107,6 +124,8 @@ def block(rule: Rule, pattern: Node) -> list[str]:
         match.add(source, f"s{index}")
     exact = " || ".join(["b_.exact()", *(f"exact({value})" for value in match.floats)])
     tests = [*match.tests, "(" + " || ".join(f"size == {size}" for size in rule.sizes) + ")"]
+    if rule.late:
+        tests += [f"b_.has_one_use({value})" for value in match.inner]
     if not rule.exact:
         tests.append(f"!({exact} || flushes_denormals())")
     condition = f"{compute(parse(rule.condition), 'kBool')} && " if rule.condition else ""
@@ -145,7 +164,7 @@ def main() -> None:
     lines += ["    default: return kNoValue;", "  }", "}"]
     for name, rules in by_op.items():
         lines += function(name, rules)
-    output.write_text("\n".join(lines) + "\n")
+    output.write_text("\n".join(lines + evaluators()) + "\n")
 
 
 if __name__ == "__main__":

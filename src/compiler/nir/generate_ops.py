@@ -72,17 +72,20 @@ def builder_method(op: Op) -> str:
     return f"Value {head} {{ return {call}; }}" if op.result else f"void {head} {{ {call}; }}"
 
 
-def evaluator_case(op: Op) -> str:
-    if not op.expression:
-        return ""
-    lines = [f"case Op::{op.name}: {{"]
+def evaluation(op: Op) -> list[str]:
+    """Statements that return the op's result, from `sources`, `bits` and `result_bits`."""
+    lines = []
     for index, size in enumerate(op.sources):
         value = READERS[op.readings[index]].format(f"sources[{index}]", size.replace("N", "bits"))
         lines.append(f"  const auto {SOURCE_NAMES[index]} = {value};")
     result = f"in_mode(from_float({op.expression}, result_bits), result_bits, mode)"
     if op.readings[-1] != "f":
         result = f"static_cast<uint64_t>({op.expression}) & low_mask(result_bits)"
-    return "\n".join([*lines, f"  return {result};", "}"])
+    return [*lines, f"  return {result};"]
+
+
+def evaluator_case(op: Op) -> str:
+    return "\n".join([f"case Op::{op.name}: {{", *evaluation(op), "}"]) if op.expression else ""
 
 
 OUTPUTS: dict[str, Callable[[Op], str]] = {

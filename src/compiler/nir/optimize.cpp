@@ -3,6 +3,7 @@
 #include "compiler/nir/lower/private_arrays.h"
 #include "compiler/nir/opt/combine_accesses.h"
 #include "compiler/nir/opt/simplify.h"
+#include "compiler/nir/opt/sink.h"
 #include "compiler/nir/rewriter.h"
 #include "compiler/nir/text/text.h"
 #include "compiler/nir/validate.h"
@@ -47,7 +48,7 @@ Shader optimize_neutrally(const Shader& input, const PassContext& context) {
   if (!shader.interface.private_arrays.empty()) {
     shader = lower_private_arrays(shader, context.gate);
     finish_pass(shader, "private_arrays", context);
-    shader = simplify_while_it_pays(shader, context);
+    if (can_simplify(shader)) shader = simplify_while_it_pays(shader, context);
   }
   return shader;
 }
@@ -55,7 +56,7 @@ Shader optimize_neutrally(const Shader& input, const PassContext& context) {
 Shader lower_for_target(const Shader& input, Target& target, const PassContext& context) {
   Shader shader = combine_accesses(input, target, context.gate, &target.lowering(input));
   finish_pass(shader, "combine_and_lower", context);
-  shader = remove_dead_code(shader);
+  shader = sink_values(shader, context.gate);
   finish_pass(shader, "dead_code", context);
   dump(shader, DebugFlag::nir, "optimized", context);
   return shader;

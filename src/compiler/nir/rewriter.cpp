@@ -3,19 +3,11 @@
 #include "util/error.h"
 
 namespace scoria::nir {
-namespace {
-
-class Copier final : public Rewriter {
- public:
-  using Rewriter::Rewriter;
-};
-
-}  // namespace
 
 Rewriter::Rewriter(const Shader& old, const Uses& uses, RewriteGate& gate, Lowering* lowering)
     : old_(old),
       uses_(uses),
-      new_(old.arena(), old.interface, old.size()),
+      new_(old.arena(), old.interface, uses.live_count + uses.live_count / 2),
       builder_(new_, gate, lowering),
       variables_(builder_),
       kept_(old.arena()),
@@ -34,6 +26,7 @@ Shader Rewriter::run() {
       at = visit_marker(value);
     } else {
       map_[value] = visit(value);
+      if (counts_uses_) builder_.count_uses(map_[value], uses_.counts[value]);
     }
   }
   return new_;
@@ -41,10 +34,11 @@ Shader Rewriter::run() {
 
 Value Rewriter::copy(Value value) {
   const Instr& instr = old_[value];
-  sources_.clear();
-  for (const Value source : old_.sources(value)) sources_.push_back(mapped(source));
-  const bool has_immediate = info(instr.op).immediate != Immediate::none;
-  return builder_.emit({instr.op, instr.type, sources_, has_immediate ? instr.immediate() : 0});
+  const std::span<const Value> old_sources = old_.sources(value);
+  sources_.resize(old_sources.size());
+  for (size_t i = 0; i < old_sources.size(); ++i) sources_[i] = mapped(old_sources[i]);
+  const uint32_t immediate = info(instr.op).immediate == Immediate::none ? 0 : instr.immediate();
+  return builder_.emit({instr.op, instr.type, sources_, immediate});
 }
 
 Value Rewriter::map_leaf(Value value) {
@@ -83,54 +77,58 @@ Value Rewriter::visit_marker(Value marker) {
 
 // Until the if ends, a phi stands for what its first arm gave it.
 void Rewriter::keep_phi_sources(const Construct& construct, unsigned index) {
-  for_each_live(construct.end_phis, [&](Value phi) { map_[phi] = mapped_source(phi, index); });
+  uses_.for_each_live(construct.end_phis,
+                      [&](Value phi) { map_[phi] = mapped_source(phi, index); });
 }
 
 void Rewriter::end_if(const Construct& construct, unsigned index) {
+  sources_.clear();
+  uses_.for_each_live(construct.end_phis,
+                      [&](Value phi) { sources_.push_back(mapped_source(phi, index)); });
   const ConstructId id = variables_.end_if();
-  for_each_live(construct.end_phis, [&](Value phi) {
-    map_[phi] = builder_.phi(id, map_[phi], mapped_source(phi, index));
-  });
-}
-
-bool Rewriter::is_invariant(Value loop_phi) const {
-  const Value next = old_.source(loop_phi, 1);
-  return next == loop_phi || next == old_.source(loop_phi, 0);
+  const Value* from_else = sources_.begin();
+  uses_.for_each_live(construct.end_phis,
+                      [&](Value phi) { map_[phi] = builder_.phi(id, map_[phi], *from_else++); });
 }
 
 void Rewriter::begin_loop(const Construct& construct) {
   const ConstructId id = variables_.begin_loop(construct.control);
-  for_each_live(construct.loop_phis, [&](Value phi) {
+  uses_.for_each_live(construct.loop_phis, [&](Value phi) {
     const Value first = mapped_source(phi, 0);
-    map_[phi] = is_invariant(phi) ? first : builder_.loop_phi(id, first);
+    map_[phi] = is_invariant(old_, phi) ? first : builder_.loop_phi(id, first);
+    if (!is_invariant(old_, phi)) bound_counter(phi, first);
   });
 }
 
+void Rewriter::bound_counter(Value loop_phi, Value first) {
+  const std::optional<Counter> counter = find_counter(old_, loop_phi);
+  if (!counter || !builder_.gate().allow()) return;
+  const Bounds step = builder_.bounds(mapped(counter->step));
+  const Bounds limit = counter->limit ? builder_.bounds(mapped(counter->limit)) : Bounds();
+  builder_.set_bounds(map_[loop_phi],
+                      counter_bounds(*counter, builder_.bounds(first), step, limit));
+}
+
 void Rewriter::keep_exit_sources(const Construct& construct, unsigned index) {
-  for_each_live(construct.end_phis, [&](Value phi) { kept_.push_back(mapped_source(phi, index)); });
+  uses_.for_each_live(construct.end_phis,
+                      [&](Value phi) { kept_.push_back(mapped_source(phi, index)); });
 }
 
 void Rewriter::end_loop(const Construct& construct, uint32_t first_kept, bool repeats) {
-  for_each_live(construct.loop_phis, [&](Value phi) {
-    if (repeats && !is_invariant(phi)) builder_.set_next(map_[phi], mapped_source(phi, 1));
+  uses_.for_each_live(construct.loop_phis, [&](Value phi) {
+    if (repeats && !is_invariant(old_, phi)) builder_.set_next(map_[phi], mapped_source(phi, 1));
   });
   const ConstructId id = variables_.end_loop();
 
   uint32_t phi_count = 0;
-  for_each_live(construct.end_phis, [&](Value) { ++phi_count; });
+  uses_.for_each_live(construct.end_phis, [&](Value) { ++phi_count; });
   uint32_t first = first_kept;
-  for_each_live(construct.end_phis, [&](Value phi) {
+  uses_.for_each_live(construct.end_phis, [&](Value phi) {
     sources_.clear();
     for (uint32_t i = first++; i < kept_.size(); i += phi_count) sources_.push_back(kept_[i]);
     map_[phi] = sources_.empty() ? builder_.undef(old_.type(phi)) : builder_.exit_phi(id, sources_);
   });
   kept_.truncate(first_kept);
-}
-
-Shader remove_dead_code(const Shader& shader) {
-  RewriteGate closed(0);
-  const Uses uses = analyze_uses(shader);
-  return Copier(shader, uses, closed).run();
 }
 
 }  // namespace scoria::nir

@@ -4,9 +4,16 @@
 
 #include "compiler/nir/analysis/uses.h"
 #include "compiler/nir/builder.h"
+#include "compiler/nir/reorder.h"
 #include "compiler/nir/variables.h"
 
 namespace scoria::nir {
+
+// Whether a loop_phi never changes. Such a one is not copied.
+inline bool is_invariant(const Shader& shader, Value loop_phi) {
+  const Value next = shader.source(loop_phi, 1);
+  return next == loop_phi || next == shader.source(loop_phi, 0);
+}
 
 class Rewriter {
  public:
@@ -26,7 +33,9 @@ class Rewriter {
   virtual Value visit_marker(Value marker);
 
   Value copy(Value value);
-  Value mapped(Value value) { return map_[value] ? map_[value] : map_leaf(value); }
+  Value mapped(Value value) {
+    return map_[value] ? builder_.as_assumed(map_[value]) : map_leaf(value);
+  }
   Value mapped_source(Value user, unsigned index) { return mapped(old_.source(user, index)); }
   void set_mapped(Value value, Value replacement) { map_[value] = replacement; }
 
@@ -37,22 +46,13 @@ class Rewriter {
   void keep_exit_sources(const Construct& construct, unsigned index);
   void end_loop(const Construct& construct, uint32_t first_kept, bool repeats);
 
-  template <typename Function>
-  void for_each_live(std::span<const Value> phis, const Function& function) {
-    for (const Value phi : phis) {
-      if (uses_.live[phi]) function(phi);
-    }
-  }
-
-  // A loop_phi that never changes is not copied.
-  bool is_invariant(Value loop_phi) const;
-
   const Shader& old_;
   const Uses& uses_;
   Shader new_;
   Builder builder_;
   Variables variables_;
   Vec<Value> kept_;  // The new sources of the live exit_phis, break by break, of the open loops.
+  bool counts_uses_ = false;  // For a pass that copies nothing twice: it turns on the late rules.
 
  private:
   struct OpenLoop {
@@ -61,13 +61,11 @@ class Rewriter {
   };
 
   Value map_leaf(Value value);
+  void bound_counter(Value loop_phi, Value first);
 
   std::span<Value> map_;
   Vec<Value> sources_;
   Vec<OpenLoop> loops_;
 };
-
-// Copies the live instructions as they are.
-Shader remove_dead_code(const Shader& shader);
 
 }  // namespace scoria::nir

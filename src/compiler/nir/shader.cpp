@@ -49,15 +49,22 @@ ConstructId Shader::add_construct(Control control) {
   return ConstructId{constructs_.size() - 1};
 }
 
+// The instruction is written where it will stay: copying one that was put together from its narrow
+// fields stalls the processor.
 Value Shader::append(const Operation& operation, bool exact, uint32_t location) {
   const OpInfo& op_info = info(operation.op);
   const auto count = static_cast<uint32_t>(operation.sources.size());
-  Instr instr{.op = operation.op, .type = operation.type};
+  const Value value{instrs_.size()};
+  Instr& instr = instrs_.push_back({});
+  instr.op = operation.op;
+  instr.type = operation.type;
   instr.exact = exact && op_info.is(kTraitFloating);
   instr.words[2] = Value{operation.immediate};
-  if (count <= (op_info.immediate == Immediate::none ? 3 : 2)) {
+  if (count <= (op_info.immediate == Immediate::none ? 3 : 2)) [[likely]] {
     instr.inline_sources = count;
-    for (uint32_t i = 0; i < count; ++i) instr.words[i] = operation.sources[i];
+    if (count > 0) instr.words[0] = operation.sources[0];
+    if (count > 1) instr.words[1] = operation.sources[1];
+    if (count > 2) instr.words[2] = operation.sources[2];
   } else {
     instr.inline_sources = Instr::kInPool;
     instr.words[0] = Value{pool_.size()};
@@ -65,8 +72,6 @@ Value Shader::append(const Operation& operation, bool exact, uint32_t location) 
     pool_.append(operation.sources);
   }
 
-  const Value value{instrs_.size()};
-  instrs_.push_back(instr);
   ops_.insert(operation.op);
   if (interface.has_locations) {
     locations_.resize(value);
@@ -77,9 +82,13 @@ Value Shader::append(const Operation& operation, bool exact, uint32_t location) 
 }
 
 Value Shader::append_constant(Type type, uint64_t bits) {
-  const Value value = append({Op::constant, type}, false, 0);
-  instrs_[value].words = {Value{low_word(bits)}, Value{high_word(bits)}};
-  return value;
+  Instr& instr = instrs_.push_back({});
+  instr.op = Op::constant;
+  instr.type = type;
+  instr.words = {Value{low_word(bits)}, Value{high_word(bits)}};
+  ops_.insert(Op::constant);
+  if (interface.has_locations) locations_.resize(size());
+  return Value{size() - 1};
 }
 
 void Shader::enter_in_construct(Value value) {

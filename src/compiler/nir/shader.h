@@ -174,11 +174,14 @@ struct Interface {
   bool has_locations = false;  // Set before the first instruction, and only for dumps.
 };
 
+struct Uses;
+
 class Shader {
  public:
   Shader(Arena& arena, const Interface& interface, uint32_t expected_size = 0);
 
   Interface interface;
+  mutable const Uses* known_uses = nullptr;  // For analyze_uses, which several passes may call.
 
   Arena& arena() const { return *arena_; }
   // One more than the highest value: the size of a side array.

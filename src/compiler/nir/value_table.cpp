@@ -8,7 +8,7 @@
 namespace scoria::nir {
 namespace {
 
-constexpr size_t kFirstSlotCount = 256;
+constexpr uint32_t kLeastSlots = 128;
 
 bool same_sources(std::span<const Value> a, std::span<const Value> b, bool commutative) {
   if (a.size() != b.size()) return false;
@@ -27,7 +27,19 @@ uint64_t hash_header(Op op, Type type, uint32_t immediate) {
 }  // namespace
 
 ValueTable::ValueTable(const Shader& shader)
-    : shader_(shader), slots_(shader.arena().array<Slot>(kFirstSlotCount)) {}
+    : shader_(shader),
+      first_users_(shader.arena()),
+      slots_(
+          shader.arena().array<Slot>(std::bit_ceil(std::max(shader.capacity() / 2, kLeastSlots)))) {
+}
+
+bool ValueTable::is_equal(Value value, const Operation& operation) const {
+  const Instr& instr = shader_[value];
+  if (instr.op != operation.op || instr.type != operation.type) return false;
+  const OpInfo& op_info = info(operation.op);
+  return (op_info.immediate == Immediate::none || instr.immediate() == operation.immediate) &&
+         same_sources(shader_.sources(value), operation.sources, op_info.is(kTraitCommutative));
+}
 
 template <typename Matches>
 Value& ValueTable::probe(uint64_t wide_hash, const Matches& matches) {
@@ -45,9 +57,8 @@ Value& ValueTable::probe(uint64_t wide_hash, const Matches& matches) {
   }
 }
 
-Value& ValueTable::entry(const Operation& operation) {
-  const OpInfo& op_info = info(operation.op);
-  const bool commutative = op_info.is(kTraitCommutative);
+Value& ValueTable::hashed_entry(const Operation& operation) {
+  const bool commutative = info(operation.op).is(kTraitCommutative);
   uint64_t hash = hash_header(operation.op, operation.type, operation.immediate);
   std::span<const Value> rest = operation.sources;
   if (commutative) {
@@ -55,13 +66,7 @@ Value& ValueTable::entry(const Operation& operation) {
     rest = rest.subspan(2);
   }
   for (const Value source : rest) hash = hash_word(hash, source);
-
-  return probe(hash, [&](Value value) {
-    const Instr& instr = shader_[value];
-    return instr.op == operation.op && instr.type == operation.type &&
-           (op_info.immediate == Immediate::none || instr.immediate() == operation.immediate) &&
-           same_sources(shader_.sources(value), operation.sources, commutative);
-  });
+  return probe(hash, [&](Value value) { return is_equal(value, operation); });
 }
 
 Value& ValueTable::constant_entry(Type type, uint64_t bits) {

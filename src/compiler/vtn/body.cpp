@@ -1,6 +1,8 @@
 // The walk that builds the code. A call suspends its block and pushes a frame.
 #include "compiler/vtn/body.h"
 
+#include <spirv/unified1/GLSL.std.450.h>
+
 #include "compiler/vtn/branches.h"
 #include "compiler/vtn/fragment.h"
 #include "compiler/vtn/glsl.h"
@@ -10,6 +12,16 @@
 
 namespace scoria::vtn {
 namespace {
+
+// Coordinates, lengths and the long expansions would overflow or lose too much.
+bool suits_halves(Instruction instruction) {
+  if (instruction.opcode() != spv::OpExtInst) return instruction.shape().topic == Topic::arithmetic;
+  const uint32_t number = instruction[4];
+  return number <= GLSLstd450Fract ||
+         (number >= GLSLstd450Exp2 && number <= GLSLstd450InverseSqrt) ||
+         (number >= GLSLstd450FMin && number <= GLSLstd450Fma) || number == GLSLstd450Cross ||
+         number == GLSLstd450Reflect;
+}
 
 class Walker {
  public:
@@ -119,9 +131,11 @@ class Walker {
   // NoContraction holds for all that the instruction expands into, and for nothing else.
   void translate(Instruction instruction) {
     const uint32_t result_word = instruction.shape().result_word;
-    context_.builder.set_exact(context_.all_exact ||
-                               (result_word && context_.id(instruction[result_word]).exact));
+    const Id* result = result_word ? &context_.id(instruction[result_word]) : nullptr;
+    context_.builder.set_exact(context_.all_exact || (result && result->exact));
+    context_.relaxation.is_on = result && result->relaxed && suits_halves(instruction);
     translate_by_topic(instruction);
+    context_.relaxation.is_on = false;
     context_.builder.set_exact(false);
   }
 

@@ -11,7 +11,7 @@ Context::Context(const Module& source, const Options& wanted, nir::Shader& targe
       options(wanted),
       arena(target.arena()),
       shader(target),
-      builder(target, gate),
+      builder(target, gate, wanted.relaxes_to_halves ? &relaxation : nullptr),
       variables(builder),
       decorations(arena.array<const Decoration*>(source.id_bound)),
       ids_(arena.array<Id>(source.id_bound)) {}

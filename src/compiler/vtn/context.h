@@ -6,6 +6,7 @@
 #include "compiler/nir/variables.h"
 #include "compiler/vtn/instruction.h"
 #include "compiler/vtn/module.h"
+#include "compiler/vtn/relaxed.h"
 #include "compiler/vtn/translate.h"
 #include "compiler/vtn/types.h"
 
@@ -38,7 +39,8 @@ struct Id {
   };
 
   Kind kind = Kind::unused;
-  bool exact : 1 = false;  // NoContraction.
+  bool exact : 1 = false;    // NoContraction.
+  bool relaxed : 1 = false;  // RelaxedPrecision, where the target wants it.
   bool non_uniform : 1 = false;
   bool specialized : 1 = false;   // It is a specialization constant.
   bool in_interface : 1 = false;  // The entry point lists it.
@@ -73,6 +75,7 @@ class Context {
   const Options& options;
   Arena& arena;
   nir::Shader& shader;
+  Relaxation relaxation;
   Builder builder;
   nir::Variables variables;
   Budget budget;

@@ -9,6 +9,7 @@ void attach(Context& context, uint32_t target, Decoration decoration) {
   context.id(target).exact |= decoration.kind == spv::DecorationNoContraction;
   context.id(target).non_uniform |= decoration.kind == spv::DecorationNonUniform &&
                                     (context.features & kFeatureDescriptorIndexing);
+  context.id(target).relaxed |= decoration.kind == spv::DecorationRelaxedPrecision;
   decoration.next = context.decorations[target];
   context.decorations[target] = context.arena.create<Decoration>(decoration);
 }
@@ -44,6 +45,9 @@ void decorate(Context& context, Instruction instruction, uint32_t member, uint32
     case spv::DecorationInvariant:
     case spv::DecorationNoContraction:
       return attach(context, instruction[1], {kind, member});
+    case spv::DecorationRelaxedPrecision:
+      if (context.options.relaxes_to_halves) return attach(context, instruction[1], {kind, member});
+      [[fallthrough]];
     default:
       context.id(instruction[1]);
   }

@@ -37,7 +37,10 @@ Shader lowered(const Shader& shader, Function function, bool optimizes = true) {
     Function function;
   } adapter(function);
   struct Copier final : Rewriter {
-    using Rewriter::Rewriter;
+    Copier(const Shader& shader, const Uses& uses, RewriteGate& gate, Lowering* lowering)
+        : Rewriter(shader, uses, gate, lowering) {
+      counts_uses_ = true;
+    }
   };
   RewriteGate gate(optimizes ? RewriteGate::kUnlimited : 0);
   const Uses uses = analyze_uses(shader);
@@ -251,6 +254,8 @@ class PatternText {
   unsigned float_ops = 0;
 
  private:
+  static constexpr double kConstants[] = {3, -5, 2};  // #b, #c and #d.
+
   std::string token() {
     rest_.remove_prefix(rest_.find_first_not_of(" )"));
     const size_t length = rest_[0] == '(' ? 1 : rest_.find_first_of(" )");
@@ -264,7 +269,7 @@ class PatternText {
       sizes[index] = bits;
       return "%" + text;
     }
-    const double number = text[0] == '#' ? (text[1] == 'b' ? 3 : -5) : std::stod(text);
+    const double number = text[0] == '#' ? kConstants[text[1] - 'b'] : std::stod(text);
     const uint64_t integer = static_cast<int64_t>(number) & low_mask(bits);
     return fmt::format("{}:{}", is_float ? from_float(number, bits) : integer, bits);
   }
@@ -277,9 +282,11 @@ class PatternText {
                                      [&](const OpInfo& other) { return other.name == name; });
     const bool is_root = bits == 0;
     const unsigned size = is_root ? rule_bits_ : op.result == Size::same ? bits : free_bits_;
-    if (is_root) bits = result_bits = op.result == Size::same ? size : free_bits_;
+    if (is_root)
+      bits = result_bits = op.result == Size::same ? size : op.result == Size::bit ? 1 : free_bits_;
     const bool exact = op.is(kTraitFloating) && ++float_ops == exact_op_;
-    const bool reads_float = op.is(kTraitFloating) && name != "u2f" && name != "i2f";
+    const bool reads_float =
+        name == "select" ? is_float : op.is(kTraitFloating) && name != "u2f" && name != "i2f";
     std::string line = (exact ? "exact " : "") + name;
     for (unsigned i = 0; i < op.source_count; ++i) {
       line += (i ? ", " : " ") + node(op.sources[i] == Size::bit ? 1 : size, reads_float);
@@ -295,9 +302,12 @@ class PatternText {
   unsigned exact_op_;
 };
 
+// One that repeats the instruction before it does not count: they merge without any rule.
 std::vector<Op> float_ops_in(const Shader& shader) {
   std::vector<Op> ops;
   for (const Value value : values(shader)) {
+    const Instr& before = shader[Value{value - 1}];
+    if (before.op == shader.op(value) && before.words == shader[value].words) continue;
     if (info(shader.op(value)).is(kTraitFloating)) ops.push_back(shader.op(value));
   }
   return ops;
@@ -307,14 +317,14 @@ std::vector<Op> float_ops_in(const Shader& shader) {
 bool may_replace(const FloatRule& rule, const PatternText& text, const uint64_t* row,
                  uint64_t found) {
   if (found == row[3]) return true;
+  for (size_t i = 0; !rule.exact && i < text.sizes.size(); ++i) {
+    const double size = text.sizes[i] == 1 ? 1 : std::abs(to_float(row[i], text.sizes[i]));
+    if (!(size > 0x1p-4 && size < 0x1p7)) return true;
+  }
   if (text.result_bits == 1) return false;
   const double expected = to_float(row[3], text.result_bits);
   const double replaced = to_float(found, text.result_bits);
   if (rule.exact) return std::isnan(expected) && std::isnan(replaced);
-  for (size_t i = 0; i < text.sizes.size(); ++i) {
-    const double size = std::abs(to_float(row[i], text.sizes[i]));
-    if (!(size > 0x1p-4 && size < 0x1p7)) return true;
-  }
   return std::isnan(expected) || std::abs(replaced - expected) <= std::abs(expected) * 0x1p-7;
 }
 

@@ -7,6 +7,7 @@
 #include "compiler/nir/lower/private_arrays.h"
 #include "compiler/nir/opt/combine_accesses.h"
 #include "compiler/nir/opt/simplify.h"
+#include "compiler/nir/opt/sink.h"
 #include "compiler/nir/optimize.h"
 #include "compiler/nir/random_shader.h"
 #include "compiler/nir/rewriter.h"
@@ -64,6 +65,8 @@ std::string run_passes(const std::vector<std::string>& passes, const std::string
       shader = lower_private_arrays(shader, gate);
     } else if (pass == "combine") {
       shader = combine_accesses(shader, TestTarget(), gate, nullptr);
+    } else if (pass == "sink") {
+      shader = sink_values(shader, gate);
     } else if (pass == "dead_code") {
       shader = remove_dead_code(shader);
     } else {

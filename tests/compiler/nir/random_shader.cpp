@@ -151,21 +151,33 @@ class Generator {
     variables_.end_if();
   }
 
+  // True after a few trips. A signed counter may start below 0.
+  Value has_reached(Value count, Value limit, bool is_signed) {
+    if (chance(3)) return is_signed ? b_.ilt(limit, count) : b_.ult(limit, count);
+    return is_signed ? b_.ige(count, limit) : b_.uge(count, limit);
+  }
+
   void loop(unsigned depth) {
+    const bool is_signed = chance(2);
+    const Value step = b_.u32(chance(2) ? 1 : 2 + random_.below(3));
+    const Value first = b_.u32(chance(2) ? 0 : random_.below(3) - 2 * is_signed);
     const Value limit = chance(2) ? b_.u32(random_.below(5)) : b_.iand(word(1), b_.u32(3));
-    const Variable counter = variables_.declare(kWord, b_.u32(0));
+    const Variable counter = variables_.declare(kWord, first);
     variables_.begin_loop(control());
     const unsigned parts = 1 + random_.below(3);
     const unsigned counted_part = random_.below(parts);
     for (unsigned part = 0; part < parts; ++part) {
       if (chance(2)) statements(depth - 1);
       const Value count = variables_.read(counter);
-      variables_.break_if(part == counted_part ? b_.uge(count, limit) : condition(1));
+      variables_.break_if(part == counted_part ? has_reached(count, limit, is_signed)
+                                               : condition(1));
     }
     const Variable sum = pick(random_, words_);
-    variables_.write(sum, b_.iadd(variables_.read(sum), variables_.read(counter)));
+    const Value term =
+        b_.emit(pick(random_, kBinaryOps), kWord, {variables_.read(counter), edge()});
+    variables_.write(sum, b_.iadd(variables_.read(sum), term));
     statements(depth - 1);
-    variables_.write(counter, b_.iadd(variables_.read(counter), b_.u32(1)));
+    variables_.write(counter, b_.iadd(variables_.read(counter), step));
     variables_.end_loop();
   }
 

@@ -102,6 +102,7 @@ nir::Shader translate(const Words& words, Arena& arena, nir::RewriteGate gate,
   const GraphicsKey key;
   const vtn::Options options = {.max_shared_bytes = 32768,
                                 .max_workgroup_invocations = 1024,
+                                .relaxes_to_halves = true,
                                 .features = features,
                                 .terminates_by_demoting = demotes,
                                 .graphics = &key};

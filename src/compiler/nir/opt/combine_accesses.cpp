@@ -239,7 +239,9 @@ class Planner {
 class Combiner final : public Rewriter {
  public:
   Combiner(const Shader& shader, const Uses& uses, RewriteGate& gate, Lowering* lowering, Plan plan)
-      : Rewriter(shader, uses, gate, lowering), plan_(plan) {}
+      : Rewriter(shader, uses, gate, lowering), plan_(plan) {
+    counts_uses_ = true;
+  }
 
  private:
   Value visit(Value value) override {

@@ -13,9 +13,10 @@ analysis/bounds.h. Each rule states the sizes N of its first op that it holds fo
 keeps every bit of the result, NaN payloads apart. An inexact one matches only where no op of the
 pattern is exact, and in no shader that must flush denormals.
 
-Sources are final when a rule sees them, and a commutative op is tried both ways. Use counts are not
-known, so a rule must pay even if the inner values stay alive. Constants move outwards, where they
-meet each other or end in the offset field of an access.
+Sources are final when a rule sees them, and a commutative op is tried both ways. A rule must pay
+even if the inner values stay alive, unless it is late: then it waits for the pass that counts uses,
+and matches only where no inner value has another user. Constants move outwards, where they meet
+each other or end in the offset field of an access.
 """
 
 from dataclasses import dataclass
@@ -36,17 +37,22 @@ class Rule:
     replacement: str
     condition: str
     exact: bool
+    late: bool = False
 
 
 RULES: list[Rule] = []
 
 
-def exact(sizes: tuple[int, ...], pattern: str, replacement: str, when: str = "") -> None:
-    RULES.append(Rule(sizes, pattern, replacement, when, True))
+def exact(
+    sizes: tuple[int, ...], pattern: str, replacement: str, when: str = "", late: bool = False
+) -> None:
+    RULES.append(Rule(sizes, pattern, replacement, when, True, late))
 
 
-def inexact(sizes: tuple[int, ...], pattern: str, replacement: str, when: str = "") -> None:
-    RULES.append(Rule(sizes, pattern, replacement, when, False))
+def inexact(
+    sizes: tuple[int, ...], pattern: str, replacement: str, when: str = "", late: bool = False
+) -> None:
+    RULES.append(Rule(sizes, pattern, replacement, when, False, late))
 
 
 def is_power_of_two(name: str) -> str:
@@ -91,6 +97,11 @@ exact(INT, "(isub a (isub a b))", "b")
 exact(INT, "(isub #a (iadd b #c))", "(isub (isub a c) b)")
 exact(INT, "(isub a (imul (udiv a #b) b))", "(umod a b)", when="(ine b 0)")
 exact(WORD, "(isub a (iand a #b))", "(iand a (inot b))")
+exact(WORD, "(isub (iand a #b) (iand a #c))", "(iand a (ixor b c))", when="(ieq (iand b c) c)")
+exact(INT, "(isub (iadd a #b) c)", "(iadd (isub a c) b)", late=True)
+exact(INT, "(isub a (iadd b #c))", "(isub (isub a b) c)", late=True)
+exact(WORD, "(iadd (ishl a #c) (ishl b c))", "(ishl (iadd a b) c)", late=True)
+exact(WORD, "(iadd (imul a c) (imul b c))", "(imul (iadd a b) c)", late=True)
 exact(INT, "(imul a 0)", "0")
 exact(INT, "(imul a -1)", "(isub 0 a)")
 exact(INT, "(imul a #b)", "(ishl a (find_lsb b))", when=is_power_of_two("b"))
@@ -145,6 +156,20 @@ exact(INT, "(ishl (iadd a #b) #c)", "(iadd (ishl a c) (ishl b c))")
 exact(INT, "(ishl (imul a #b) #c)", "(imul a (ishl b c))")
 exact(INT, "(ishl (ushr a #b) b)", "(iand a (ishl -1 b))")
 exact(INT, "(ushr (ishl a #b) b)", "(iand a (ushr -1 b))")
+# Shifts both ways are one, if the first drops no bit.
+for first, second, keeps_bits in (
+    ("ishl", "ushr", "(uge (ushr -1 b) (max a))"),
+    ("ushr", "ishl", never_sets("a", "(inot (ishl -1 b))")),
+):
+    pattern = f"({second} ({first} a #b) #c)"
+    keeps_bits = both(COUNTS, keeps_bits)
+    exact(WORD, pattern, f"({first} a (isub b c))", when=both(keeps_bits, "(ult c b)"))
+    exact(WORD, pattern, f"({second} a (isub c b))", when=both(keeps_bits, "(uge c b)"))
+# A field is a shift to the right and then a mask, which targets do in one instruction.
+exact(WORD, "(ushr (iand a #b) #c)", "(iand (ushr a c) (ushr b c))", late=True)
+exact(WORD, "(ishl (iand (ushr a #b) #c) b)", "(iand a (ishl c b))")
+exact(WORD, "(iand (ishl (iand a #b) #c) #d)", "(ishl (iand a (iand b (ushr d c))) c)", late=True)
+exact(WORD, "(ibfe (ushr a #b) 0 #c)", "(ibfe a b c)", when=both(COUNTS, "(uge 32 (iadd b c))"))
 exact(
     WORD,
     "(ushr (iadd a #b) #c)",
@@ -188,6 +213,8 @@ exact(BITS, "(ior a (iand a b))", "a")
 exact(BITS, "(ior a (iand (inot a) b))", "(ior a b)")
 exact(BITS, "(ior (inot a) (inot b))", "(inot (iand a b))")
 exact(WORD, "(ior a #b)", "(iadd a b)", when=never_sets("a", "b"))
+exact(INT, "(ior (iand a #b) (iand a #c))", "(iand a (ior b c))")
+exact(BITS, "(ior (iand a b) (iand a c))", "(iand a (ior b c))", late=True)
 exact(BITS, "(ixor a a)", "0")
 exact(BITS, "(ixor a 0)", "a")
 exact(BITS, "(ixor a -1)", "(inot a)")
@@ -213,6 +240,18 @@ exact(INT, "(ieq (iand a sign) 0)", "(ige a 0)")
 exact(INT, "(ine (iand a sign) 0)", "(ilt a 0)")
 exact(INT, "(ult 0 a)", "(ine a 0)")
 exact(INT, "(uge 0 a)", "(ieq a 0)")
+exact(INT, "(ult a 1)", "(ieq a 0)")
+exact(INT, "(uge a 1)", "(ine a 0)")
+for op in ("ieq", "ine"):
+    exact(INT, f"({op} (ixor a b) 0)", f"({op} a b)")
+exact(WORD, "(ieq (ushr a #b) 0)", "(ult a (ishl 1 b))", late=True)
+exact(WORD, "(ine (ushr a #b) 0)", "(uge a (ishl 1 b))", late=True)
+for op in ("feq", "fneu", "flt", "fge"):
+    inexact(FLOAT, f"({op} (select a #b #c) #d)", f"(select a ({op} b d) ({op} c d))")
+    inexact(FLOAT, f"({op} (fadd a b) 0.0)", f"({op} a (fneg b))", late=True)
+for op in ("flt", "fge"):
+    inexact(FLOAT, f"({op} #d (select a #b #c))", f"(select a ({op} d b) ({op} d c))")
+    inexact(FLOAT, f"({op} 0.0 (fadd a b))", f"({op} (fneg a) b)", late=True)
 for op, below, above in (("ult", "true", "false"), ("uge", "false", "true")):
     exact(INT, f"({op} a 0)", above)
     exact(WORD, f"({op} a #b)", below, when="(ult (max a) b)")
@@ -236,6 +275,17 @@ exact(BOOL, "(select a b true)", "(ior (inot a) b)")
 exact(BOOL, "(select a b false)", "(iand a b)")
 exact(BOOL, "(select a a b)", "(ior a b)")
 exact(BOOL, "(select a b a)", "(iand a b)")
+exact(INT, "(select (ieq a b) a b)", "b")
+exact(INT, "(select (ine a b) a b)", "a")
+for op in ("iadd", "iand"):
+    exact(WORD, f"({op} (select a #b #c) #d)", f"(select a ({op} b d) ({op} c d))", late=True)
+exact(WORD, "(imul (select a 1 0) b)", "(select a b 0)")
+for op in ("fadd", "fmul"):
+    inexact(FLOAT, f"({op} (select a #b #c) #d)", f"(select a ({op} b d) ({op} c d))", late=True)
+inexact(FLOAT, "(fmul (select a 1.0 0.0) b)", "(select a b 0.0)", late=True)
+inexact(FLOAT, "(fmul (select a 0.0 1.0) b)", "(select a 0.0 b)", late=True)
+inexact(FLOAT, "(fmul (select a -1.0 1.0) b)", "(select a (fneg b) b)", late=True)
+inexact(FLOAT, "(fmul (select a 1.0 -1.0) b)", "(select a b (fneg b))", late=True)
 for less, greater_equal, kind in (("ilt", "ige", "i"), ("ult", "uge", "u")):
     exact(INT, f"(select ({less} a b) a b)", f"({kind}min a b)")
     exact(INT, f"(select ({less} a b) b a)", f"({kind}max a b)")
@@ -265,7 +315,16 @@ inexact(FLOAT, "(fmin a a)", "a")
 inexact(FLOAT, "(fmax a a)", "a")
 inexact(FLOAT, "(fmin (fmax a 0.0) 1.0)", "(fsat a)")
 inexact(FLOAT, "(fmax (fmin a 1.0) 0.0)", "(fsat a)")
+inexact(FLOAT, "(fmax (fabs a) 0.0)", "(fabs a)")
+inexact(FLOAT, "(fsat (fmax a 0.0))", "(fsat a)")
+inexact(FLOAT, "(fsat (fmin a 1.0))", "(fsat a)")
+inexact(FLOAT, "(fadd a (fneg a))", "0.0")
+inexact(FLOAT, "(fmul (fabs a) (fabs a))", "(fmul a a)")
+inexact(FLOAT, "(fabs (fmul a a))", "(fmul a a)")
 # These change the rounding.
+inexact(FLOAT, "(fadd (fadd a #b) #c)", "(fadd a (fadd b c))", late=True)
+inexact(FLOAT, "(fmul (fmul (fmul a #b) c) #d)", "(fmul (fmul a c) (fmul b d))", late=True)
+inexact(FLOAT, "(fmul (fsqrt a) (fsqrt a))", "a")
 inexact(FLOAT, "(fmul (fmul a #b) #c)", "(fmul a (fmul b c))")
 inexact(FLOAT, "(frcp (frcp a))", "a")
 inexact(FLOAT, "(frcp (fsqrt a))", "(frsq a)")
@@ -273,6 +332,8 @@ inexact(FLOAT, "(frcp (frsq a))", "(fsqrt a)")
 inexact(FLOAT, "(fexp2 (flog2 a))", "a")
 inexact(FLOAT, "(fexp2 (fmul (flog2 a) 2.0))", "(fmul a a)")
 inexact(FLOAT, "(fexp2 (fmul (flog2 a) 0.5))", "(fsqrt a)")
+inexact(FLOAT, "(fexp2 (fmul (flog2 a) 3.0))", "(fmul (fmul a a) a)")
+inexact(FLOAT, "(fexp2 (fmul (flog2 a) 4.0))", "(fmul (fmul a a) (fmul a a))")
 
 # Conversions. None joins two that a lowering has made of one, to pass through 32 bits.
 KEEPS_SIZE = "(ieq (width a) result)"
@@ -294,5 +355,13 @@ exact(LONG, "(upper_word (join_words a b))", "b")
 exact(LONG, "(upper_word (u2u a))", "0", when=INNER_WIDENS)
 exact(WORD, "(join_words (u2u a) (upper_word a))", "a")
 inexact(WORD + LONG, "(f2f (f2f a))", "a", when=both(INNER_WIDENS, KEEPS_SIZE))
+for op in ("fneg", "fabs"):
+    inexact(WORD, f"(f2f ({op} (f2f a)))", f"({op} a)", when=both(INNER_WIDENS, KEEPS_SIZE))
+exact(
+    WORD,
+    "(u2u (iand a #b))",
+    "(u2u a)",
+    when=both("(ult result 32)", "(ieq (ior b (ishl -1 result)) -1)"),
+)
 for op in ("u2f", "i2f"):
     exact(INT, f"({op} (select a #b #c))", f"(select a ({op} b) ({op} c))")

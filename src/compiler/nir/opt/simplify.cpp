@@ -21,34 +21,83 @@ constexpr UnrollLimit kHintedUnroll = {1024, 32768};
 // Unrolling stops when the shader has grown by this many instructions, however the loops nest.
 constexpr uint32_t kMaxGrowth = 1 << 17;
 
+bool is_worth_flattening(const Construct& construct, const RegionCost& whole) {
+  if (construct.control == Control::keep || whole.unspeculatable != 0) return false;
+  return construct.control == Control::remove || whole.cost <= kMaxFlattenCost;
+}
+
+// `room` is the number of instructions that the shader may still gain.
+uint32_t most_trips_to_unroll(const Construct& loop, const RegionCost& body, uint32_t room) {
+  if (loop.control == Control::keep) return 0;
+  const bool hinted = loop.control == Control::remove;
+  // A single trip copies little or nothing twice, so it always pays.
+  if (body.loops != 0 && !hinted) return 1;
+  const UnrollLimit limit = hinted ? kHintedUnroll : kOrdinaryUnroll;
+  return std::max(1U, std::min({limit.trips, limit.cost / std::max(body.cost, 1U),
+                                room / (body.instructions + 1)}));
+}
+
+// Asks of each construct what the Simplifier would, at a fraction of the cost of a run.
+class Scout final : KnownConstants {
+ public:
+  explicit Scout(const Shader& shader)
+      : shader_(shader), uses_(analyze_uses(shader)), costs_(shader, uses_) {}
+
+  bool finds_work() {
+    for (uint32_t index = 0; index < shader_.construct_count(); ++index) {
+      const ConstructId id{index};
+      const Construct& construct = shader_.construct(id);
+      if (!uses_.live[construct.begin]) continue;
+      if (construct.is_loop() ? has_loop_work(construct, id) : has_if_work(construct, id))
+        return true;
+    }
+    return false;
+  }
+
+ private:
+  std::optional<uint64_t> constant_bits(Value value) override {
+    return shader_.is_constant(value) ? std::optional(shader_[value].bits()) : std::nullopt;
+  }
+
+  bool is_decided(Value marker) const { return shader_.is_constant(shader_.source(marker, 0)); }
+
+  bool has_if_work(const Construct& construct, ConstructId id) const {
+    return is_decided(construct.begin) || is_worth_flattening(construct, costs_.whole(id)) ||
+           (costs_.then_arm(id).instructions == 0 && costs_.whole(id).instructions > 1);
+  }
+
+  bool has_loop_work(const Construct& loop, ConstructId id) {
+    const auto is_idle = [&](Value phi) { return uses_.live[phi] && is_invariant(shader_, phi); };
+    const uint32_t max_trips = most_trips_to_unroll(loop, costs_.whole(id), kMaxGrowth);
+    return std::ranges::any_of(loop.breaks, [&](Value marker) { return is_decided(marker); }) ||
+           std::ranges::any_of(loop.loop_phis, is_idle) ||
+           count_trips(shader_, loop, *this, max_trips);
+  }
+
+  const Shader& shader_;
+  Uses uses_;
+  RegionCosts costs_;
+};
+
 class Simplifier final : public Rewriter, KnownConstants {
  public:
   Simplifier(const Shader& shader, const Uses& uses, RewriteGate& gate)
       : Rewriter(shader, uses, gate),
         costs_(shader, uses),
         frames_(shader.arena()),
-        assumptions_(shader.arena()),
         incoming_(shader.arena()) {}
-
-  bool may_gain_more() const { return may_gain_more_; }
 
  private:
   enum class Plan : uint8_t { copy, one_arm, else_first, flatten, unroll };
 
   struct Frame {
     Plan plan;
-    uint32_t first_assumption;
     uint32_t first_kept;
     unsigned breaks = 0;         // Met so far in this trip.
     TripCount remaining = {};    // Of a loop that is being unrolled,
     uint32_t open_ifs = 0;       // whose other breaks each put the rest into an if.
     Value condition = kNoValue;  // Of a flattened if.
     bool in_else = false;
-  };
-
-  struct Assumption {
-    Value condition;
-    Value mapped_before;
   };
 
   Value visit(Value value) override {
@@ -88,61 +137,36 @@ class Simplifier final : public Rewriter, KnownConstants {
   }
 
   bool allow() { return builder_.gate().allow(); }
-  void open_frame(Plan plan) { frames_.push_back({plan, assumptions_.size(), kept_.size()}); }
+  void open_frame(Plan plan) { frames_.push_back({plan, kept_.size()}); }
 
-  // Until it is forgotten, the marker's condition maps to a constant.
-  void assume(Value marker, bool holds) {
-    if (!builder_.gate().is_open()) return;
-    for (Value condition = old_.source(marker, 0);; holds = !holds) {
-      if (uses_.counts[condition] > 1 && !old_.is_constant(condition) && allow()) {
-        assumptions_.push_back({condition, mapped(condition)});
-        set_mapped(condition, builder_.boolean(holds));
-      }
-      if (old_.op(condition) != Op::inot) return;
-      condition = old_.source(condition, 0);
-    }
-  }
-
-  void forget_assumptions() {
-    while (assumptions_.size() > frames_.back().first_assumption) {
-      const Assumption assumption = assumptions_.pop_back();
-      set_mapped(assumption.condition, assumption.mapped_before);
-    }
-  }
-
-  bool is_worth_flattening(const Construct& construct, ConstructId id) const {
-    const RegionCost whole = costs_.whole(id);
-    if (construct.control == Control::keep || whole.unspeculatable != 0) return false;
-    return construct.control == Control::remove || whole.cost <= kMaxFlattenCost;
+  void begin_if(Value condition, Control control) {
+    variables_.begin_if(condition, control);
+    builder_.assume(condition, true);
   }
 
   Value enter_if(const Construct& construct, ConstructId id) {
     const Value condition = mapped_source(construct.begin, 0);
     if (new_.is_constant(condition) && allow()) {
-      may_gain_more_ = true;
       open_frame(Plan::one_arm);
       return new_[condition].bits() ? construct.begin : construct.middle;
     }
-    if (is_worth_flattening(construct, id) && allow()) {
+    if (is_worth_flattening(construct, costs_.whole(id)) && allow()) {
       open_frame(Plan::flatten);
       frames_.back().condition = condition;
       return construct.begin;
     }
     if (costs_.then_arm(id).instructions == 0 && allow()) {
       open_frame(Plan::else_first);
-      variables_.begin_if(builder_.inot(condition), construct.control);
-      assume(construct.begin, false);
+      begin_if(builder_.inot(condition), construct.control);
       return construct.middle;
     }
     open_frame(Plan::copy);
-    variables_.begin_if(condition, construct.control);
-    assume(construct.begin, true);
+    begin_if(condition, construct.control);
     return construct.begin;
   }
 
   Value leave_then(const Construct& construct) {
     keep_phi_sources(construct, 0);
-    forget_assumptions();
     if (frames_.back().plan == Plan::one_arm) {
       frames_.pop_back();
       return construct.end;
@@ -150,7 +174,7 @@ class Simplifier final : public Rewriter, KnownConstants {
     frames_.back().in_else = true;
     if (frames_.back().plan == Plan::copy) {
       variables_.begin_else();
-      assume(construct.begin, false);
+      builder_.assume(mapped_source(construct.begin, 0), false);
     }
     return construct.middle;
   }
@@ -161,41 +185,34 @@ class Simplifier final : public Rewriter, KnownConstants {
         keep_phi_sources(construct, 1);
         break;
       case Plan::flatten:
-        for_each_live(construct.end_phis, [&](Value phi) {
+        uses_.for_each_live(construct.end_phis, [&](Value phi) {
           const Value condition = mapped_source(construct.begin, 0);
           set_mapped(phi, builder_.select(condition, mapped(phi), mapped_source(phi, 1)));
         });
         break;
       case Plan::else_first:
         keep_phi_sources(construct, 1);
-        forget_assumptions();
+        variables_.begin_else();
+        builder_.assume(mapped_source(construct.begin, 0), true);
         end_if(construct, 0);
         break;
       default:
         end_if(construct, 1);
     }
-    forget_assumptions();
     frames_.pop_back();
     return construct.end;
   }
 
   std::optional<TripCount> trips_to_unroll(const Construct& loop, ConstructId id) {
     const RegionCost body = costs_.whole(id);
-    const bool hinted = loop.control == Control::remove;
-    const UnrollLimit limit = hinted ? kHintedUnroll : kOrdinaryUnroll;
-    uint32_t max_trips = std::min(limit.trips, limit.cost / std::max(body.cost, 1U));
     const uint32_t room =
         old_.size() + kMaxGrowth - std::min(new_.size(), old_.size() + kMaxGrowth);
-    max_trips = std::clamp(room / (body.instructions + 1), 1U, std::max(max_trips, 1U));
-    // A single trip copies little or nothing twice, so it always pays.
-    if (body.loops != 0 && !hinted) max_trips = 1;
-    if (room == 0 || loop.control == Control::keep) max_trips = 0;
+    const uint32_t max_trips = room ? most_trips_to_unroll(loop, body, room) : 0;
     return count_trips(old_, loop, *this, max_trips);
   }
 
   Value enter_loop(const Construct& loop, ConstructId id) {
     if (const std::optional<TripCount> count = trips_to_unroll(loop, id); count && allow()) {
-      may_gain_more_ = true;
       open_frame(Plan::unroll);
       frames_.back().remaining = *count;
       return start_trip(loop, 0);
@@ -213,15 +230,13 @@ class Simplifier final : public Rewriter, KnownConstants {
     keep_exit_sources(loop, index);
     variables_.break_if(condition);
     if (is_known) {
-      may_gain_more_ = true;
       return leave_loop(loop, false);
     }
-    assume(marker, false);
+    builder_.assume(condition, false);
     return marker;
   }
 
   Value leave_loop(const Construct& loop, bool repeats) {
-    forget_assumptions();
     end_loop(loop, frames_.pop_back().first_kept, repeats);
     return loop.end;
   }
@@ -229,10 +244,10 @@ class Simplifier final : public Rewriter, KnownConstants {
   // Gives each loop_phi its first or its next value.
   Value start_trip(const Construct& loop, unsigned source) {
     incoming_.clear();
-    for_each_live(loop.loop_phis,
-                  [&](Value phi) { incoming_.push_back(mapped_source(phi, source)); });
+    uses_.for_each_live(loop.loop_phis,
+                        [&](Value phi) { incoming_.push_back(mapped_source(phi, source)); });
     const Value* incoming = incoming_.begin();
-    for_each_live(loop.loop_phis, [&](Value phi) { set_mapped(phi, *incoming++); });
+    uses_.for_each_live(loop.loop_phis, [&](Value phi) { set_mapped(phi, *incoming++); });
     frames_.back().breaks = 0;
     return loop.begin;
   }
@@ -248,7 +263,7 @@ class Simplifier final : public Rewriter, KnownConstants {
       return new_[condition].bits() ? finish_unrolling(loop, index) : marker;
     }
     keep_exit_sources(loop, index);
-    variables_.begin_if(builder_.inot(condition));
+    begin_if(builder_.inot(condition), Control::none);
     ++frame.open_ifs;
     return marker;
   }
@@ -256,11 +271,11 @@ class Simplifier final : public Rewriter, KnownConstants {
   Value finish_unrolling(const Construct& loop, unsigned break_index) {
     keep_phi_sources(loop, break_index);
     uint32_t phi_count = 0;
-    for_each_live(loop.end_phis, [&](Value) { ++phi_count; });
+    uses_.for_each_live(loop.end_phis, [&](Value) { ++phi_count; });
     for (uint32_t open = frames_.pop_back().open_ifs; open > 0; --open) {
       const ConstructId id = variables_.end_if();
       const Value* left_early = kept_.end() - phi_count;
-      for_each_live(loop.end_phis, [&](Value phi) {
+      uses_.for_each_live(loop.end_phis, [&](Value phi) {
         set_mapped(phi, builder_.phi(id, mapped(phi), *left_early++));
       });
       kept_.truncate(kept_.size() - phi_count);
@@ -270,17 +285,20 @@ class Simplifier final : public Rewriter, KnownConstants {
 
   RegionCosts costs_;
   Vec<Frame> frames_;
-  Vec<Assumption> assumptions_;
   Vec<Value> incoming_;
-  bool may_gain_more_ = false;
 };
 
 }  // namespace
 
 Simplified simplify(const Shader& shader, RewriteGate& gate) {
   const Uses uses = analyze_uses(shader);
-  Simplifier simplifier(shader, uses, gate);
-  return {simplifier.run(), simplifier.may_gain_more()};
+  const Shader result = Simplifier(shader, uses, gate).run();
+  const bool may_gain_more = can_simplify(result);
+  return {result, may_gain_more};
+}
+
+bool can_simplify(const Shader& shader) {
+  return shader.construct_count() != 0 && Scout(shader).finds_work();
 }
 
 }  // namespace scoria::nir

@@ -7,12 +7,15 @@ namespace scoria::nir {
 
 struct Simplified {
   Shader shader;
-  bool may_gain_more;  // Control flow changed in a way that can expose more to the next run.
+  bool may_gain_more;  // What can_simplify() says of it.
 };
 
 // Takes control flow apart: removes constant branches, turns cheap ifs into selects and unrolls
 // loops of a known length. Inside an arm, and after a break, the condition is a constant.
 // Needs nothing. A loop around another is unrolled in a later run than that one, unless hinted.
 Simplified simplify(const Shader& shader, RewriteGate& gate);
+
+// Whether simplify() would change the control flow.
+bool can_simplify(const Shader& shader);
 
 }  // namespace scoria::nir
