@@ -9,7 +9,8 @@
 //     terminate   the same, and exec &= ~lanes; in divergent flow also quads &= ~lanes
 //     switch      exec = exact
 //
-// After the switch a demote is a terminate. The two masks have registers of their own, so that
+// A shader that neither kills nor writes needs no switch, unless that spares its helpers a load or
+// a loop. After the switch a demote is a terminate. The two masks have registers of their own, so that
 // they need no phis.
 #include "amd/aco/pixel_masks.h"
 
@@ -70,15 +71,25 @@ class Lowering {
   }
 
   void survey() {
+    bool tells_helpers = false;
+    bool works_afterwards = false;
     for (const Block& block : program_.blocks) {
       const bool is_divergent = masks_.blocks[block.index].divergent_depth != 0;
+      works_afterwards |= block.kind == BlockKind::loop_header;
       for (const Instr* instr : block.instrs) {
         in_quads_ |= reads_other_lanes(*instr);
-        if (observes_lanes(*instr)) last_observer_ = instr;
+        if (observes_lanes(*instr)) {
+          last_observer_ = instr;
+          works_afterwards = false;
+        } else {
+          works_afterwards |= stream_of(*instr) == Stream::vector_load;
+        }
+        tells_helpers |= is_kill(*instr) || is_exact_write(*instr) || opcode_of(*instr) == kHelpers;
         masks_.kills_in_divergent_flow |= is_divergent && is_kill(*instr);
       }
     }
-    keeps_exact_mask_ = in_quads_ || masks_.kills_in_divergent_flow;
+    leaves_quads_ = tells_helpers || works_afterwards;
+    keeps_exact_mask_ = (in_quads_ && leaves_quads_) || masks_.kills_in_divergent_flow;
   }
 
   void lower(Block& block) {
@@ -89,7 +100,7 @@ class Lowering {
     for (Instr* instr : block.instrs) {
       lower(*instr, facts.divergent_depth != 0);
       if (instr == last_observer_) last_observer_ = nullptr;
-      if (in_quads_ && !last_observer_ && facts.depth == 0) {
+      if (in_quads_ && leaves_quads_ && !last_observer_ && facts.depth == 0) {
         move(program_.exec(), program_.exact_mask());
         in_quads_ = false;
         changes_lanes_ = true;
@@ -158,6 +169,7 @@ class Lowering {
   Vec<Instr*> lowered_;
   const Instr* last_observer_ = nullptr;  // Null once it has been passed.
   bool in_quads_ = false;
+  bool leaves_quads_ = false;
   bool keeps_exact_mask_ = false;  // Otherwise exec is that mask wherever lanes are killed.
   bool changes_lanes_ = false;     // In the block that is being lowered.
   uint32_t location_ = 0;

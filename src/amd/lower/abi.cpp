@@ -1,6 +1,7 @@
 #include "amd/lower/abi.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "compiler/compile.h"
 #include "compiler/nir/analysis/uses.h"
@@ -17,7 +18,14 @@ static_assert(2 + kMaxDescriptorSets + 1 + 3 + 1 <= kMaxComputeUserSgprs,
               "all but inline words must fit");
 static_assert(2 + kMaxDescriptorSets + 1 + 5 + 1 <= kMaxUserSgprs);
 
+// Of the first element of a resource that a constant names.
+struct DescriptorUse {
+  uint32_t element = 0;
+  uint32_t weight = 0;
+};
+
 struct Needs {
+  std::span<DescriptorUse> descriptors;  // By resource.
   uint32_t sets = 0;
   bool dynamic_buffers = false;
   uint64_t push_constant_words = 0;
@@ -36,6 +44,14 @@ void note_resource(const nir::Resource& resource, const PipelineKey& key, Needs&
   } else {
     needs.sets |= 1U << resource.set;
   }
+}
+
+void note_descriptor(const nir::Shader& shader, nir::Value value, bool in_loop, Needs& needs) {
+  constexpr uint32_t kLoopWeight = 8;
+  const nir::Instr& index = shader[shader.source(value, 0)];
+  DescriptorUse& use = needs.descriptors[shader[value].immediate()];
+  if (index.op != Op::constant || (use.weight != 0 && use.element != index.bits())) return;
+  use = {low_word(index.bits()), use.weight + (in_loop ? kLoopWeight : 1)};
 }
 
 // Of a vector that is only taken apart, the words of the components in use.
@@ -73,7 +89,8 @@ void note_stage_use(const nir::Instr& instr, Needs& needs) {
 }
 
 Needs find_needs(const nir::Shader& shader, const PipelineKey& key) {
-  Needs needs;
+  Needs needs = {shader.arena().array<DescriptorUse>(shader.interface.resources.size())};
+  uint32_t loops = 0;
   const std::span<const bool> live = nir::analyze_uses(shader).live;
   const bool has_push_constants = shader.ops().contains(Op::load_push_constant);
   for (const nir::Value value : values(shader)) {
@@ -82,6 +99,9 @@ Needs find_needs(const nir::Shader& shader, const PipelineKey& key) {
     if (has_push_constants) note_push_constants(shader, value, needs);
     if (instr.op == Op::descriptor) {
       note_resource(shader.interface.resources[instr.immediate()], key, needs);
+      note_descriptor(shader, value, loops != 0, needs);
+    } else if (instr.op == Op::begin_loop || instr.op == Op::end_loop) {
+      loops += instr.op == Op::begin_loop ? 1 : -1;
     } else if (instr.op == Op::workgroup_id) {
       needs.workgroup_id[instr.immediate()] = true;
     } else if (instr.op == Op::local_id && shader.interface.workgroup_size[instr.immediate()] > 1) {
@@ -115,6 +135,33 @@ void add_push_constants(const Needs& needs, uint32_t limit, ShaderConfig& config
     add_user_sgprs(config, Kind::push_constant_word, word);
     abi.inline_push_constants |= uint64_t{1} << word;
   });
+}
+
+// Push constants get up to half of the SGPRs, and the descriptors that are used most get the rest.
+EarlyLoads choose_early_loads(const nir::Interface& interface, const Needs& needs, const Abi& abi) {
+  EarlyLoads early;
+  unsigned sgprs = EarlyLoads::kSgprs;
+  for_each_bit(needs.push_constant_words & ~abi.inline_push_constants, [&](unsigned word) {
+    if (sgprs <= EarlyLoads::kSgprs / 2) return;
+    early.push_constants |= uint64_t{1} << word;
+    --sgprs;
+  });
+  const auto is_lighter = [](DescriptorUse a, DescriptorUse b) { return a.weight < b.weight; };
+  while (!needs.descriptors.empty()) {
+    const auto use = std::max_element(needs.descriptors.begin(), needs.descriptors.end(), is_lighter);
+    const auto resource = static_cast<uint32_t>(use - needs.descriptors.begin());
+    const unsigned words = descriptor_type(interface.resources[resource].kind).components();
+    if (std::exchange(use->weight, 0) == 0 || words > sgprs) break;
+    early.descriptors[early.descriptor_count++] = {resource, use->element};
+    sgprs -= words;
+  }
+  unsigned vgprs = 0;
+  for (unsigned location = 0; location < kMaxVertexAttributes; ++location) {
+    vgprs += std::bit_width(needs.inputs.masks[location]);
+    if (interface.stage != Stage::vertex || vgprs > EarlyLoads::kVgprs) break;
+    if (needs.inputs.masks[location] != 0) early.attributes |= 1U << location;
+  }
+  return early;
 }
 
 void add_vertex_arguments(const Needs& needs, const GraphicsKey& key, ShaderConfig& config,
@@ -173,6 +220,13 @@ void add_system_sgprs(Stage stage, const ShaderConfig& config, Abi& abi) {
 
 }  // namespace
 
+nir::Type descriptor_type(nir::Resource::Kind kind) {
+  using enum nir::Resource::Kind;
+  if (kind == sampler) return nir::Type(32, kSamplerDescriptorBytes / 4);
+  const bool is_image = kind == sampled_image || kind == storage_image;
+  return is_image ? nir::Type(32, kImageDescriptorBytes / 4) : kBufferDescriptorType;
+}
+
 nir::Value table_pointer(nir::Builder& builder, unsigned sgpr) {
   const std::array words = {builder.argument(nir::kWord, sgpr), builder.u32(kPointerHighWord)};
   return builder.vec(words);
@@ -214,6 +268,7 @@ Abi lay_out_arguments(const nir::Shader& shader, const PipelineKey& key, ShaderC
   if (needs.ops.contains(Op::view_index)) abi.view_index = add_user_sgprs(config, Kind::view_index);
   add_push_constants(needs, stage == Stage::compute ? kMaxComputeUserSgprs : kMaxUserSgprs, config,
                      abi);
+  if (shader.construct_count() != 0) abi.early = choose_early_loads(shader.interface, needs, abi);
 
   config.workgroup_size = shader.interface.workgroup_size;
   config.needs_workgroup_id = needs.workgroup_id;

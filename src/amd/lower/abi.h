@@ -15,6 +15,23 @@
 
 namespace scoria::amd {
 
+// What a shader with control flow loads before any of it, as far as the registers set aside for
+// that go. The builder merges later loads with these, so arms and loops need not wait for them.
+struct EarlyLoads {
+  static constexpr unsigned kSgprs = 40;
+  static constexpr unsigned kVgprs = 24;
+
+  struct Descriptor {
+    uint32_t resource;
+    uint32_t element;
+  };
+
+  uint64_t push_constants = 0;  // A bit for each word.
+  uint32_t attributes = 0;      // And for each location.
+  uint32_t descriptor_count = 0;
+  std::array<Descriptor, kSgprs / 4> descriptors = {};
+};
+
 // SGPR numbers. Those of things that the shader does not use mean nothing.
 struct Abi {
   std::array<uint8_t, kMaxDescriptorSets> sets = {};
@@ -36,9 +53,12 @@ struct Abi {
   uint8_t primitives = 0;
   nir::IoSlots inputs;  // The attributes or varyings that are read.
   nir::IoSlots outputs;
+  EarlyLoads early;
 };
 
 constexpr nir::Type kBufferDescriptorType(32, kBufferDescriptorBytes / 4);
+
+nir::Type descriptor_type(nir::Resource::Kind kind);
 
 // The address that a user SGPR holds the low word of.
 nir::Value table_pointer(nir::Builder& builder, unsigned sgpr);

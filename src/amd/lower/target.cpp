@@ -88,13 +88,6 @@ constexpr uint32_t kWaveIndexBits = 5;
 constexpr unsigned kMaxVectorAccessWords = 4;
 constexpr unsigned kMaxScalarLoadWords = 16;
 
-nir::Type descriptor_type(nir::Resource::Kind kind) {
-  using Kind = nir::Resource::Kind;
-  if (kind == Kind::sampler) return nir::Type(32, kSamplerDescriptorBytes / 4);
-  const bool is_image = kind == Kind::sampled_image || kind == Kind::storage_image;
-  return is_image ? nir::Type(32, kImageDescriptorBytes / 4) : kBufferDescriptorType;
-}
-
 // Two words are one ds_read2 at any alignment, and four are one if they are aligned in pairs.
 bool can_access_shared(unsigned words, unsigned alignment) {
   return words <= 2 || (words == 3 && alignment >= 16) || (words == 4 && alignment >= 8);
@@ -143,6 +136,10 @@ nir::Lowering& Target::lowering(const nir::Shader& shader) {
 }
 
 Value Target::lower(Builder& builder, const Operation& operation) {
+  // The first op that is lowered nearly always comes before all control flow.
+  if (!std::exchange(has_begun_, true) && builder.shader().construct_count() == 0) {
+    load_early(builder);
+  }
   const bool is_rough = is_rough_estimate(operation);
   if ((is_rough || loses_denormals(builder, operation)) && !is_refining_) {
     is_refining_ = true;
@@ -184,6 +181,33 @@ Value Target::lower(Builder& builder, const Operation& operation) {
   }
 }
 
+void Target::load_early(Builder& builder) {
+  const EarlyLoads& early = abi_.early;
+  const bool has_any = early.push_constants || early.attributes || early.descriptor_count;
+  if (!has_any || !builder.gate().allow()) return;
+  // A load may take in words that nothing reads, but must end within the table.
+  constexpr unsigned kTableWords = kMaxPushConstantBytes / 4;
+  for (uint64_t left = early.push_constants; left != 0;) {
+    const unsigned first = std::countr_zero(left);
+    const uint64_t near = left >> first & low_mask(kMaxScalarLoadWords);
+    unsigned count = std::bit_ceil<unsigned>(std::bit_width(near));
+    while (first + count > kTableWords || 2 * std::popcount(near & low_mask(count)) <= count) {
+      count /= 2;
+    }
+    const Value words = load_push_table(builder, nir::Type(32, count), builder.u32(first * 4));
+    for (unsigned i = 0; i < count; ++i) early_push_constants_[first + i] = builder.extract(words, i);
+    left &= ~(low_mask(count) << first);
+  }
+  for (const auto [resource, element] : std::span(early.descriptors).first(early.descriptor_count)) {
+    builder.descriptor(kWord, builder.u32(element), resource);
+  }
+  for_each_bit(early.attributes, [&](unsigned location) {
+    for_each_bit(abi_.inputs.masks[location], [&](unsigned component) {
+      builder.load_attribute(nir::io_slot(location, component));
+    });
+  });
+}
+
 Value Target::lower_descriptor(Builder& builder, const Operation& operation) const {
   const nir::Resource& resource = builder.shader().interface.resources[operation.immediate];
   const BindingLayout& binding = find_binding(key_, resource);
@@ -218,9 +242,8 @@ Value Target::lower_push_constant(Builder& builder, const Operation& operation) 
     return load_push_table(builder, operation.type, offset);
   const uint64_t first = builder.shader()[offset].bits();
   const unsigned count = operation.type.components();
-  const bool is_inline =
-      (push_constant_words(first, 0, count * 4) & ~abi_.inline_push_constants) == 0;
-  if (!is_inline && abi_.has_push_constant_table &&
+  const uint64_t at_hand = abi_.inline_push_constants | abi_.early.push_constants;
+  if ((push_constant_words(first, 0, count * 4) & ~at_hand) != 0 && abi_.has_push_constant_table &&
       first + operation.type.bytes() <= kMaxPushConstantBytes) {
     return load_push_table(builder, operation.type, offset);
   }
@@ -239,6 +262,7 @@ Value Target::push_constant_word(Builder& builder, uint64_t word) const {
   }
   // If there is no table, a word without an SGPR is one that nothing uses.
   if (word == 0 || !abi_.has_push_constant_table) return builder.undef(kWord);
+  if (const Value loaded = early_push_constants_[std::countr_zero(word)]) return loaded;
   return load_push_table(builder, kWord, builder.u32(std::countr_zero(word) * 4));
 }
 

@@ -24,6 +24,7 @@ class Target final : public nir::Target, private nir::Lowering {
  private:
   uint32_t choose_wave_size(const nir::Shader& shader) const;
   nir::Value lower(nir::Builder& builder, const nir::Operation& operation) override;
+  void load_early(nir::Builder& builder);
   nir::Value lower_descriptor(nir::Builder& builder, const nir::Operation& operation) const;
   nir::Value lower_push_constant(nir::Builder& builder, const nir::Operation& operation) const;
   nir::Value push_constant_word(nir::Builder& builder, uint64_t word) const;
@@ -35,6 +36,8 @@ class Target final : public nir::Target, private nir::Lowering {
   ShaderConfig& config_;
   Abi abi_;
   Exporter exporter_;
+  std::array<nir::Value, kMaxPushConstantBytes / 4> early_push_constants_ = {};
+  bool has_begun_ = false;
   bool is_refining_ = false;
 };
 

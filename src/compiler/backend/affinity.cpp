@@ -19,15 +19,24 @@ class AffinityFinder {
       for (uint32_t i = block.instrs.size(); i-- > 0;) visit(*block.instrs[i]);
       for (const Instr* phi : block.phis) visit_phi(*phi, block.kind == BlockKind::loop_header);
     }
+    for (Membership& member : members_) {
+      const Membership outer = groups_[member.group].part_of;
+      if (outer.group) member = {outer.group, static_cast<uint32_t>(outer.offset + member.offset)};
+    }
     return {members_, groups_};
   }
 
  private:
+  Group& counting_group(uint32_t group) {
+    const uint32_t outer = groups_[group].part_of.group;
+    return groups_[outer ? outer : group];
+  }
+
   void join(const Operand& value, uint32_t group, unsigned offset) {
     Membership& member = members_[value.id()];
     if (member.group || !group || value.file() != groups_[group].reg_class.file()) return;
     member = {group, offset};
-    ++groups_[group].unplaced;
+    ++counting_group(group).unplaced;
   }
 
   Membership group_for(const Operand& value) {
@@ -44,7 +53,7 @@ class AffinityFinder {
     const Operand& next = phi.operand(1);
     if (!next.is_temp() || next.id() == phi.definition().id()) return;
     const Membership wish = std::exchange(members_[next.id()], {});
-    if (wish.group) --groups_[wish.group].unplaced;
+    if (wish.group) --counting_group(wish.group).unplaced;
     join(phi.definition(), wish.group, wish.offset);
     groups_[group_for(next).group].loop_phi = phi.definition().id();
   }
@@ -98,6 +107,22 @@ class AffinityFinder {
       if (wish.group && wish.offset >= offset &&
           wish.offset - offset + whole.size() <= groups_[wish.group].reg_class.size()) {
         join(whole, wish.group, wish.offset - offset);
+      }
+      offset += part.size();
+    }
+    if (!members_[whole.id()].group) line_up_parts(split);
+  }
+
+  // The parts of a loaded vector that go to phis of their own need those side by side.
+  void line_up_parts(const Instr& split) {
+    unsigned offset = 0;
+    for (const Definition& part : split.definitions()) {
+      const uint32_t inner = part.is_temp() ? members_[part.id()].group : 0;
+      if (inner && groups_[inner].reg_class == part.reg_class() && groups_[inner].is_simple()) {
+        const uint32_t outer = group_for(split.operand(0)).group;
+        groups_[inner].part_of = {outer, offset};
+        groups_[outer].has_parts = true;
+        groups_[outer].unplaced += groups_[inner].unplaced;
       }
       offset += part.size();
     }

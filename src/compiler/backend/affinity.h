@@ -6,6 +6,11 @@
 
 namespace scoria::backend {
 
+struct Membership {
+  uint32_t group : 24 = 0;  // 0 for none.
+  uint32_t offset : 8 = 0;
+};
+
 // A range of registers that its members would like to lie in. It is only a wish: members may
 // interfere, which shows when the register of one turns out to be taken.
 struct Group {
@@ -14,11 +19,11 @@ struct Group {
   uint32_t unplaced = 0;
   // If not 0, the members lead to the back edge of this loop phi, and follow wherever it is put.
   uint32_t loop_phi = 0;
-};
+  // While they are found, groups may become parts of another, which then gets their members.
+  Membership part_of;
+  bool has_parts = false;
 
-struct Membership {
-  uint32_t group : 24 = 0;  // 0 for none.
-  uint32_t offset : 8 = 0;
+  bool is_simple() const { return loop_phi == 0 && part_of.group == 0 && !has_parts; }
 };
 
 struct Affinities {

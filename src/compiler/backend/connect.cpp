@@ -24,8 +24,14 @@ class Connector {
         if (predecessors.size() < 2 && block.phis.empty()) continue;
         for (uint32_t edge = 0; edge < predecessors.size(); ++edge) {
           gather_edge_copies(block, file, edge);
-          if (!copies_.empty())
-            inserter.insert(file, predecessors[edge], std::array{copies_.take()});
+          if (copies_.empty()) continue;
+          const std::array copy = {copies_.take()};
+          Block* head = skipping_head(block, file, predecessors[edge]);
+          if (head && spares_arm(*copy[0], *head, file)) {
+            head->insert(head->logical_end(), copy);
+          } else {
+            inserter.insert(file, predecessors[edge], copy);
+          }
         }
       }
     }
@@ -33,6 +39,37 @@ class Connector {
   }
 
  private:
+  // If the edge skips an if without else, the block that branches. Copies there cost neither a jump
+  // nor a switch of lanes, and do not wait for what the arm loads.
+  Block* skipping_head(const Block& merge, File file, uint32_t predecessor) const {
+    if (merge.kind != BlockKind::merge) return nullptr;
+    Block& head = program_.blocks[merge.opener];
+    const Block& from = program_.blocks[predecessor];
+    if (from.kind == BlockKind::invert) {
+      const bool is_empty = from.logical && from.logical_end() == from.logical_begin() + 1;
+      return file == File::vector && is_empty ? &head : nullptr;
+    }
+    if (predecessor != head.index || head.branch != Branch::uniform_if) return nullptr;
+    const bool only_branches =
+        head.logical_end() + 2 == head.instrs.size() && head.terminator()->operand_count == 0;
+    return file == File::vector || only_branches ? &head : nullptr;
+  }
+
+  // Whether the copy overwrites nothing that lives into the arm.
+  bool spares_arm(const Instr& copy, const Block& head, File file) {
+    RegisterSet written;
+    for (const Definition& to : copy.definitions()) {
+      written.add(to.reg, program_.footprint(to.reg_class()));
+    }
+    const std::span<const Temp> live = liveness_.blocks[head.index + 1].live_in[file];
+    note(boundaries_[head.index].exit[file], &Crossing::from, true);
+    const bool spares = std::none_of(live.begin(), live.end(), [&](Temp temp) {
+      return written.overlaps(crossing(temp, &Crossing::from), temp.size());
+    });
+    note(boundaries_[head.index].exit[file], &Crossing::from, false);
+    return spares;
+  }
+
   void gather_edge_copies(Block& block, File file, uint32_t edge) {
     const auto before = boundaries_[block.predecessors[file][edge]].exit[file];
     const auto after = boundaries_[block.index].entry[file];

@@ -14,8 +14,6 @@ using isa::SdwaSelect;
 namespace {
 
 constexpr unsigned kLongestChain = 4;
-// With so many users, a literal is worth the SGPR that SDWA and v_fma_mix need for it.
-constexpr uint32_t kUsesOfSharedConstant = 3;
 constexpr Source kFloatOne = Source::constant(0x3f800000);
 
 // In the selector of v_perm_b32, which numbers the bytes of its second operand first.
@@ -149,7 +147,7 @@ bool Planner::can_spare_literal(const Step& step) const {
     const isa::Type type =
         step.opcode == v_fma_mix_f32 ? isa::Type::f32 : opcode.operands[index].type;
     if (used.is_constant() && !isa::inline_constant(used.bits(), type)) return false;
-    if (!is_of_shader(used) || facts_[used.value()].uses >= kUsesOfSharedConstant) continue;
+    if (!is_of_shader(used) || is_shared_constant(used.value())) continue;
     const std::optional<uint32_t> bits = constant(used.value());
     if (bits && !isa::inline_constant(*bits, type)) return false;
   }

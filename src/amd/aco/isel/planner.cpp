@@ -145,14 +145,22 @@ std::optional<Planner::Nested> Planner::find_nested(Value value, Op op) {
   return std::nullopt;
 }
 
+// Such a literal is worth an SGPR where an instruction has no room for it.
+bool Planner::is_shared_constant(Value value) const {
+  constexpr uint32_t kFewestUses = 3;
+  return facts_[value].uses >= kFewestUses;
+}
+
 // Absorbing gains nothing if an operand must then be copied.
 bool Planner::fits_constant_bus(const Step& step) const {
   ConstantBus bus(step.opcode);
+  const isa::Type type = info(step.opcode).operands[0].type;
   return std::all_of(step.sources.begin(), step.sources.end(), [&](const Source& used) {
-    if (used.is_constant()) return bus.take_constant(used.bits(), isa::Type::b32);
+    if (used.is_constant()) return bus.take_constant(used.bits(), type);
     if (!used.is_value() || in_vgpr(used.value())) return true;
     const std::optional<uint32_t> bits = constant(used.value());
-    return bits ? bus.take_constant(*bits, isa::Type::b32) : bus.take_register(used.value());
+    if (bits && bus.take_constant(*bits, type)) return true;
+    return (!bits || is_shared_constant(used.value())) && bus.take_register(used.value());
   });
 }
 
