@@ -23,7 +23,6 @@ class Region {
   const Instr* instr(Node node) const { return instrs_[node]; }
   // For each predecessor: the slots that its result needs if the vector ALU made it, or kOrderOnly.
   const int16_t* delays(Node node) const { return delays_.data() + graph_.first_edge(node); }
-  const Instr& first_instr_after() const { return *block_->instrs[end_]; }
 
   // Rewrites the block, which ends the use of this region. `order` holds every node.
   void apply(std::span<const Node> order);

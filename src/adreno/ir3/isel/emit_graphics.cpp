@@ -13,8 +13,12 @@ void Emitter::emit_graphics(const Step& step) {
   switch (instr.op) {
     case Op::lane_argument:
       return define_vector(value, output_.arguments[instr.immediate()].temp());
-    case Op::store_output:
-      return output_.set_output(instr.slot(), copyable(operand(shader_.source(value, 0))));
+    case Op::store_output: {
+      // One copy serves all outputs, so that equal ones can be told.
+      const Operand data = operand(shader_.source(value, 0));
+      return output_.set_output(instr.slot(),
+                                is_constant_file(data) ? in_register(data) : copyable(data));
+    }
     case Op::load_varying:
       builder_.emit(bary_f, {define_temp(value)},
                     {location, in_registers(shader_.source(value, 0))});

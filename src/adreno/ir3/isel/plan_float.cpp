@@ -1,4 +1,6 @@
 // Arithmetic on floats of 16 and 32 bits.
+#include <utility>
+
 #include "adreno/ir3/isel/planner.h"
 #include "util/error.h"
 
@@ -90,17 +92,61 @@ Step Planner::match_float_arithmetic(Value value) {
 }
 
 Step Planner::match_float_add(Value value) {
-  for (unsigned index = 0; index < 2 && !shader_[value].exact; ++index) {
+  if (shader_[value].exact) return with_float_sources(add_f, value);
+  for (unsigned index = 0; index < 2; ++index) {
     const Value term = input(value, index);
     const bool is_negated = op(term) == Op::fneg && facts_[term].uses == facts_[term].sum_uses;
     const Value product = is_negated ? input(term, 0) : term;
     if (shader_[product].exact || !can_absorb_in_sum(product, Op::fmul)) continue;
-    const Source first = float_source(input(product, 0), false);
-    return {mad_f32,
-            {is_negated ? negated(first) : first, float_source(input(product, 1), false),
-             float_source(input(value, 1 - index), false)}};
+    Step step = multiply_add(product, float_source(input(value, 1 - index), false));
+    if (is_negated) step.sources[0] = negated(step.sources[0]);
+    return step;
+  }
+  for (unsigned index = 0; index < 2; ++index) {
+    const std::optional<Step> step = match_products(input(value, index), input(value, 1 - index));
+    if (step) return *step;
   }
   return with_float_sources(add_f, value);
+}
+
+Step Planner::multiply_add(Value product, Source addend) {
+  const Opcode opcode = width_of(product) == isa::Width::half ? mad_f16 : mad_f32;
+  return {opcode,
+          {float_source(input(product, 0), false), float_source(input(product, 1), false), addend},
+          AluFields(),
+          width_of(product)};
+}
+
+// A short sum of nothing but products, such as a row of a matrix times a point, saves an
+// instruction if it starts from the addend.
+std::optional<Step> Planner::match_products(Value sum, Value addend) {
+  constexpr size_t kMostProducts = 4;
+  const auto is_own = [&](Value value, Op kind) {
+    return op(value) == kind && facts_[value].uses == 1 && !facts_[value].needed &&
+           !shader_[value].exact;
+  };
+  std::array<Value, kMostProducts> products = {};  // The last one first.
+  size_t count = 0;
+  for (; !is_own(sum, Op::fmul); ++count) {
+    if (count + 1 == kMostProducts) return std::nullopt;
+    if (is_own(sum, Op::ffma)) {
+      products[count] = std::exchange(sum, input(sum, 2));
+      continue;
+    }
+    if (!is_own(sum, Op::fadd)) return std::nullopt;
+    const unsigned index = is_own(input(sum, 1), Op::fmul);
+    if (!is_own(input(sum, index), Op::fmul)) return std::nullopt;
+    products[count] = input(sum, index);
+    sum = input(sum, 1 - index);
+  }
+  // An addend that comes late would hold up all the products.
+  const bool is_early = addend < sum || op(addend) == Op::argument || source(addend).is_constant();
+  if (!is_early || !gate_.allow()) return std::nullopt;
+  Step step = multiply_add(sum, float_source(addend, false));
+  while (count-- > 0) {
+    step = multiply_add(products[count], push_temporary(step, step.width == isa::Width::half));
+  }
+  return step;
 }
 
 Step Planner::match_saturate(Value value) {

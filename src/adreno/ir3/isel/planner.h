@@ -86,6 +86,8 @@ class Planner {
   Step match_float(Value value);
   Step match_float_arithmetic(Value value);
   Step match_float_add(Value value);
+  Step multiply_add(Value product, Source addend);
+  std::optional<Step> match_products(Value sum, Value addend);
   Step match_saturate(Value value);
   Step match_float_opcode(Value value);
   Source float_source(Value value, bool takes_abs = true);
