@@ -108,7 +108,9 @@ class Builder:
 
     def in_shared(self, index: int) -> int:
         index = self.emit(Op.BITWISE_AND, index, self.constant(SHARED_WORDS - 1))
-        return self.emit(Op.ACCESS_CHAIN, self._shared, index, type_=self._pointers[spirv.WORKGROUP])
+        return self.emit(
+            Op.ACCESS_CHAIN, self._shared, index, type_=self._pointers[spirv.WORKGROUP]
+        )
 
     def restart_from(self, variable: int) -> None:
         """Forgets the values of other blocks."""

@@ -4,7 +4,12 @@
 #include <new>
 
 #include "compiler/nir/text/names.h"
+#include "compiler/nir/text/text.h"
+#include "compiler/stage_text.h"
+#include "compiler/vtn/assemble.h"
 #include "util/dump.h"
+#include "util/state_text.h"
+#include "util/text.h"
 
 namespace scoria {
 namespace {
@@ -53,6 +58,45 @@ bool holds(DescriptorKind descriptor, nir::Resource::Kind resource) {
        resource.set, resource.binding, cause);
 }
 
+nir::Shader translate_module(const StageSource& source, const vtn::Options& options,
+                             const nir::PassContext& context, Arena& arena) {
+  if (context.dumps && context.dumps->wants(DebugFlag::spirv)) {
+    context.dumps->write(DebugFlag::spirv, "input", "spvasm", vtn::disassemble(*source.module));
+  }
+  return vtn::translate(source, options, nir::gate_for(nir::kTranslateStep, context), arena);
+}
+
+// vtn names a word, where the editor of a text needs a line.
+[[noreturn]] void fail_in_text(ErrorKind kind, std::string_view message, std::string_view file,
+                               std::span<const uint32_t> lines) {
+  constexpr std::string_view kWord = " word ";
+  const size_t start = std::min(message.find(kWord), message.size());
+  const std::string_view rest = message.substr(std::min(start + kWord.size(), message.size()));
+  const size_t digits = rest.find_first_not_of("0123456789");
+  const uint64_t word = parse_unsigned(rest.substr(0, digits)).value_or(lines.size());
+  if (word >= lines.size() || digits == std::string_view::npos) fail(kind, "{}: {}", file, message);
+  fail(kind, "{}:{}:{}", file, lines[word], rest.substr(digits + 1));
+}
+
+nir::Shader translate_text(const StageSource& source, const vtn::Options& options,
+                           const nir::PassContext& context, Arena& arena) {
+  const AssembledModule assembled = assemble_module(source.text, arena);
+  StageSource with_module = source;
+  with_module.module = &assembled.module;
+  try {
+    return translate_module(with_module, options, context, arena);
+  } catch (const CompileError& error) {
+    fail_in_text(error.kind(), error.what(), source.text.file, assembled.lines);
+  }
+}
+
+nir::Shader read_input(const StageSource& source, const vtn::Options& options,
+                       const nir::PassContext& context, Arena& arena) {
+  if (source.text.form == TextForm::none) return translate_module(source, options, context, arena);
+  if (source.text.form == TextForm::spirv) return translate_text(source, options, context, arena);
+  return parse_nir(source.text, source.stage, arena);
+}
+
 }  // namespace
 
 CompileFailure current_failure() noexcept {
@@ -67,14 +111,50 @@ CompileFailure current_failure() noexcept {
   }
 }
 
+nir::RewriteGate make_gate(const DebugFlags& debug, uint32_t pipeline) {
+  if (debug.has(DebugFlag::noopt)) return nir::RewriteGate(0);
+  if (!debug.has(DebugFlag::limit)) return nir::RewriteGate();
+  if (debug.limited_pipeline == DebugFlags::kEveryPipeline || debug.limited_pipeline == pipeline) {
+    return nir::RewriteGate(debug.rewrite_limit);
+  }
+  return nir::RewriteGate(pipeline < debug.limited_pipeline ? nir::RewriteGate::kUnlimited : 0);
+}
+
+AssembledModule assemble_module(const StageText& text, Arena& arena) {
+  vtn::Assembled assembled;
+  with_file_name(text.file, [&] { assembled = vtn::assemble(text.text, arena); });
+  vtn::Module module;
+  if (const auto failure = vtn::open_module(assembled.words, module)) {
+    fail_in_text(failure->kind, failure->message, text.file, assembled.lines);
+  }
+  return {module, assembled.lines};
+}
+
 nir::Shader translate_stage(const StageSource& source, const vtn::Options& options,
                             const nir::PassContext& context, Arena& arena) {
-  if (context.dumps && context.dumps->wants(DebugFlag::spirv)) {
-    context.dumps->write(DebugFlag::spirv, "input", "spvasm", vtn::disassemble(*source.module));
-  }
-  nir::Shader shader = vtn::translate(source, options, context.gate, arena);
-  nir::finish_pass(shader, "vtn", context);
+  nir::Shader shader = read_input(source, options, context, arena);
+  nir::finish_pass(shader, nir::kTranslateStep, context);
   return shader;
+}
+
+nir::Shader read_stage(const StageSource& source, const vtn::Options& options,
+                       const nir::PassContext& context, Arena& arena) {
+  const nir::Shader shader = read_input(source, options, context, arena);
+  if (source.text.form != TextForm::nir) {
+    return nir::continue_neutrally(shader, nir::kTranslateStep, context);
+  }
+  const StateReader reader(source.text.file, source.text.text, arena);
+  return nir::continue_neutrally(shader, read_title(source.text, reader).step, context);
+}
+
+nir::Shader parse_nir(const StageText& text, Stage stage, Arena& arena) {
+  std::optional<nir::Shader> shader;
+  with_file_name(text.file, [&] { shader = nir::parse(text.text, arena); });
+  if (shader->interface.stage != stage) {
+    fail(ErrorKind::invalid_input, "{}: the nir is for the stage {}, not {}", text.file,
+         stage_name(shader->interface.stage), stage_name(stage));
+  }
+  return *shader;
 }
 
 const BindingLayout& find_binding(const PipelineKey& key, const nir::Resource& resource) {

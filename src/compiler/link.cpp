@@ -165,7 +165,7 @@ class VaryingStorer final : public nir::Rewriter {
 void store_varyings(LinkedStage& vertex, std::span<const Value> carried) {
   const nir::Uses uses = analyze_uses(vertex.shader);
   vertex.shader = VaryingStorer(vertex.shader, uses, vertex.context.gate, carried).run();
-  finish_pass(vertex.shader, "link", vertex.context);
+  check_pass(vertex.shader, kLinkStep, vertex.context);
 }
 
 void link_varyings(LinkedStages& stages, LinkedStage& fragment) {
@@ -181,12 +181,14 @@ void link_varyings(LinkedStages& stages, LinkedStage& fragment) {
         return weights ? builder.load_varying(weights, slot) : builder.load_flat(slot);
       });
   fragment.shader.interface.clip_distances = fragment.shader.interface.cull_distances = 0;
-  finish_pass(fragment.shader, "link", fragment.context);
+  check_pass(fragment.shader, kLinkStep, fragment.context);
 
   store_varyings(stages.vertex, packing.carried);
   stages.interpolated_locations = packing.interpolated_locations;
   stages.varying_locations = packing.locations;
 }
+
+}  // namespace
 
 StageSummary summarize(const Shader& shader) {
   const nir::Uses uses = analyze_uses(shader);
@@ -211,8 +213,6 @@ StageSummary summarize(const Shader& shader) {
   return summary;
 }
 
-}  // namespace
-
 LinkedStages link_stages(const CompileRequest& request, vtn::Options options,
                          nir::RewriteGate& gate, Arena& arena) {
   options.graphics = &request.key.graphics;
@@ -221,8 +221,7 @@ LinkedStages link_stages(const CompileRequest& request, vtn::Options options,
       if (source.stage != stage) continue;
       const nir::PassContext context = {gate, request.debug,
                                         source.dumps ? source.dumps : request.dumps};
-      return LinkedStage{
-          optimize_neutrally(translate_stage(source, options, context, arena), context), context};
+      return LinkedStage{read_stage(source, options, context, arena), context};
     }
     return std::nullopt;
   };

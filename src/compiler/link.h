@@ -24,6 +24,11 @@ struct StageSummary {
   }
 };
 
+StageSummary summarize(const nir::Shader& shader);
+
+// Linking leaves the dump of this step to its caller.
+constexpr std::string_view kLinkStep = "link";
+
 struct LinkedStage {
   nir::Shader shader;        // Ready for nir::lower_for_target().
   nir::PassContext context;  // With the stage's own dumps.

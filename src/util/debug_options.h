@@ -19,6 +19,7 @@
   X(assembly, "asm", "dump the assembly")                                                      \
   X(stats, "stats", "dump the statistics of the code")                                         \
   X(rewrites, "rewrites", "dump the number of optional rewrites, and the last before a limit") \
+  X(times, "times", "dump the nanoseconds of CPU time that each step took")                    \
   X(cmds, "cmds", "dump each command stream that is submitted")                                \
   X(vs, "vs", "dump vertex shaders only")                                                      \
   X(fs, "fs", "dump fragment shaders only")                                                    \

@@ -1,6 +1,6 @@
 lib_util = static_library(
   'util',
-  files('arena.cpp', 'debug_options.cpp', 'dump.cpp', 'error.cpp', 'hash.cpp', 'text.cpp'),
+  files('arena.cpp', 'debug_options.cpp', 'dump.cpp', 'error.cpp', 'hash.cpp', 'state_text.cpp', 'text.cpp'),
   include_directories: inc_src,
   dependencies: [dep_fmt, dep_xxhash],
 )

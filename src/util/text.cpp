@@ -6,22 +6,16 @@
 #include <cctype>
 #include <charconv>
 
+#include "util/lines.h"
+
 namespace scoria {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 constexpr std::string_view kSpace = " \t\r\n";
 
 bool is_word_character(char character) {
   return std::isalnum(static_cast<unsigned char>(character)) || character == '_' ||
          character == '.';
-}
-
-// Returns what precedes the first `separator`, and leaves in `text` what follows it.
-std::string_view cut(std::string_view& text, char separator) {
-  const std::string_view part = text.substr(0, text.find(separator));
-  text.remove_prefix(std::min(part.size() + 1, text.size()));
-  return part;
 }
 
 }  // namespace
@@ -60,9 +54,7 @@ std::vector<ListItem> split_list(std::string_view text) {
   return items;
 }
 
-Scanner::Scanner(std::string_view text) : remaining_(text) {
-  if (text.starts_with(kByteOrderMark)) remaining_.remove_prefix(kByteOrderMark.size());
-}
+Scanner::Scanner(std::string_view text) : remaining_(without_byte_order_mark(text)) {}
 
 bool Scanner::next_line() {
   if (!line_.empty()) expected("the end of the line");

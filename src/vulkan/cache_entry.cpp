@@ -9,9 +9,9 @@
 namespace scoria::vk {
 namespace {
 
-constexpr std::array kShaderDumps = {DebugFlag::spirv,   DebugFlag::nir,      DebugFlag::passes,
-                                     DebugFlag::ir,      DebugFlag::assembly, DebugFlag::stats,
-                                     DebugFlag::rewrites};
+constexpr std::array kShaderDumps = {DebugFlag::spirv,    DebugFlag::nir,      DebugFlag::passes,
+                                     DebugFlag::ir,       DebugFlag::assembly, DebugFlag::stats,
+                                     DebugFlag::rewrites, DebugFlag::times};
 // With the dumps, the flags that cannot change code. `validate` is not among them, so that it never
 // trusts an entry that was not validated.
 constexpr std::array kOtherNeutralFlags = {

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "util/hash.h"
+#include "compiler/compile.h"
+#include "compiler/stage_dump.h"
 #include "util/text.h"
 #include "vulkan/device.h"
 #include "vulkan/disk_cache.h"
@@ -11,26 +12,6 @@
 
 namespace scoria::vk {
 namespace {
-
-// HASH.STAGE. Variants of one module get hashes of their own, so that their dumps do not collide.
-std::string dump_subject(const StageSource& source) {
-  uint64_t hash = source.module->hash;
-  if (source.entry_point != "main") {
-    hash = hash_bytes(std::as_bytes(std::span(source.entry_point)), hash);
-  }
-  for (const Specialization& specialization : source.specializations) {
-    hash = hash_word(hash_word(hash, specialization.id), specialization.bits);
-  }
-  return fmt::format("{:016x}.{}", hash, stage_name(source.stage));
-}
-
-bool is_dumped(DebugFlags debug, Stage stage, bool internal) {
-  constexpr std::array kFilters = {DebugFlag::cs, DebugFlag::vs, DebugFlag::fs};  // By Stage.
-  const bool filtered = std::any_of(kFilters.begin(), kFilters.end(),
-                                    [&](DebugFlag filter) { return debug.has(filter); });
-  return dumps_shaders(debug) && (!internal || debug.has(DebugFlag::internal)) &&
-         (!filtered || debug.has(kFilters[static_cast<size_t>(stage)]));
-}
 
 bool is_compute(const ProgramSource& source) {
   return source.stages.front().stage == Stage::compute;
@@ -113,24 +94,34 @@ VkResult Program::init(const ProgramSource& source) {
 VkResult Program::compile(const ProgramSource& source, bool capture, Arena& arena,
                           ShaderBinary& binary) {
   std::array<StageSource, kMaxStages> stages;
-  std::array<std::optional<DebugDump>, kMaxStages> dumps;
-  std::array<std::optional<RepresentationCapture>, kMaxStages> captures;
-  for (size_t i = 0; i < source.stages.size(); ++i) {
-    StageSource& stage = stages[i] = source.stages[i];
-    if (is_dumped(device_.debug(), stage.stage, source.internal)) {
-      stage.dumps = &dumps[i].emplace(debug_options(), dump_subject(stage));
-    }
-    if (capture) stage.dumps = &captures[i].emplace(executables_[i], stage.dumps);
-  }
-
+  std::copy(source.stages.begin(), source.stages.end(), stages.begin());
   const CompileRequest request{.stages = std::span(stages).first(source.stages.size()),
                                .key = source.key,
-                               .debug = device_.debug(),
-                               .dumps = is_compute(source) ? stages[0].dumps : nullptr};
+                               .debug = device_.debug()};
+  const std::string_view gpu = device_.description().gpu_name;
+  const bool is_dumped =
+      dumps_shaders(request.debug) && (!source.internal || request.debug.has(DebugFlag::internal));
+  const std::string& directory = debug_options().replace_directory;
+
+  std::array<std::optional<StageDump>, kMaxStages> dumps;
+  std::array<std::optional<RepresentationCapture>, kMaxStages> captures;
+  std::array<std::optional<Replacement>, kMaxStages> replacements;
+  std::optional<CompileFailure> failure = run_compile([&] {
+    for (size_t i = 0; i < source.stages.size(); ++i) {
+      StageSource& stage = stages[i];
+      if (is_dumped) stage.dumps = &dumps[i].emplace(request, i, gpu);
+      if (capture) stage.dumps = &captures[i].emplace(executables_[i], stage.dumps);
+      if (!directory.empty())
+        stage.text = replacements[i].emplace(directory, request, i, gpu).text();
+      if (stage.text.form == TextForm::none) continue;
+      fmt::print(stderr, "scoria: a shader is replaced by {}\n", stage.text.file);
+    }
+  });
   const Hardware& hardware = device_.hardware();
-  const std::optional<CompileFailure> failure =
-      is_compute(source) ? hardware.compile(request, arena, binary)
-                         : hardware.compile_graphics(request, arena, binary);
+  if (!failure) {
+    failure = is_compute(source) ? hardware.compile(request, arena, binary)
+                                 : hardware.compile_graphics(request, arena, binary);
+  }
   for (auto& dump : dumps) dump.reset();  // A message reads best after the dumps that led to it.
   if (failure) {
     return report_failure(device_, source.subject_type, *source.subject, source.command, *failure);

@@ -90,9 +90,11 @@ class Hardware final : public vk::Hardware {
     }
     binary.code = stages.code;
     binary.statistics = stages.statistics;
-    const uint32_t each = low_word(stages.statistics.size() / request.stages.size());
-    binary.graphics_stages = {{{stages.config.vertex.stage.shader.wave_size, each},
-                               {stages.config.fragment.stage.shader.wave_size, each}}};
+    const StageConfig& fragment = stages.config.fragment.stage;
+    binary.graphics_stages = {
+        {{stages.config.vertex.stage.shader.wave_size, stages.vertex_statistics},
+         {fragment.shader.wave_size, low_word(stages.statistics.size()) - stages.vertex_statistics,
+          fragment.code_offset}}};
     binary.set_config(stages.config);
     return std::nullopt;
   }

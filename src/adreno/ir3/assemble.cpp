@@ -40,7 +40,8 @@ void store(uint32_t* words, const isa::Instruction& machine) {
   words[1] = high_word(bits);
 }
 
-void add_block(const Block& block, bool repeats, Vec<uint32_t>& words) {
+// `places` may be null.
+void add_block(const Block& block, bool repeats, Vec<uint32_t>& words, Vec<CodePlace>* places) {
   const auto add = [&](const isa::Instruction& machine) {
     words.resize(words.size() + kWordsPerInstruction);
     store(words.end() - kWordsPerInstruction, machine);
@@ -55,14 +56,26 @@ void add_block(const Block& block, bool repeats, Vec<uint32_t>& words) {
       add(open);
     }
     open = machine;
+    if (places)
+      places->push_back({words.size() * uint32_t{sizeof(uint32_t)}, instrs[index]->location});
   }
   add(open);
 }
 
+Code append_data(Vec<uint32_t>& words, std::span<const uint32_t> data) {
+  Code code = {.instruction_words = words.size(),
+               .padded_words = align_up(words.size() + kLeastPaddingWords, kWordsPerGroup)};
+  words.resize(code.padded_words);
+  words.append(data);
+  code.words = words;
+  return code;
+}
+
 }  // namespace
 
-Code assemble(const Program& program, bool repeats) {
+Code assemble(const Program& program, bool repeats, bool locates) {
   Vec<uint32_t> words(program.arena());
+  Vec<CodePlace> places(program.arena());
   size_t instr_count = 0;
   for (const Block& block : program.blocks) instr_count += block.instrs.size();
   words.reserve(instr_count * kWordsPerInstruction + kLeastPaddingWords + kWordsPerGroup +
@@ -71,7 +84,7 @@ Code assemble(const Program& program, bool repeats) {
   // In instructions.
   const std::span<int32_t> starts = program.arena().array<int32_t>(program.blocks.size() + 1);
   for (const Block& block : program.blocks) {
-    add_block(block, repeats, words);
+    add_block(block, repeats, words, locates ? &places : nullptr);
     starts[block.index + 1] = static_cast<int32_t>(words.size() / kWordsPerInstruction);
   }
   for (const Block& block : program.blocks) {
@@ -83,11 +96,8 @@ Code assemble(const Program& program, bool repeats) {
     store(&words[size_t{kWordsPerInstruction} * position], machine);
   }
 
-  Code code = {.instruction_words = words.size(),
-               .padded_words = align_up(words.size() + kLeastPaddingWords, kWordsPerGroup)};
-  words.resize(code.padded_words);
-  words.append(program.constant_data);
-  code.words = words;
+  Code code = append_data(words, program.constant_data);
+  code.places = places;
   return code;
 }
 
@@ -96,6 +106,13 @@ std::string disassemble(const Code& code) {
   const std::span<const uint32_t> data = code.words.subspan(code.padded_words);
   if (!data.empty()) append(text, "; {} bytes of constant data follow\n", data.size_bytes());
   return text;
+}
+
+Code reassemble(std::string_view text, std::span<const uint32_t> data, Arena& arena) {
+  Vec<uint32_t> words(arena);
+  words.append(isa::assemble(text));
+  if (words.empty()) fail(ErrorKind::invalid_input, "there is no instruction");
+  return append_data(words, data);
 }
 
 }  // namespace scoria::ir3

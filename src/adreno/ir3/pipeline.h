@@ -3,8 +3,10 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
-#include "adreno/ir3/ir.h"
+#include "adreno/ir3/assemble.h"
+#include "compiler/backend/route.h"
 #include "compiler/request.h"
 
 namespace scoria::ir3 {
@@ -21,9 +23,14 @@ struct Binary {
   bool reads_varyings = false;
   std::span<const uint8_t> output_registers;  // The first of each operand of `end`.
   std::span<const Statistic> statistics;
+  Code assembled;  // With places if the dumps want the assembly.
 };
 
-// Consumes the program. Writes the dumps `passes`, `ir`, `asm` and `stats`, if `dumps` is not null.
-Binary generate_code(Program& program, DebugFlags debug, DumpSink* dumps);
+// Consumes the program. Writes the dumps `passes` and `ir`, if `dumps` is not null. A route of
+// named passes gives no code.
+Binary generate_code(Program& program, const DebugFlags& debug, DumpSink* dumps,
+                     const backend::Route& route = {});
+
+std::vector<PassInfo> list_passes();
 
 }  // namespace scoria::ir3

@@ -61,7 +61,8 @@ bool Pressure::allows(const Instr& instr, Node node, Node cursor, int32_t reserv
   const Halves growth = take(instr);
   put_back(instr);
   return (growth.scalar <= 0 || shared_ + growth.scalar <= limit_.scalar) &&
-         (growth.vector <= 0 || peak_before(node, cursor) + growth.vector + reserve <= limit_.vector);
+         (growth.vector <= 0 ||
+          peak_before(node, cursor) + growth.vector + reserve <= limit_.vector);
 }
 
 void Pressure::place(const Instr* instr, Node node, Node cursor) {

@@ -28,10 +28,10 @@ class Pressure {
   int32_t peak_before(Node node, Node cursor);
 
   Halves limit_;
-  int32_t shared_ = 0;              // Live now, of those that the region has defined.
+  int32_t shared_ = 0;             // Live now, of those that the region has defined.
   std::span<int32_t> reads_left_;  // By temp. Never above 0 unless it dies in the region.
-  Vec<int32_t> demand_;             // By node.
-  Vec<int32_t> peaks_;              // Of the demand from the cursor on, as far as it was asked for.
+  Vec<int32_t> demand_;            // By node.
+  Vec<int32_t> peaks_;             // Of the demand from the cursor on, as far as it was asked for.
 };
 
 }  // namespace scoria::ir3

@@ -21,7 +21,10 @@ namespace {
 
 using Node = Region::Node;
 
-int knob(const char* name, int value) { const char* text = getenv(name); return text ? atoi(text) : value; }
+int knob(const char* name, int value) {
+  const char* text = getenv(name);
+  return text ? atoi(text) : value;
+}
 const uint32_t kWindow = knob("W", 64);
 // A nop takes an issue slot from every wave, while other waves can run during a wait.
 const int32_t kNopCost = knob("NC", 4);
@@ -197,7 +200,8 @@ class Scheduler {
     int32_t next_load = 0;
     for (Node node = graph.size(); node-- > 0;) {
       State& state = states_[node];
-      if (state.flag == kSy && kLoadSpacing) next_load = state.height = std::max(state.height, next_load + kLoadSpacing);
+      if (state.flag == kSy && kLoadSpacing)
+        next_load = state.height = std::max(state.height, next_load + kLoadSpacing);
       link_sources(node);
     }
     order_.resize(graph.size());
@@ -263,8 +267,12 @@ class Scheduler {
     const Instr* instr = region_.instr(node);
     if (!pressure_ || !instr) return true;
     const State& state = states_[node];
-    const bool is_urgent = state.flag == kSy || state.height + kUrgent >= states_[ready_.back()].height;
-    return pressure_->allows(*instr, node, cursor, is_urgent ? 0 : loads_in_window_ ? kLoadReserve : kReserve);
+    const bool is_urgent =
+        state.flag == kSy || state.height + kUrgent >= states_[ready_.back()].height;
+    return pressure_->allows(*instr, node, cursor,
+                             is_urgent          ? 0
+                             : loads_in_window_ ? kLoadReserve
+                                                : kReserve);
   }
 
   // Returns a position in ready_, or its size. The cursor is always ready, and always allowed.

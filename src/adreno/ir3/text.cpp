@@ -110,6 +110,7 @@ void fields(auto& io, Program& program) {
   usage.shared_slots = io.number("shared_slots", usage.shared_slots);
   usage.private_slots = io.number("private_slots", usage.private_slots);
   usage.branch_stack = io.number("branch_stack", usage.branch_stack);
+  usage.reads_varyings = io.flag("reads_varyings", usage.reads_varyings);
 }
 
 // Calls `function` with the default fields of the opcode, if it has any.

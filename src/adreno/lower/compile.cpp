@@ -1,8 +1,9 @@
 #include "adreno/lower/compile.h"
 
+#include "adreno/ir3/pipeline.h"
 #include "adreno/lower/compile_nir.h"
 #include "adreno/lower/target.h"
-#include "compiler/compile.h"
+#include "compiler/compilation.h"
 
 namespace scoria::adreno {
 namespace {
@@ -26,21 +27,25 @@ std::optional<CompileFailure> compile(const Gpu& gpu, const CompileRequest& requ
                                       CompiledShader& shader) noexcept {
   return run_compile([&] {
     SCORIA_ASSERT(request.stages.size() == 1);
-    nir::RewriteGate gate = make_gate(request.debug);
-    const nir::PassContext context = {gate, request.debug, request.dumps};
-    const nir::Shader input =
-        translate_stage(request.stages[0], options_for(gpu, request.key), context, arena);
-    shader = compile_nir(gpu, input, request.key, context);
+    Compilation compilation(request, gpu.name, list_passes, arena);
+    if (compilation.run_front_end(options_for(gpu, compilation.key()))) {
+      shader = compile_compute(gpu, *compilation.job(request.stages[0].stage), compilation.key());
+    }
+    compilation.finish();
   });
 }
 
 std::optional<CompileFailure> compile_graphics(const Gpu& gpu, const CompileRequest& request,
                                                Arena& arena, CompiledGraphics& graphics) noexcept {
   return run_compile([&] {
-    nir::RewriteGate gate = make_gate(request.debug);
-    const LinkedStages stages = link_stages(request, options_for(gpu, request.key), gate, arena);
-    graphics = compile_linked(gpu, stages, request.key);
+    Compilation compilation(request, gpu.name, list_passes, arena);
+    if (compilation.run_front_end(options_for(gpu, compilation.key()))) {
+      graphics = compile_linked(gpu, compilation, arena);
+    }
+    compilation.finish();
   });
 }
+
+std::vector<PassInfo> list_passes() { return list_all_passes(ir3::list_passes()); }
 
 }  // namespace scoria::adreno

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "adreno/hw/gpu.h"
 #include "compiler/request.h"
@@ -77,12 +78,15 @@ struct CompiledShader {
   ShaderConfig config;
   // Position independent, to be placed on 128 bytes: instructions, immediates and constant data.
   std::span<const uint32_t> code;
-  std::span<const Statistic> statistics;
+  std::span<const Statistic> statistics;  // None if it was given as assembly.
 };
 
 // A pure function. It keeps nothing, takes no lock and allocates from `arena` alone, except for
 // dumps and the message of a failure.
 std::optional<CompileFailure> compile(const Gpu& gpu, const CompileRequest& request, Arena& arena,
                                       CompiledShader& shader) noexcept;
+
+// In their order.
+std::vector<PassInfo> list_passes();
 
 }  // namespace scoria::adreno

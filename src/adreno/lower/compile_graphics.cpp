@@ -3,9 +3,22 @@
 #include <algorithm>
 
 #include "adreno/lower/compile_nir.h"
-#include "adreno/lower/discards.h"
 #include "adreno/lower/stage_inputs.h"
-#include "adreno/lower/target.h"
+
+namespace scoria {
+
+SCORIA_STATE(adreno::RegisterVector, first, mask);
+SCORIA_STATE(adreno::VertexOutput, registers, location);
+SCORIA_STATE(adreno::StageConfig, shader, code_offset, view_index);
+SCORIA_STATE(adreno::VertexConfig, stage, draw_parameters, vertex_index, instance_id, attributes,
+             outputs, output_count, location_count, position, point_size, distances, clip_mask,
+             cull_mask);
+SCORIA_STATE(adreno::FragmentConfig, exists, stage, varyings, barycentrics, frag_coord, face,
+             sample_id, sample_mask, center_rhw, prefetches, colors, depth_output,
+             sample_mask_output, dual_source, per_sample, early_tests, kills, writes_memory,
+             needs_helpers, needs_full_quads);
+
+}  // namespace scoria
 
 namespace scoria::adreno {
 namespace {
@@ -15,25 +28,19 @@ constexpr uint32_t kPointCoordinates = 2;
 
 class GraphicsCompiler {
  public:
-  GraphicsCompiler(const Gpu& gpu, const PipelineKey& key, const LinkedStages& stages)
+  GraphicsCompiler(const Gpu& gpu, Compilation& compilation, Arena& arena)
       : gpu_(gpu),
-        key_(key),
-        stages_(stages),
-        point_location_(stages.varying_locations * nir::kLocationComponents),
-        code_(stages.vertex.shader.arena()),
-        statistics_(stages.vertex.shader.arena()) {}
+        compilation_(compilation),
+        linkage_(compilation.linkage()),
+        point_location_(linkage_.varying_locations * nir::kLocationComponents),
+        code_(arena),
+        statistics_(arena) {}
 
   CompiledGraphics run() {
-    const bool reads_point =
-        stages_.fragment && stages_.fragment->summary.ops.contains(nir::Op::point_coord);
-    const uint32_t varyings = point_location_ + (reads_point ? kPointCoordinates : 0);
-    if (varyings + nir::kLocationComponents > kMaxVaryings) fail_for_outputs();
-    describe_vertex_outputs(compile(stages_.vertex, config_.vertex.stage), varyings);
-    if (stages_.fragment) {
-      describe_fragment_stage(*stages_.fragment);
-      describe_fragment_outputs(compile(*stages_.fragment, config_.fragment.stage));
-    }
-    return {config_, code_, statistics_};
+    if (StageJob* job = compilation_.job(Stage::vertex)) compile_vertex(*job);
+    const uint32_t vertex_statistics = statistics_.size();
+    if (StageJob* job = compilation_.job(Stage::fragment)) compile_fragment(*job);
+    return {config_, code_, statistics_, vertex_statistics};
   }
 
  private:
@@ -43,22 +50,44 @@ class GraphicsCompiler {
          kMaxVertexOutputs, kMaxVaryings);
   }
 
-  CompiledStage compile(const LinkedStage& stage, StageConfig& config) {
-    StageInputs inputs(stage, point_location_, config_);
-    Target target(key_, config.shader, &inputs);
-    const nir::Shader prepared = prepare_discards(stage.shader, stage.context);
-    const nir::Shader lowered = nir::lower_for_target(prepared, target, stage.context);
-    const CompiledStage compiled =
-        compile_lowered(gpu_, lowered, target, stage.context, config.shader);
+  void compile_vertex(StageJob& job) {
+    VertexConfig& vertex = config_.vertex;
+    job.keep("config", vertex);
+    job.require(vertex.output_count <= kMaxVertexOutputs, "there are too many outputs");
+    const uint32_t varyings =
+        point_location_ + (linkage_.reads_point_coord ? kPointCoordinates : 0);
+    if (varyings + nir::kLocationComponents > kMaxVaryings) fail_for_outputs();
+    if (job.phase() < Phase::lowered) {
+      const nir::Interface& interface = job.linked().shader.interface;
+      vertex.clip_mask = low_mask(interface.clip_distances);
+      vertex.cull_mask = low_mask(interface.cull_distances) << interface.clip_distances;
+    }
+    compile(job, vertex.stage, [this, varyings](const StageResult& result) {
+      describe_vertex_outputs(result, varyings);
+    });
+  }
+
+  void compile_fragment(StageJob& job) {
+    job.keep("config", config_.fragment);
+    if (job.phase() < Phase::lowered) describe_fragment_stage(job.linked());
+    compile(job, config_.fragment.stage,
+            [this](const StageResult& result) { describe_fragment_outputs(result); });
+  }
+
+  void compile(StageJob& job, StageConfig& config,
+               const std::function<void(const StageResult&)>& describe) {
+    std::optional<StageInputs> inputs;
+    if (job.phase() < Phase::lowered) inputs.emplace(job.linked(), point_location_, config_);
+    const CompiledShader compiled = compile_stage(gpu_, job, compilation_.key(), config.shader,
+                                                  inputs ? &*inputs : nullptr, describe);
     code_.resize(align_up(code_.size(), kStageAlignmentWords));
     config.code_offset = code_.size() * sizeof(uint32_t);
     code_.append(compiled.code);
     statistics_.append(compiled.statistics);
-    return compiled;
   }
 
   // The varyings keep their slots, and the built-in outputs follow them.
-  void describe_vertex_outputs(const CompiledStage& stage, uint32_t next) {
+  void describe_vertex_outputs(const StageResult& stage, uint32_t next) {
     VertexConfig& vertex = config_.vertex;
     for (unsigned location = 0; location < nir::kLocationCount; ++location) {
       const RegisterVector registers = stage.outputs[location];
@@ -74,9 +103,6 @@ class GraphicsCompiler {
         vertex.distances[location - nir::kDistanceLocation] = place;
     }
     vertex.location_count = next;
-    const nir::Interface& interface = stages_.vertex.shader.interface;
-    vertex.clip_mask = low_mask(interface.clip_distances);
-    vertex.cull_mask = low_mask(interface.cull_distances) << interface.clip_distances;
   }
 
   void describe_fragment_stage(const LinkedStage& stage) {
@@ -84,10 +110,11 @@ class GraphicsCompiler {
     const StageSummary& summary = stage.summary;
     for (uint32_t slot = 0; slot < point_location_; ++slot) {
       if (!summary.inputs.contains(nir::IoSlot{slot})) continue;
-      const bool is_flat = location_of(nir::IoSlot{slot}) >= stages_.interpolated_locations;
+      const bool is_flat = location_of(nir::IoSlot{slot}) >= linkage_.interpolated_locations;
       fragment.varyings[slot] = is_flat ? Varying::flat : Varying::interpolated;
     }
     fragment.exists = true;
+    fragment.dual_source = compilation_.key().graphics.dual_source;
     fragment.per_sample = stage.shader.interface.per_sample;
     fragment.early_tests = stage.shader.interface.early_tests;
     fragment.kills = summary.discards;
@@ -95,19 +122,18 @@ class GraphicsCompiler {
     fragment.needs_helpers = fragment.needs_full_quads = summary.needs_quads;
   }
 
-  void describe_fragment_outputs(const CompiledStage& stage) {
+  void describe_fragment_outputs(const StageResult& stage) {
     FragmentConfig& fragment = config_.fragment;
     std::copy_n(stage.outputs.begin(), kMaxColorTargets, fragment.colors.begin());
     fragment.depth_output = stage.outputs[nir::kDepthLocation].first;
     fragment.sample_mask_output = stage.outputs[nir::kSampleMaskLocation].first;
     if (!stage.reads_varyings) fragment.varyings = {};
     fragment.prefetches = stage.prefetches;
-    fragment.dual_source = key_.graphics.dual_source;
   }
 
   const Gpu& gpu_;
-  const PipelineKey& key_;
-  const LinkedStages& stages_;
+  Compilation& compilation_;
+  const Linkage& linkage_;
   uint32_t point_location_;
   GraphicsConfig config_;
   Vec<uint32_t> code_;
@@ -116,9 +142,8 @@ class GraphicsCompiler {
 
 }  // namespace
 
-CompiledGraphics compile_linked(const Gpu& gpu, const LinkedStages& stages,
-                                const PipelineKey& key) {
-  return GraphicsCompiler(gpu, key, stages).run();
+CompiledGraphics compile_linked(const Gpu& gpu, Compilation& compilation, Arena& arena) {
+  return GraphicsCompiler(gpu, compilation, arena).run();
 }
 
 }  // namespace scoria::adreno

@@ -91,7 +91,8 @@ struct GraphicsConfig {
 struct CompiledGraphics {
   GraphicsConfig config;
   std::span<const uint32_t> code;         // Of both stages, each as in a CompiledShader.
-  std::span<const Statistic> statistics;  // Equally many for each stage, the vertex stage's first.
+  std::span<const Statistic> statistics;  // Likewise.
+  uint32_t vertex_statistics = 0;  // How many of them are the vertex stage's, which come first.
 };
 
 // A pure function, like compile().

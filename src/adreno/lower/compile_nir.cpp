@@ -2,13 +2,46 @@
 
 #include "adreno/ir3/isel/select.h"
 #include "adreno/ir3/pipeline.h"
+#include "adreno/ir3/text.h"
+#include "adreno/lower/discards.h"
 #include "adreno/lower/target.h"
+
+namespace scoria {
+namespace {
+
+// What lowering hands on to selection.
+struct Lowered {
+  ir3::Arguments arguments;
+  uint32_t subgroup_size = adreno::kSubgroupSize;
+  bool observes_subgroups = false;
+};
+
+// What selection hands on to the description of a graphics stage.
+struct Selected {
+  nir::IoSlots outputs;
+  adreno::Prefetches prefetches = {};
+};
+
+// What follows the instructions, and is not in their listing.
+struct Data {
+  std::span<const uint32_t> words;
+};
+
+}  // namespace
+
+SCORIA_STATE(ir3::Input, position, reg_class);
+SCORIA_STATE(ir3::Arguments, constant_vec4s, inputs, allows_prefetches);
+SCORIA_STATE(nir::IoSlots, masks);
+SCORIA_STATE(Lowered, arguments, subgroup_size, observes_subgroups);
+SCORIA_STATE(Selected, outputs, prefetches);
+SCORIA_STATE(Data, words);
+
+}  // namespace scoria
 
 namespace scoria::adreno {
 namespace {
 
 constexpr uint32_t kWordBytes = 4;
-constexpr uint32_t kInstructionGroupBytes = 128;
 constexpr uint32_t kDataAlignment = 64;
 constexpr uint32_t kConstantLengthUnit = 4;
 
@@ -42,50 +75,113 @@ void describe_binary(const ir3::Binary& binary, ShaderConfig& config) {
   config.full_vec4s = binary.register_vec4s;
   config.branch_stack = binary.branch_stack;
   config.private_bytes_per_fiber = binary.private_bytes_per_fiber;
-  config.instruction_bytes = binary.instruction_groups * kInstructionGroupBytes;
-  config.immediates_offset = binary.constant_data_offset;
-  config.constant_data_offset += binary.constant_data_offset;
 }
 
-bool may_double(const nir::Interface& interface, const Target& target, DebugFlags debug) {
-  if (target.observes_subgroups() || debug.has(DebugFlag::wave64)) return false;
+// The offsets have counted from the end of the instructions that the config had.
+void place_data(const ir3::Code& code, ShaderConfig& config) {
+  const uint32_t bytes = code.padded_words * kWordBytes;
+  config.constant_data_offset += bytes - config.instruction_bytes;
+  config.instruction_bytes = config.immediates_offset = bytes;
+}
+
+bool may_double(const nir::Interface& interface, const Lowered& lowered, const DebugFlags& debug) {
+  if (lowered.observes_subgroups || debug.has(DebugFlag::wave64)) return false;
   return interface.stage == Stage::fragment ||
-         interface.workgroup_invocations() > target.subgroup_size();
+         interface.workgroup_invocations() > lowered.subgroup_size;
+}
+
+Lowered lower(StageJob& job, const PipelineKey& key, ShaderConfig& config, StageInputs* inputs) {
+  const nir::Shader& input = job.linked().shader;
+  const bool prepares = inputs && job.step() == kLinkStep;
+  config.workgroup_size = input.interface.workgroup_size;
+  Target target(key, config, inputs);
+  job.lower(prepares ? prepare_discards(input, job.context()) : input, target);
+  return {target.arguments(), target.subgroup_size(), target.observes_subgroups()};
+}
+
+ir3::Program select(const Gpu& gpu, StageJob& job, const Lowered& lowered, ShaderConfig& config,
+                    Selected& selected) {
+  const nir::Shader shader = job.finish_lowering();
+  ir3::Program program(job.arena(), gpu);
+  program.wave_size = lowered.subgroup_size;
+  program.may_double = may_double(shader.interface, lowered, job.context().debug);
+  const ir3::Selection selection =
+      ir3::select_instructions(shader, lowered.arguments, job.selection_gate(), program);
+  describe_selection(selection, config);
+  program.constant_data = lay_out_data(shader, selection, config);
+  selected = {selection.outputs, selection.prefetches};
+  return program;
+}
+
+StageResult result_of(const StageJob& job, const ir3::Binary& binary, const Selected& selected) {
+  StageResult result = {binary.reads_varyings, selected.prefetches};
+  size_t count = 0;
+  for (unsigned location = 0; location < nir::kLocationCount; ++location) {
+    const uint8_t mask = selected.outputs.masks[location];
+    if (mask == 0) continue;
+    job.require(count < binary.output_registers.size(), "`end` lacks an operand for an output");
+    result.outputs[location] = {binary.output_registers[count++], mask};
+  }
+  return result;
+}
+
+void check_edited(const StageJob& job, const Lowered& lowered, const ShaderConfig& config) {
+  for (const uint32_t fibers : {lowered.subgroup_size, config.wave_size}) {
+    job.require(fibers == kSubgroupSize || fibers == 2 * kSubgroupSize,
+                "a wave has 64 or 128 fibers");
+  }
+  job.require(config.full_vec4s <= ir3::isa::kRegisterCount / 4, "there are too many registers");
+  job.require(config.push_constants.vec4s * kVec4Bytes <= kMaxPushConstantBytes,
+              "there are too many push constants");
 }
 
 }  // namespace
 
-CompiledStage compile_lowered(const Gpu& gpu, const nir::Shader& shader, const Target& target,
-                              const nir::PassContext& context, ShaderConfig& config) {
-  ir3::Program program(shader.arena(), gpu);
-  program.wave_size = target.subgroup_size();
-  program.may_double = may_double(shader.interface, target, context.debug);
-  const ir3::Selection selection =
-      ir3::select_instructions(shader, target.arguments(), context.gate, program);
-  describe_selection(selection, config);
-  program.constant_data = lay_out_data(shader, selection, config);
-  config.constant_vec4s = align_up(program.constant_vec4s, kConstantLengthUnit);
-  config.local_bytes = program.local_bytes;
+CompiledShader compile_stage(const Gpu& gpu, StageJob& job, const PipelineKey& key,
+                             ShaderConfig& config, StageInputs* inputs,
+                             const std::function<void(const StageResult&)>& describe) {
+  Lowered lowered;
+  Selected selected;
+  Data data;
+  job.keep("lowered", lowered, Phase::lowered, Phase::lowered);
+  job.keep("selected", selected, Phase::ir, Phase::ir);
+  job.keep("data", data, Phase::assembly);
+  check_edited(job, lowered, config);
+  if (job.phase() < Phase::lowered) lowered = lower(job, key, config, inputs);
 
-  const ir3::Binary binary = ir3::generate_code(program, context.debug, context.dumps);
-  describe_binary(binary, config);
-  CompiledStage stage = {binary.code, binary.statistics, binary.reads_varyings,
-                         selection.prefetches};
-  const uint8_t* first_register = binary.output_registers.data();
-  for (unsigned location = 0; location < nir::kLocationCount; ++location) {
-    const uint8_t mask = selection.outputs.masks[location];
-    if (mask != 0) stage.outputs[location] = {*first_register++, mask};
+  ir3::Binary binary;
+  if (job.phase() == Phase::assembly) {
+    binary.assembled = job.parse(
+        [&](std::string_view text) { return ir3::reassemble(text, data.words, job.arena()); });
+  } else {
+    const auto parse = [&](std::string_view text) { return ir3::parse(job.arena(), text); };
+    ir3::Program program =
+        job.phase() == Phase::ir ? job.parse(parse) : select(gpu, job, lowered, config, selected);
+    job.require(program.gpu == &gpu, "the program is for another GPU");
+    binary = ir3::generate_code(program, job.context().debug, job.context().dumps, job.route());
+    if (!job.gives_code()) return {};
+    config.constant_vec4s = align_up(program.constant_vec4s, kConstantLengthUnit);
+    config.local_bytes = program.local_bytes;
+    data.words = program.constant_data;
+    describe_binary(binary, config);
+    if (describe) describe(result_of(job, binary, selected));
   }
-  return stage;
+  const ir3::Code& code = binary.assembled;
+  place_data(code, config);
+  job.finish([&] { return disassemble(code); }, code.places, binary.statistics);
+  return {config, code.words, binary.statistics};
+}
+
+CompiledShader compile_compute(const Gpu& gpu, StageJob& job, const PipelineKey& key) {
+  ShaderConfig config;
+  job.keep("config", config);
+  return compile_stage(gpu, job, key, config, nullptr, {});
 }
 
 CompiledShader compile_nir(const Gpu& gpu, const nir::Shader& input, const PipelineKey& key,
                            const nir::PassContext& context) {
-  ShaderConfig config = {.workgroup_size = input.interface.workgroup_size};
-  Target target(key, config);
-  const nir::Shader shader = nir::optimize(input, target, context);
-  const CompiledStage stage = compile_lowered(gpu, shader, target, context, config);
-  return {config, stage.code, stage.statistics};
+  StageJob job(optimize_neutrally(input, context), context, gpu.name);
+  return compile_compute(gpu, job, key);
 }
 
 }  // namespace scoria::adreno

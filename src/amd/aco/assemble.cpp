@@ -38,11 +38,35 @@ bool continues_clause(const Instr& first, const Instr& next) {
   return code_of(first.operand(base)) == code_of(next.operand(base));
 }
 
+// s_getpc gives the address of the word before the literal.
+void set_distance(Vec<uint32_t>& words, uint32_t literal, uint32_t target) {
+  words[literal] = (target - (literal - 1)) * sizeof(uint32_t);
+}
+
+uint32_t code_end_word() {
+  uint32_t word = 0;
+  isa::encode({.opcode = Opcode::s_code_end}, &word);
+  return word;
+}
+
+// `references` are the literals that hold the distance to the data.
+Code append_data(Vec<uint32_t>& words, std::span<const uint32_t> data,
+                 std::span<const uint32_t> references) {
+  const uint32_t instruction_words = words.size();
+  words.resize(align_up(instruction_words + kPrefetchWords, kCacheLineWords), code_end_word());
+  for (const uint32_t literal : references) set_distance(words, literal, words.size());
+  words.append(data);
+  return {
+      .words = words, .instruction_words = instruction_words, .data_words = low_word(data.size())};
+}
+
 class Assembler {
  public:
-  Assembler(const Program& program, bool idle_after_each)
+  Assembler(const Program& program, bool idle_after_each, bool locates)
       : program_(program),
         idle_after_each_(idle_after_each),
+        locates_(locates),
+        places_(program.arena()),
         words_(program.arena()),
         blocks_(program.arena().array<BlockLayout>(program.blocks.size() + 1)),
         exits_(program.arena()),
@@ -55,6 +79,7 @@ class Assembler {
   Code run() {
     do {
       words_.clear();
+      places_.clear();
       data_references_.clear();
       counts_ = {};
       exit_count_ = 0;
@@ -62,13 +87,10 @@ class Assembler {
       if (exit_count_ != 0) write_early_exit();
     } while (!resolve_branches());
 
-    const uint32_t instruction_words = words_.size();
-    uint32_t code_end = 0;
-    isa::encode({.opcode = Opcode::s_code_end}, &code_end);
-    words_.resize(align_up(instruction_words + kPrefetchWords, kCacheLineWords), code_end);
-    for (const uint32_t literal : data_references_) set_distance(literal, words_.size());
-    words_.append(program_.constant_data);
-    return {words_, instruction_words, counts_};
+    Code code = append_data(words_, program_.constant_data, data_references_);
+    code.counts = counts_;
+    code.places = places_;
+    return code;
   }
 
  private:
@@ -88,6 +110,7 @@ class Assembler {
     uint32_t clause_end = 0;
     for (uint32_t position = 0; position < body.size(); ++position) {
       const Instr& instr = *body[position];
+      location_ = instr.location;
       if (opcode_of(instr) == kConstantAddress) {
         data_references_.push_back(write_relative_address(code_of(instr.definition()), false));
         continue;
@@ -104,6 +127,7 @@ class Assembler {
       }
     }
     const backend::Successors& successors = block.successors.scalar;
+    location_ = terminator ? terminator->location : 0;
     if (terminator) {
       write_branch(block, opcode_of(*terminator), taken_successor(block));
     } else if (successors.size() == 1 && successors[0] != block.index + 1) {
@@ -173,11 +197,6 @@ class Assembler {
     return literal;
   }
 
-  // s_getpc gives the address of the word before the literal.
-  void set_distance(uint32_t literal, uint32_t target) {
-    words_[literal] = (target - (literal - 1)) * sizeof(uint32_t);
-  }
-
   // Returns false if some branch has to be made long.
   bool resolve_branches() {
     bool all_reach = true;
@@ -190,7 +209,7 @@ class Assembler {
     const uint32_t target = blocks_[layout.target].start;
     const int64_t distance = int64_t{target} - layout.patch - 1;
     if (layout.is_long) {
-      set_distance(layout.patch, target);
+      set_distance(words_, layout.patch, target);
     } else if (distance >= INT16_MIN && distance <= INT16_MAX) {
       words_[layout.patch] |= static_cast<uint16_t>(distance);
     } else {
@@ -202,6 +221,7 @@ class Assembler {
 
   void write(const isa::Instruction& machine) {
     const uint32_t start = words_.size();
+    if (locates_) places_.push_back({start * uint32_t{sizeof(uint32_t)}, location_});
     words_.resize(start + isa::kMaxInstructionDwords);
     words_.truncate(start + isa::encode(machine, &words_[start]));
     const Format format = isa::info(machine.opcode).format;
@@ -215,6 +235,9 @@ class Assembler {
 
   const Program& program_;
   bool idle_after_each_;
+  bool locates_;
+  Vec<CodePlace> places_;
+  uint32_t location_ = 0;
   Vec<uint32_t> words_;
   std::span<BlockLayout> blocks_;  // The last is the early exit.
   Vec<BlockLayout> exits_;         // The branches to that.
@@ -225,17 +248,39 @@ class Assembler {
 
 }  // namespace
 
-Code assemble(const Program& program, bool idle_after_each) {
-  return Assembler(program, idle_after_each).run();
+Code assemble(const Program& program, bool idle_after_each, bool locates) {
+  return Assembler(program, idle_after_each, locates).run();
 }
 
-std::string disassemble(const Program& program, const Code& code) {
-  const size_t data_start = code.words.size() - program.constant_data.size();
-  std::string text = isa::disassemble(code.words.first(data_start), program.wave_size);
+std::string disassemble(const Code& code, uint32_t wave_size) {
+  const size_t data_start = code.words.size() - code.data_words;
+  std::string text = isa::disassemble(code.words.first(data_start), wave_size);
   for (const uint32_t word : code.words.subspan(data_start)) {
     append(text, "  .long {:#010x}\n", word);
   }
   return text;
+}
+
+Code reassemble(std::string_view text, uint32_t wave_size, uint32_t data_words, Arena& arena) {
+  const std::vector<uint32_t> all = isa::assemble(text, wave_size);
+  if (all.size() <= data_words) fail(ErrorKind::invalid_input, "there is no instruction");
+  std::span<const uint32_t> rest = std::span(all).first(all.size() - data_words);
+  while (!rest.empty() && rest.back() == code_end_word()) rest = rest.first(rest.size() - 1);
+
+  Vec<uint32_t> words(arena);
+  Vec<uint32_t> references(arena);
+  for (bool follows_getpc = false; !rest.empty();) {
+    isa::Instruction machine;
+    const unsigned count = std::max(isa::decode(rest, machine), 1U);
+    words.append(rest.first(count));
+    rest = rest.subspan(count);
+    if (follows_getpc && machine.opcode == Opcode::s_add_u32 && count == 2) {
+      references.push_back(words.size() - 1);
+    }
+    // The spare pair is that of a long branch.
+    follows_getpc = machine.opcode == Opcode::s_getpc_b64 && machine.results[0] != kSpareSgprs;
+  }
+  return append_data(words, std::span(all).last(data_words), references);
 }
 
 }  // namespace scoria::aco

@@ -6,48 +6,83 @@
 #include "amd/aco/text.h"
 #include "compiler/backend/inspector.h"
 
+namespace scoria {
+namespace {
+
+struct Carried {
+  aco::RegisterLimits limits = {};  // From spilling to allocation.
+};
+
+}  // namespace
+
+SCORIA_STATE(Carried, limits);
+
+}  // namespace scoria
+
 namespace scoria::aco {
+namespace {
 
-Binary generate_code(Program& program, DebugFlags debug, DumpSink* dumps) {
-  const backend::Inspector inspect(program, "aco", debug, dumps);
-  inspect.after_ssa("select", DebugFlag::ir);
+using backend::Form;
+using Work = backend::Work<Program, Carried>;
 
-  insert_exec_masks(program);
-  spill_long_lives(program);
-  inspect.after_ssa("exec_masks");
+void run_exec_masks(Work& work) {
+  insert_exec_masks(work.program);
+  spill_long_lives(work.program);
+}
 
-  backend::Liveness liveness = backend::compute_liveness(program);
-  note_last_uses(program);
-  if (debug.has(DebugFlag::shuffle)) {
-    shuffle(program, liveness, debug.shuffle_seed);
-  } else if (!debug.has(DebugFlag::nosched)) {
-    schedule(program, liveness);
+void run_scheduler(Work& work) {
+  backend::Liveness& liveness = work.liveness();
+  note_last_uses(work.program);
+  if (work.is_skipped) return;
+  if (work.debug.has(DebugFlag::shuffle)) {
+    shuffle(work.program, liveness, work.debug.shuffle_seed);
+  } else if (!work.debug.has(DebugFlag::nosched)) {
+    schedule(work.program, liveness);
   }
-  inspect.after_ssa("schedule");
+}
 
-  const RegisterLimits limits = spill(program, liveness, debug.has(DebugFlag::spill));
-  inspect.after("spill");
+void run_spiller(Work& work) {
+  work.carried.limits = spill(work.program, work.liveness(), work.debug.has(DebugFlag::spill));
+}
 
-  allocate_registers(program, liveness, limits, debug.has(DebugFlag::validate));
-  inspect.after("allocate", DebugFlag::ir);
+void run_allocator(Work& work) {
+  if (work.carried.limits.vector == 0) run_spiller(work);  // It was named without the spiller.
+  allocate_registers(work.program, work.liveness(), work.carried.limits,
+                     work.debug.has(DebugFlag::validate));
+  work.carried = {};
+}
 
-  lower_pseudos(program);
-  inspect.after("lower_pseudos");
+void run_waits(Work& work) { insert_waits(work.program, work.debug.has(DebugFlag::fullsync)); }
 
-  simplify_branches(program);
-  inspect.after("branches");
+constexpr backend::Pass<Work> kPasses[] = {
+    {backend::kSelectStep, nullptr, Form::ssa, true, DebugFlag::ir},
+    {"exec_masks", run_exec_masks, Form::ssa},
+    {"schedule", run_scheduler, Form::ssa, true},
+    {"spill", run_spiller, Form::spilled},
+    {"allocate", run_allocator, Form::allocated, false, DebugFlag::ir},
+    {"lower_pseudos", [](Work& work) { lower_pseudos(work.program); }, Form::allocated},
+    {"branches", [](Work& work) { simplify_branches(work.program); }, Form::allocated},
+    {"waits", run_waits, Form::allocated},
+};
 
-  insert_waits(program, debug.has(DebugFlag::fullsync));
-  inspect.after("waits");
+}  // namespace
 
-  const Code code = assemble(program, debug.has(DebugFlag::fullnop));
-  const std::span<const Statistic> statistics = gather_statistics(program, code);
-  inspect.finish([&] { return disassemble(program, code); }, statistics);
+Binary generate_code(Program& program, const DebugFlags& debug, DumpSink* dumps,
+                     const backend::Route& route) {
+  Work work = {program, debug};
+  backend::Inspector<Work>(kPasses, work, "aco", dumps).run(route);
+  if (!route.only.empty()) return {};
+
+  const bool locates = dumps && dumps->wants(DebugFlag::assembly);
+  const Code code = assemble(program, debug.has(DebugFlag::fullnop), locates);
   return {.code = code.words,
           .vgprs = program.usage.vgprs,
           .sgprs = program.usage.sgprs,
           .scratch_bytes_per_lane = program.scratch_bytes(),
-          .statistics = statistics};
+          .statistics = gather_statistics(program, code),
+          .assembled = code};
 }
+
+std::vector<PassInfo> list_passes() { return backend::describe_passes<Work>(kPasses); }
 
 }  // namespace scoria::aco

@@ -3,8 +3,10 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
-#include "amd/aco/ir.h"
+#include "amd/aco/assemble.h"
+#include "compiler/backend/route.h"
 #include "compiler/request.h"
 
 namespace scoria::aco {
@@ -16,9 +18,14 @@ struct Binary {
   uint32_t sgprs = 0;
   uint32_t scratch_bytes_per_lane = 0;
   std::span<const Statistic> statistics;
+  Code assembled;  // With places if the dumps want the assembly.
 };
 
-// Consumes the program. Writes the dumps `passes`, `ir`, `asm` and `stats`, if `dumps` is not null.
-Binary generate_code(Program& program, DebugFlags debug, DumpSink* dumps);
+// Consumes the program. Writes the dumps `passes` and `ir`, if `dumps` is not null. A route of
+// named passes gives no code.
+Binary generate_code(Program& program, const DebugFlags& debug, DumpSink* dumps,
+                     const backend::Route& route = {});
+
+std::vector<PassInfo> list_passes();
 
 }  // namespace scoria::aco

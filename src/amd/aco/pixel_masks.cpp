@@ -10,8 +10,8 @@
 //     switch      exec = exact
 //
 // A shader that neither kills nor writes needs no switch, unless that spares its helpers a load or
-// a loop. After the switch a demote is a terminate. The two masks have registers of their own, so that
-// they need no phis.
+// a loop. After the switch a demote is a terminate. The two masks have registers of their own, so
+// that they need no phis.
 #include "amd/aco/pixel_masks.h"
 
 #include <algorithm>

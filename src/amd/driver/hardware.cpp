@@ -34,8 +34,9 @@ void join_stages(const CompiledShader& vertex, const CompiledShader& fragment, A
   statistics.append(fragment.statistics);
   binary.code = code;
   binary.statistics = statistics;
-  binary.graphics_stages = {{{vertex.config.wave_size, low_word(vertex.statistics.size())},
-                             {fragment.config.wave_size, low_word(fragment.statistics.size())}}};
+  binary.graphics_stages = {
+      {{vertex.config.wave_size, low_word(vertex.statistics.size())},
+       {fragment.config.wave_size, low_word(fragment.statistics.size()), fragment_offset}}};
   binary.set_config(GraphicsConfig{vertex.config, fragment.config, fragment_offset});
 }
 

@@ -148,7 +148,8 @@ EarlyLoads choose_early_loads(const nir::Interface& interface, const Needs& need
   });
   const auto is_lighter = [](DescriptorUse a, DescriptorUse b) { return a.weight < b.weight; };
   while (!needs.descriptors.empty()) {
-    const auto use = std::max_element(needs.descriptors.begin(), needs.descriptors.end(), is_lighter);
+    const auto use =
+        std::max_element(needs.descriptors.begin(), needs.descriptors.end(), is_lighter);
     const auto resource = static_cast<uint32_t>(use - needs.descriptors.begin());
     const unsigned words = descriptor_type(interface.resources[resource].kind).components();
     if (std::exchange(use->weight, 0) == 0 || words > sgprs) break;

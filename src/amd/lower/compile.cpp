@@ -1,7 +1,8 @@
 #include "amd/lower/compile.h"
 
+#include "amd/aco/pipeline.h"
 #include "amd/lower/compile_nir.h"
-#include "compiler/link.h"
+#include "compiler/compilation.h"
 
 namespace scoria::amd {
 namespace {
@@ -20,28 +21,34 @@ std::optional<CompileFailure> compile(const Gpu& gpu, const CompileRequest& requ
                                       CompiledShader& shader) noexcept {
   return run_compile([&] {
     SCORIA_ASSERT(request.stages.size() == 1);
-    nir::RewriteGate gate = make_gate(request.debug);
-    const nir::PassContext context = {gate, request.debug, request.dumps};
-    const nir::Shader input =
-        translate_stage(request.stages[0], front_end_options(gpu), context, arena);
-    shader = compile_nir(gpu, optimize_neutrally(input, context), request.key, context);
+    Compilation compilation(request, gpu.name, list_passes, arena);
+    if (compilation.run_front_end(front_end_options(gpu))) {
+      shader = compile_stage(gpu, *compilation.job(request.stages[0].stage), compilation.key());
+    }
+    compilation.finish();
   });
 }
 
 std::optional<CompileFailure> compile(const Gpu& gpu, const CompileRequest& request, Arena& arena,
                                       CompiledShader& vertex, CompiledShader& fragment) noexcept {
   return run_compile([&] {
-    nir::RewriteGate gate = make_gate(request.debug);
-    const LinkedStages stages = link_stages(request, front_end_options(gpu), gate, arena);
-    vertex = compile_nir(gpu, stages.vertex.shader, request.key, stages.vertex.context);
-    if (stages.fragment) {
-      fragment = compile_nir(gpu, stages.fragment->shader, request.key, stages.fragment->context);
-      return;
+    Compilation compilation(request, gpu.name, list_passes, arena);
+    if (compilation.run_front_end(front_end_options(gpu))) {
+      const PipelineKey& key = compilation.key();
+      if (StageJob* job = compilation.job(Stage::vertex)) vertex = compile_stage(gpu, *job, key);
+      if (StageJob* job = compilation.job(Stage::fragment)) {
+        fragment = compile_stage(gpu, *job, key);
+      } else if (request.passes.empty()) {
+        nir::Interface interface(arena);
+        interface.stage = Stage::fragment;
+        fragment = compile_nir(gpu, nir::Shader(arena, interface), key,
+                               {compilation.gate(), request.debug});
+      }
     }
-    nir::Interface interface(arena);
-    interface.stage = Stage::fragment;
-    fragment = compile_nir(gpu, nir::Shader(arena, interface), request.key, {gate, request.debug});
+    compilation.finish();
   });
 }
+
+std::vector<PassInfo> list_passes() { return list_all_passes(aco::list_passes()); }
 
 }  // namespace scoria::amd

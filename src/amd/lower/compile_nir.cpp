@@ -1,8 +1,42 @@
 #include "amd/lower/compile_nir.h"
 
+#include <algorithm>
+
 #include "amd/aco/isel/select.h"
 #include "amd/aco/pipeline.h"
+#include "amd/aco/text.h"
 #include "amd/lower/target.h"
+#include "compiler/stage_job.h"
+
+namespace scoria {
+namespace {
+
+// Of the Abi, what aco's program needs.
+struct Arguments {
+  uint8_t scratch_offset = 0;
+  uint8_t primitives = 0;
+};
+
+// What ends a listing.
+struct ConstantData {
+  uint32_t words = 0;
+};
+
+}  // namespace
+
+SCORIA_STATE(Arguments, scratch_offset, primitives);
+SCORIA_STATE(ConstantData, words);
+SCORIA_STATE(amd::UserSgpr, kind, index);
+SCORIA_STATE(amd::VertexConfig, attribute_mask, needs_instance_id, exports_point_size,
+             clip_distances, cull_distances, parameters);
+SCORIA_STATE(amd::PixelConfig, inputs, flat_attributes, attributes, needs_point_coord,
+             color_formats, exports_depth, exports_sample_mask, kills, writes_memory, early_tests,
+             per_sample);
+SCORIA_STATE(amd::ShaderConfig, wave_size, vgprs, shared_vgprs, sgprs, lds_bytes,
+             scratch_bytes_per_lane, float_mode, workgroup_size, needs_workgroup_id,
+             needs_workgroup_info, local_id_dimensions, user_sgpr_count, user_sgprs, vertex, pixel);
+
+}  // namespace scoria
 
 namespace scoria::amd {
 namespace {
@@ -18,26 +52,86 @@ uint8_t float_mode(nir::FloatMode mode) {
          (flushes_others ? 0 : kKeepOthers);
 }
 
-}  // namespace
+bool exists(UserSgpr sgpr) {
+  using enum UserSgpr::Kind;
+  if (sgpr.kind == descriptor_set) return sgpr.index < kMaxDescriptorSets;
+  if (sgpr.kind == push_constant_word) return sgpr.index < kMaxPushConstantBytes / sizeof(uint32_t);
+  return sgpr.index < (sgpr.kind == workgroup_count ? 3 : 2);
+}
 
-CompiledShader compile_nir(const Gpu& gpu, const nir::Shader& input, const PipelineKey& key,
-                           const nir::PassContext& context) {
-  ShaderConfig config = {.float_mode = float_mode(input.interface.float_mode)};
-  Target target(key, context.debug, config);
-  const nir::Shader shader = nir::lower_for_target(input, target, context);
+void check_edited(const StageJob& job, const ShaderConfig& config) {
+  constexpr uint32_t kMaxVgprs = 256;
+  job.require(config.wave_size == 32 || config.wave_size == 64, "a wave has 32 or 64 lanes");
+  job.require(config.vgprs <= kMaxVgprs, "a wave has at most 256 VGPRs");
+  const uint32_t most = job.stage() == Stage::compute ? kMaxComputeUserSgprs : kMaxUserSgprs;
+  job.require(config.user_sgpr_count <= most, "there are too many user SGPRs");
+  job.require(std::all_of(config.user_sgprs.begin(), config.user_sgprs.end(), exists),
+              "the index of a user SGPR is out of range");
+  job.require(config.pixel.attributes <= nir::kUserLocations + 1, "there are too many attributes");
+}
 
-  aco::Program program(shader.arena(), gpu, config.wave_size);
-  program.scratch_offset_sgpr = target.abi().scratch_offset;
-  program.primitive_sgpr = target.abi().primitives;
-  aco::select_instructions(shader, context.gate, program);
-  const aco::Binary binary = aco::generate_code(program, context.debug, context.dumps);
+aco::Program select(const Gpu& gpu, StageJob& job, const PipelineKey& key, ShaderConfig& config) {
+  Arguments arguments;
+  job.keep("arguments", arguments, Phase::lowered, Phase::lowered);
+  if (job.phase() < Phase::lowered) {
+    const nir::Shader& input = job.linked().shader;
+    config.float_mode = float_mode(input.interface.float_mode);
+    Target target(key, job.context().debug, config);
+    job.lower(input, target);
+    arguments = {target.abi().scratch_offset, target.abi().primitives};
+  }
+  const nir::Shader shader = job.finish_lowering();
+  aco::Program program(job.arena(), gpu, config.wave_size);
+  program.scratch_offset_sgpr = arguments.scratch_offset;
+  program.primitive_sgpr = arguments.primitives;
+  aco::select_instructions(shader, job.selection_gate(), program);
+  return program;
+}
 
+aco::Binary generate(const Gpu& gpu, StageJob& job, const PipelineKey& key, ShaderConfig& config) {
+  const auto parse = [&](std::string_view text) { return aco::parse(job.arena(), text); };
+  aco::Program program =
+      job.phase() == Phase::ir ? job.parse(parse) : select(gpu, job, key, config);
+  job.require(program.gpu == &gpu, "the program is for another GPU");
+  const aco::Binary binary =
+      aco::generate_code(program, job.context().debug, job.context().dumps, job.route());
+  config.wave_size = program.wave_size;
   config.vgprs = binary.vgprs;
   config.shared_vgprs = program.shared_vgprs();
   config.sgprs = binary.sgprs;
   config.lds_bytes = program.lds_bytes;
   config.scratch_bytes_per_lane = binary.scratch_bytes_per_lane;
-  return {config, binary.code, binary.statistics};
+  return binary;
+}
+
+}  // namespace
+
+CompiledShader compile_stage(const Gpu& gpu, StageJob& job, const PipelineKey& key) {
+  ShaderConfig config;
+  ConstantData data;
+  job.keep("config", config);
+  job.keep("data", data, Phase::assembly);
+  check_edited(job, config);
+
+  aco::Binary binary;
+  if (job.phase() == Phase::assembly) {
+    binary.assembled = job.parse([&](std::string_view text) {
+      return aco::reassemble(text, config.wave_size, data.words, job.arena());
+    });
+  } else {
+    binary = generate(gpu, job, key, config);
+    if (!job.gives_code()) return {};
+  }
+  const aco::Code& code = binary.assembled;
+  data.words = code.data_words;
+  job.finish([&] { return disassemble(code, config.wave_size); }, code.places, binary.statistics);
+  return {config, code.words, binary.statistics};
+}
+
+CompiledShader compile_nir(const Gpu& gpu, const nir::Shader& input, const PipelineKey& key,
+                           const nir::PassContext& context) {
+  StageJob job(input, context, gpu.name);
+  return compile_stage(gpu, job, key);
 }
 
 }  // namespace scoria::amd

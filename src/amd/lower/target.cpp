@@ -195,10 +195,12 @@ void Target::load_early(Builder& builder) {
       count /= 2;
     }
     const Value words = load_push_table(builder, nir::Type(32, count), builder.u32(first * 4));
-    for (unsigned i = 0; i < count; ++i) early_push_constants_[first + i] = builder.extract(words, i);
+    for (unsigned i = 0; i < count; ++i)
+      early_push_constants_[first + i] = builder.extract(words, i);
     left &= ~(low_mask(count) << first);
   }
-  for (const auto [resource, element] : std::span(early.descriptors).first(early.descriptor_count)) {
+  for (const auto [resource, element] :
+       std::span(early.descriptors).first(early.descriptor_count)) {
     builder.descriptor(kWord, builder.u32(element), resource);
   }
   for_each_bit(early.attributes, [&](unsigned location) {

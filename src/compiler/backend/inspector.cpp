@@ -2,7 +2,23 @@
 
 #include "util/text.h"
 
-namespace scoria::backend {
+namespace scoria {
+namespace {
+
+struct LoopInputs {
+  std::span<const backend::Temp> vector;
+  std::span<const backend::Temp> scalar;
+};
+
+std::string state_name(const backend::Block& header) {
+  return fmt::format("live_in.{}", header.index);
+}
+
+}  // namespace
+
+SCORIA_STATE(LoopInputs, vector, scalar);
+
+namespace backend {
 
 std::string print_statistics(std::span<const Statistic> statistics) {
   std::string text;
@@ -12,4 +28,36 @@ std::string print_statistics(std::span<const Statistic> statistics) {
   return text;
 }
 
-}  // namespace scoria::backend
+std::string print_loop_inputs(const Program& program, const Liveness& liveness) {
+  std::string text;
+  for (const Block& block : program.blocks) {
+    if (block.kind != BlockKind::loop_header) continue;
+    const auto& live_in = liveness.blocks[block.index].live_in;
+    text += print_state(state_name(block), LoopInputs{live_in.vector, live_in.scalar});
+  }
+  return text;
+}
+
+Liveness read_loop_inputs(Program& program, const Route& route) {
+  Arena& arena = program.arena();
+  Liveness liveness = {arena.array<BlockLiveness>(program.blocks.size())};
+  for (const Block& block : program.blocks) {
+    if (block.kind != BlockKind::loop_header) continue;
+    LoopInputs inputs;
+    route.state->read(state_name(block), inputs);
+    for (const File file : kFiles) {
+      const std::span<const Temp> temps = file == File::vector ? inputs.vector : inputs.scalar;
+      for (const Temp temp : temps) {
+        if (temp.id() < program.temp_count && temp.file() == file) continue;
+        fail(ErrorKind::invalid_input, "{}: {} names %{}, which the program lacks", route.file,
+             state_name(block), temp.id());
+      }
+      liveness.blocks[block.index].live_in[file] = arena.copy(temps);
+    }
+  }
+  recompute_liveness(program, liveness);
+  return liveness;
+}
+
+}  // namespace backend
+}  // namespace scoria

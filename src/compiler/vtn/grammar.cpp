@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "compiler/vtn/grammar_lists.h"
+
 namespace scoria::vtn {
 
 #include "compiler/vtn/grammar_tables.inc"
@@ -26,6 +28,12 @@ const Entry* find_glsl_instruction(uint32_t number) { return find(kGlslInstructi
 
 const Entry* find_enumerant(Enum enumeration, uint32_t value) {
   return find(kEnums[static_cast<unsigned>(enumeration)], value);
+}
+
+std::span<const Entry> all_instructions() { return kInstructions; }
+std::span<const Entry> all_glsl_instructions() { return kGlslInstructions; }
+std::span<const Entry> all_enumerants(Enum enumeration) {
+  return kEnums[static_cast<unsigned>(enumeration)];
 }
 
 std::string opcode_name(uint32_t opcode) {
