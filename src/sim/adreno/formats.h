@@ -9,7 +9,7 @@ namespace scoria::sim::adreno {
 namespace pm4 = scoria::adreno::pm4;
 
 // Not valid if the simulator does not know it.
-Format texel_format(pm4::Format format, pm4::Swap swap = pm4::Swap::rgba, bool srgb = false);
+Format texel_format(pm4::Format code, pm4::Swap swap = pm4::Swap::rgba, bool is_srgb = false);
 
 // The same for what is written through the colour cache, which does not swap tiled texels.
 inline Format target_format(pm4::Format format, pm4::Swap swap, bool srgb, pm4::TileMode mode) {

@@ -28,6 +28,14 @@ double clamp_or_zero(double value, double low, double high) {
   return std::isnan(value) ? 0 : std::clamp(value, low, high);
 }
 
+// Without a branch, since the colours of a picture follow no pattern.
+uint32_t encode_unorm(float value, uint32_t largest) {
+  constexpr int32_t kInfinity = 0x7f800000;
+  const auto bits = std::bit_cast<int32_t>(value);
+  const int32_t clamped = bits > kInfinity ? 0 : std::clamp<int32_t>(bits, 0, kFloatOne);
+  return round_to_even(double{std::bit_cast<float>(clamped)} * largest);
+}
+
 uint32_t decode_srgb(uint32_t stored) {
   static const std::array<float, 256> kLinear = [] {
     std::array<float, 256> table = {};
@@ -176,7 +184,7 @@ uint32_t encode_channel(Channel channel, uint32_t value) {
   const auto real = std::bit_cast<float>(value);
   switch (channel.numeric) {
     case Numeric::unorm:
-      return round_to_even(clamp_or_zero(real, 0, 1) * mask);
+      return encode_unorm(real, mask);
     case Numeric::snorm:
       return round_to_even(clamp_or_zero(real, -1, 1) * most) & mask;
     case Numeric::uscaled:
@@ -210,6 +218,20 @@ Texel decode(const Format& format, const std::byte* bytes, unsigned x, unsigned 
         channel, words[channel.offset / 32] >> channel.offset % 32 & low_mask(channel.bits));
   }
   return texel;
+}
+
+uint32_t encode_word(const Format& format, const Texel& texel) {
+  uint32_t word = 0;
+#pragma GCC unroll 4
+  for (unsigned i = 0; i < 4; ++i) {
+    const Channel channel = format.channels[i];
+    if (channel.bits == 8 && channel.numeric == Numeric::unorm) [[likely]] {
+      word |= encode_unorm(std::bit_cast<float>(texel[i]), UINT8_MAX) << channel.offset;
+    } else if (channel.bits != 0) {
+      word |= encode_channel(channel, texel[i]) << channel.offset;
+    }
+  }
+  return word;
 }
 
 void encode(const Format& format, const Texel& texel, std::byte* bytes, unsigned components) {

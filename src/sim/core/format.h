@@ -149,6 +149,9 @@ Texel decode(const Format& format, const std::byte* bytes, unsigned x = 0, unsig
 void encode(const Format& format, const Texel& texel, std::byte* bytes,
             unsigned components = kAllComponents);
 
+// All components of a plain format of 4 bytes.
+uint32_t encode_word(const Format& format, const Texel& texel);
+
 // The transfer function of sRGB, on values from 0 to 1.
 float srgb_to_linear(float value);
 float linear_to_srgb(float value);

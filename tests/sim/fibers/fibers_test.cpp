@@ -185,6 +185,15 @@ TEST_CASE("a trace follows one invocation, with vectors and constants") {
   CHECK(text.find("starts with") == text.rfind("starts with"));
 }
 
+TEST_CASE("each repeat of a transcendental reads its source a cycle later") {
+  const auto with_nops = [](int repeats) {
+    return Machine(64).run("(rpt2)mov.u32u32 r1.x, 1\n(rpt" + std::to_string(repeats) +
+                           ")nop\n(rpt2)exp2 r2.x, (r)r1.x\nend");
+  };
+  CHECK(with_nops(3) == "");
+  CHECK_THAT(with_nops(2), contains("r1.x needs 6 delay slots"));
+}
+
 TEST_CASE("a report names the wave and the instruction, and a check can be turned off") {
   const std::string shader = "mov.u32u32 r1.x, 1\nadd.u r1.x, r1.x, 1\nend";
   Machine machine(64);

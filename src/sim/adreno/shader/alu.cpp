@@ -77,6 +77,8 @@ void run_alu(Wave& wave, const Step& step) {
                                .count = wave.end_lane - wave.first_lane,
                                .instruction = &instruction};
   for (unsigned repeat = 0; repeat <= instruction.repeat; ++repeat) {
+    // The repeats of category 4 fill no slots, but each still reads a cycle after the one before.
+    const unsigned lateness = step.unit == Unit::other ? repeat : 0;
     for (unsigned slot = 0; slot < arguments.sources.size(); ++slot) {
       if (slot >= behaviour.source_count) {
         arguments.sources[slot] = arguments.sources[0];
@@ -84,7 +86,7 @@ void run_alu(Wave& wave, const Step& step) {
       }
       const isa::Operand& operand = instruction.sources[slot];
       const Lanes& read = wave.read_source(operand, repeat, behaviour.domain, scratch[slot],
-                                           slot == 2 ? behaviour.third_source_delay : 0);
+                                           slot == 2 ? behaviour.third_source_delay : lateness);
       arguments.sources[slot] =
           modified(wave, operand, behaviour.domain, read, scratch[slot]).data() + wave.first_lane;
     }

@@ -35,7 +35,8 @@ double value_of(uint32_t bits, Type type) {
 uint32_t to_single(double value, Rounding rounding) {
   const auto nearest = static_cast<float>(value);
   const auto bits = std::bit_cast<uint32_t>(nearest);
-  if (rounding == Rounding::even || !(nearest < value || nearest > value)) return bits;
+  const bool is_inexact = nearest < value || nearest > value;  // Not for a NaN.
+  if (rounding == Rounding::even || !is_inexact) return bits;
   const bool outward = rounding == (value < 0 ? Rounding::neg_infinity : Rounding::pos_infinity);
   const bool went_outward = std::fabs(nearest) > std::fabs(value);
   return bits + outward - went_outward;

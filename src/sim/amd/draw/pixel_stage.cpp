@@ -53,6 +53,10 @@ bool is_compressed(ExportFormat format) {
 
 Texel color_of(const GraphicsPort::Export& exported, ExportFormat format, unsigned lane) {
   const auto word = [&](unsigned index) { return exported.values[index][lane]; };
+  if (format == ExportFormat::float16) {
+    const auto widened = [](uint32_t half) { return std::bit_cast<uint32_t>(half_to_float(half)); };
+    return {widened(word(0)), widened(word(0) >> 16), widened(word(1)), widened(word(1) >> 16)};
+  }
   if (is_compressed(format)) {
     using enum Numeric;
     constexpr Numeric kNumerics[] = {floating, unorm, snorm, uint, sint};
@@ -193,8 +197,10 @@ void PixelStage::load_attributes(std::span<const Quad> quads) {
   }
 }
 
-std::array<uint32_t, 3> PixelStage::input_of(unsigned input, const Quad& quad,
-                                             unsigned pixel) const {
+// Inlined, its result stays in registers.
+[[gnu::always_inline]] inline std::array<uint32_t, 3> PixelStage::input_of(unsigned input,
+                                                                           const Quad& quad,
+                                                                           unsigned pixel) const {
   using Where = pm4::PositionPlace;
   const Primitive& primitive = *quad.primitive;
   const auto place = [&](Where where) {
@@ -241,11 +247,17 @@ void PixelStage::load_vector_inputs(std::span<const Quad> quads) {
   const unsigned lanes = quads.size() * kQuadLanes;
   isa::Code next = isa::vgpr(0);
   for_each_bit(placed_inputs_, [&](unsigned input) {
-    for (unsigned lane = 0; lane < lanes && (filled_inputs_ >> input & 1); ++lane) {
-      const std::array<uint32_t, 3> values =
-          input_of(input, quads[lane / kQuadLanes], lane % kQuadLanes);
+    if (filled_inputs_ >> input & 1) {
+      std::array<Lanes*, 3> registers = {};
       for (unsigned i = 0; i < vgprs_of(input); ++i)
-        unit_.wave.writable_vector(next + i, lane_bit(lane))[lane] = values[i];
+        registers[i] = &unit_.wave.writable_vector(next + i, low_mask(lanes));
+      for (unsigned lane = 0; lane < lanes; ++lane) {
+        const auto [first, second, third] =
+            input_of(input, quads[lane / kQuadLanes], lane % kQuadLanes);
+        (*registers[0])[lane] = first;
+        if (registers[1]) (*registers[1])[lane] = second;
+        if (registers[2]) (*registers[2])[lane] = third;
+      }
     }
     next += vgprs_of(input);
   });

@@ -70,7 +70,7 @@ Sampler read_sampler(const Wave& wave, const Step& step, const ImageView& view) 
     job.report(Check::opcode, "the sampler has an unknown mip filter or reduction");
   }
   const bool anisotropic = given.min_filter >= pm4::Filter::anisotropic_point &&
-                           !(given.aniso_override && view.first_level == view.last_level);
+                           (!given.aniso_override || view.first_level != view.last_level);
   Sampler sampler = {
       .wrap = {wrap_of(given.wrap_x, job), wrap_of(given.wrap_y, job), wrap_of(given.wrap_z, job)},
       .magnify = filter_of(given.mag_filter),

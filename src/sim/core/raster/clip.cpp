@@ -47,8 +47,8 @@ void Clipper::add_plane(const std::array<double, 4>& normal, double offset) {
       if (normal[axis] != 0) distances[i] += normal[axis] * primitive_.vertices[i]->position[axis];
     }
   }
-  if (!(distances[0] >= 0 && distances[1] >= 0 && distances[2] >= 0))
-    planes_[plane_count_++] = distances;
+  const bool is_inside = distances[0] >= 0 && distances[1] >= 0 && distances[2] >= 0;
+  if (!is_inside) planes_[plane_count_++] = distances;
 }
 
 std::array<double, 4> Clipper::position(const Weights& place) const {

@@ -66,19 +66,34 @@ Coverage::Coverage(const RasterState& state, const Shape& shape) : state_(state)
                        pixel(most.y) + 1});
 }
 
-uint32_t Coverage::samples(int32_t x, int32_t y) const {
-  if (x < bounds_.left || x >= bounds_.right || y < bounds_.top || y >= bounds_.bottom) return 0;
+std::array<uint32_t, 4> Coverage::quad(int32_t x, int32_t y) const {
   constexpr int64_t kSixteenth = 1 << (kSubpixelBits - 4);
-  uint32_t mask = 0;
+  std::array<uint32_t, 4> masks = {};
   for (unsigned sample = 0; sample < state_.samples; ++sample) {
     const SamplePosition position = state_.sample_positions[sample];
     const int64_t at_x = (int64_t{x} * 16 + position.x) * kSixteenth;
     const int64_t at_y = (int64_t{y} * 16 + position.y) * kSixteenth;
-    int64_t signs = 0;
-    for (const Edge& edge : edges_) signs |= edge.origin + edge.per_x * at_x + edge.per_y * at_y;
-    mask |= signs >= 0 ? 1U << sample : 0;
+    std::array<int64_t, 4> signs = {};
+    for (const Edge& edge : edges_) {
+      const int64_t first = edge.origin + edge.per_x * at_x + edge.per_y * at_y;
+      const int64_t across = edge.per_x << kSubpixelBits;
+      const int64_t below = first + (edge.per_y << kSubpixelBits);
+      signs = {signs[0] | first, signs[1] | (first + across), signs[2] | below,
+               signs[3] | (below + across)};
+    }
+#pragma GCC unroll 4
+    for (unsigned pixel = 0; pixel < 4; ++pixel)
+      masks[pixel] |= uint32_t{signs[pixel] >= 0} << sample;
   }
-  return mask & state_.sample_mask;
+  const auto within = [&](int32_t at, int32_t first, int32_t end) {
+    return at >= first && at < end ? state_.sample_mask : 0;
+  };
+  const uint32_t left = within(x, bounds_.left, bounds_.right);
+  const uint32_t right = within(x + 1, bounds_.left, bounds_.right);
+  const uint32_t top = within(y, bounds_.top, bounds_.bottom);
+  const uint32_t bottom = within(y + 1, bounds_.top, bounds_.bottom);
+  return {masks[0] & left & top, masks[1] & right & top, masks[2] & left & bottom,
+          masks[3] & right & bottom};
 }
 
 }  // namespace scoria::sim

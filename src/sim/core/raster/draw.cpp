@@ -14,7 +14,7 @@ namespace {
 class FragmentStage {
  public:
   FragmentStage(Job& job, const DrawState& state, Shaders& shaders)
-      : job_(job), state_(state), shaders_(shaders) {}
+      : job_(job), state_(state), shaders_(shaders), targets_(written_targets(state.color)) {}
 
   // The shape must live until the next flush.
   void rasterize(const Shape& shape) {
@@ -23,22 +23,22 @@ class FragmentStage {
     for (int32_t y = bounds.top & ~1; y < bounds.bottom; y += 2) {
       job_.spend(1);
       for (int32_t x = bounds.left & ~1; x < bounds.right; x += 2) {
-        const Masks masks = {coverage.samples(x, y), coverage.samples(x + 1, y),
-                             coverage.samples(x, y + 1), coverage.samples(x + 1, y + 1)};
+        const Masks masks = coverage.quad(x, y);
         if (masks != Masks{}) add_pixels(shape.primitive, x, y, masks);
       }
     }
   }
 
   void flush() {
-    if (quads_.empty()) return;
-    if (state_.shader.enabled) shaders_.shade_fragments(quads_);
-    for (const Quad& quad : quads_) {
+    if (count_ == 0) return;
+    const std::span<Quad> quads = std::span(quads_).first(count_);
+    if (state_.shader.enabled) shaders_.shade_fragments(quads);
+    for (const Quad& quad : quads) {
       for (unsigned pixel = 0; pixel < 4; ++pixel) {
         if (quad.coverage[pixel] != 0) finish(quad, pixel);
       }
     }
-    quads_.clear();
+    count_ = 0;
     primitives_ = 0;
   }
 
@@ -48,27 +48,37 @@ class FragmentStage {
   using Masks = std::array<uint32_t, 4>;
 
   void add_pixels(const Primitive& primitive, uint32_t x, uint32_t y, const Masks& masks) {
-    const uint32_t invocations =
-        std::clamp(state_.shader.shaded_samples, 1U, state_.raster.samples);
-    // Each takes the samples whose number leaves its own as the remainder.
-    const auto every_nth = static_cast<uint32_t>(low_mask(kMaxSamples) / low_mask(invocations));
-    for (uint32_t sample = 0; sample < invocations; ++sample) {
-      Quad quad{&primitive, x, y, sample};
+    for (uint32_t sample = 0; sample < invocations_; ++sample) {
+      Quad& quad = open_quad(primitive);
+      quad.x = x;
+      quad.y = y;
+      quad.sample = sample;
+      uint32_t covered = 0;
       for (unsigned pixel = 0; pixel < 4; ++pixel) {
-        const uint32_t mask = masks[pixel] & every_nth << sample;
+        const uint32_t mask = masks[pixel] & every_nth_ << sample;
         quad.coverage[pixel] = state_.shader.early_tests ? test(quad, pixel, mask, nullptr) : mask;
+        covered |= quad.coverage[pixel];
+        quad.fragments[pixel].sample_mask = ~0U;
       }
-      if (quad.coverage != Masks{}) add_quad(quad);
+      if (covered != 0) add_quad();
     }
   }
 
-  void add_quad(const Quad& quad) {
-    if (quads_.empty() || quads_.back().primitive != quad.primitive) {
-      if (primitives_ == state_.wave_primitives) flush();
-      ++primitives_;
-    }
-    quads_.push_back(quad);
-    if (quads_.size() == state_.wave_quads) flush();
+  // Quads are large, so they are filled in where they stay.
+  Quad& open_quad(const Primitive& primitive) {
+    if (starts_primitive(primitive) && primitives_ == state_.wave_primitives) flush();
+    if (count_ == quads_.size()) quads_.emplace_back();
+    quads_[count_].primitive = &primitive;
+    return quads_[count_];
+  }
+
+  bool starts_primitive(const Primitive& primitive) const {
+    return count_ == 0 || quads_[count_ - 1].primitive != &primitive;
+  }
+
+  void add_quad() {
+    primitives_ += starts_primitive(*quads_[count_].primitive);
+    if (++count_ == state_.wave_quads) flush();
   }
 
   static SamplePlace place_of(const Quad& quad, unsigned pixel, unsigned sample = 0) {
@@ -93,7 +103,7 @@ class FragmentStage {
           mask &= ~(1U << sample);
       });
     }
-    samples_passed_ += std::popcount(mask);
+    samples_passed_ += mask <= 1 ? mask : std::popcount(mask);
     return mask;
   }
 
@@ -109,13 +119,18 @@ class FragmentStage {
     if (shaded && state_.color.alpha_to_coverage) mask &= coverage_of_alpha(fragment);
     if (!state_.shader.early_tests) mask = test(quad, pixel, mask, shaded ? &fragment : nullptr);
     if (mask != 0 && (shaded || state_.color.resolve))
-      write_colors(job_, state_.color, place_of(quad, pixel), mask, fragment);
+      write_colors(job_, state_.color, targets_, place_of(quad, pixel), mask, fragment);
   }
 
   Job& job_;
   const DrawState& state_;
   Shaders& shaders_;
+  uint32_t targets_;
+  uint32_t invocations_ = std::clamp(state_.shader.shaded_samples, 1U, state_.raster.samples);
+  // Each takes the samples whose number leaves its own as the remainder.
+  uint32_t every_nth_ = low_word(low_mask(kMaxSamples) / low_mask(invocations_));
   std::vector<Quad> quads_;
+  uint32_t count_ = 0;       // Of the quads that wait for their wave.
   uint32_t primitives_ = 0;  // Among the quads.
   uint64_t samples_passed_ = 0;
 };

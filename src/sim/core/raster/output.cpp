@@ -182,6 +182,15 @@ void write_color(Cell& cell, const ColorTarget& target, const Color& constant, c
   cell.write();
 }
 
+// Whether it overwrites a whole word, which then need not be read.
+bool replaces_word(const ColorTarget& target) {
+  const Format& format = target.surface->format;
+  const auto& [x, y, z, w] = format.channels;
+  return !target.blend && target.logic_op == kLogicCopy && target.write_mask == kAllComponents &&
+         format.codec == Codec::plain && format.bytes == 4 &&
+         x.bits + y.bits + z.bits + w.bits == 32;
+}
+
 void resolve(Job& job, const ColorState& state, SamplePlace place, uint32_t coverage) {
   const Surface* from = state.targets[0].surface;
   const Surface* to = state.targets[1].surface;
@@ -228,12 +237,28 @@ Texel blend(const ColorTarget& target, const Color& constant, const Texel& sourc
   return std::bit_cast<Texel>(result);
 }
 
-void write_colors(Job& job, const ColorState& state, SamplePlace place, uint32_t coverage,
-                  const Fragment& fragment) {
-  if (state.resolve) return resolve(job, state, place, coverage);
+uint32_t written_targets(const ColorState& state) {
+  uint32_t targets = 0;
   for (unsigned i = 0; i < kMaxColorTargets; ++i) {
+    if (state.targets[i].surface && state.targets[i].write_mask != 0) targets |= 1U << i;
+  }
+  return targets;
+}
+
+void write_colors(Job& job, const ColorState& state, uint32_t targets, SamplePlace place,
+                  uint32_t coverage, const Fragment& fragment) {
+  if (state.resolve) return resolve(job, state, place, coverage);
+  for (; targets != 0; targets &= targets - 1) {
+    const unsigned i = std::countr_zero(targets);
     const ColorTarget& target = state.targets[i];
-    if (!target.surface || target.write_mask == 0) continue;
+    if (!state.alpha_to_one && replaces_word(target)) {
+      const uint32_t word = encode_word(target.surface->format, fragment.colors[i]);
+      for_each_bit(coverage, [&](unsigned sample) {
+        job.store(Cache::color, target.surface->address({place.x, place.y, place.layer, sample}),
+                  word);
+      });
+      continue;
+    }
     Texel source = fragment.colors[i];
     Texel second = fragment.colors[1];
     if (state.alpha_to_one && !target.surface->format.integer()) source[3] = second[3] = kFloatOne;

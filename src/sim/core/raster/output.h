@@ -138,8 +138,11 @@ bool test_depth_stencil(Job& job, const DepthStencilState& state, const StencilF
 Texel blend(const ColorTarget& target, const std::array<float, 4>& constant, const Texel& source,
             const Texel& second_source, const Texel& stored);
 
-// Writes a fragment to the samples of `coverage` in each target.
-void write_colors(Job& job, const ColorState& state, SamplePlace place, uint32_t coverage,
-                  const Fragment& fragment);
+// A bit for each target that a fragment changes.
+uint32_t written_targets(const ColorState& state);
+
+// Writes a fragment to the samples of `coverage` in each of those targets.
+void write_colors(Job& job, const ColorState& state, uint32_t targets, SamplePlace place,
+                  uint32_t coverage, const Fragment& fragment);
 
 }  // namespace scoria::sim

@@ -35,7 +35,8 @@ class Coverage {
 
   // The pixels that may have any, within the scissor.
   const Rectangle& bounds() const { return bounds_; }
-  uint32_t samples(int32_t x, int32_t y) const;
+  // Of the 2 by 2 pixels from there on, row by row.
+  std::array<uint32_t, 4> quad(int32_t x, int32_t y) const;
 
  private:
   // Positive or zero inside.
