@@ -127,7 +127,7 @@ class Packing {
       const IoSlot old{number};
       if (!read.contains(old)) continue;
       uint32_t slot = first;
-      while (slot < end && !(carried[slot] == sources[old] && gate.allow())) ++slot;
+      while (slot < end && (carried[slot] != sources[old] || !gate.allow())) ++slot;
       if (slot == kVaryingSlots) {
         fail(ErrorKind::unsupported, "the varyings need more than {} locations",
              nir::kUserLocations);

@@ -244,6 +244,7 @@ Replacement::Replacement(const std::string& directory, const CompileRequest& req
   form_ = form_of_file(names[0]);
   path_ = fmt::format("{}/{}", directory, names[0]);
   bytes_ = read_replacement(path_);
+  fmt::print(stderr, "scoria: a shader is replaced by {}\n", path_);
 }
 
 }  // namespace scoria

@@ -42,7 +42,8 @@ class StageDump final : public DumpSink {
 // differs.
 std::string print_difference(std::string_view before, std::string_view after);
 
-// The file in `directory` that replaces a stage, if there is one. A failure is a CompileError.
+// The file in `directory` that replaces a stage, if there is one, which it then says on standard
+// error. A failure is a CompileError.
 class Replacement {
  public:
   Replacement(const std::string& directory, const CompileRequest& request, size_t stage_index,

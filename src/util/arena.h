@@ -71,6 +71,8 @@ class Arena {
   size_t reserved() const;
 
  private:
+  friend class Scratch;
+
   struct Chunk {
     Chunk* previous;
     size_t size;  // With this header.
@@ -83,6 +85,24 @@ class Arena {
   Chunk* newest_ = nullptr;
   std::byte* next_ = nullptr;
   std::byte* end_ = nullptr;
+  Arena* scratch_ = nullptr;  // Made at first use.
+};
+
+// Lends a pass a second arena for what ends with it, so that later passes use that memory again. An
+// arena has one such loan at a time.
+class Scratch {
+ public:
+  explicit Scratch(Arena& owner);
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch() { arena_.reset(); }
+
+  Arena& arena() const { return arena_; }
+
+ private:
+  static Arena& scratch_of(Arena& owner);
+
+  Arena& arena_;
 };
 
 }  // namespace scoria

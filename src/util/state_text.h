@@ -1,6 +1,6 @@
 // What a dump holds besides its IR, in lines that are comments to every parser and assembler:
 //
-//     ;! scoria 1 gfx1030 cs lowered after dead_code         the title
+//     ;! scoria 1 gfx1030 cs lowered after sink              the title
 //     ;! config wave_size=32 workgroup_size=64,1,1           members of a struct
 //     ;! config.user_sgprs.1 kind=4 index=2
 //

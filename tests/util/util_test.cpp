@@ -31,6 +31,14 @@ TEST_CASE("an arena that is reset stops calling its source") {
   CHECK(calls == 0);
 }
 
+TEST_CASE("one pass after another gets the same scratch memory") {
+  Arena arena;
+  const auto first_block = [&] { return Scratch(arena).arena().allocate(64); };
+  const void* lent = first_block();
+  CHECK(arena.allocate(64) != lent);
+  CHECK(first_block() == lent);
+}
+
 TEST_CASE("an arena without memory fails the compile") {
   Arena arena({.allocate = [](void*, size_t) -> void* { return nullptr; }});
   CHECK_THROWS_WITH(arena.allocate(1), "out of memory");

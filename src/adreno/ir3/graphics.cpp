@@ -158,7 +158,7 @@ std::span<const uint8_t> locate_outputs(Program& program) {
     program.usage.registers =
         std::max(program.usage.registers, std::min(first + kVec4, isa::kRegisterCount));
   }
-  return registers;
+  return {registers.begin(), registers.end()};
 }
 
 void finish_graphics_stage(Program& program) {

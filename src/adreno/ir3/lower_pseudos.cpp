@@ -200,7 +200,7 @@ std::span<const uint32_t> lower_pseudos(Program& program) {
   for (Block& block : program.blocks) {
     if (lowering.run(block)) changed.push_back(block.index);
   }
-  return changed;
+  return {changed.begin(), changed.end()};
 }
 
 }  // namespace scoria::ir3

@@ -4,11 +4,11 @@
 
 namespace scoria::ir3 {
 
-Pressure::Pressure(const Program& program, Halves limit)
+Pressure::Pressure(const Program& program, Arena& arena, Halves limit)
     : limit_(limit),
-      reads_left_(program.arena().array<int32_t>(program.temp_count)),
-      demand_(program.arena()),
-      peaks_(program.arena()) {}
+      reads_left_(arena.array<int32_t>(program.temp_count)),
+      demand_(arena),
+      peaks_(arena) {}
 
 void Pressure::start(const Region& region) {
   demand_.clear();
@@ -56,13 +56,12 @@ int32_t Pressure::peak_before(Node node, Node cursor) {
   return peaks_[node - cursor - 1];
 }
 
-bool Pressure::allows(const Instr& instr, Node node, Node cursor, int32_t reserve) {
+bool Pressure::allows(const Instr& instr, Node node, Node cursor) {
   if (node == cursor) return true;
   const Halves growth = take(instr);
   put_back(instr);
   return (growth.scalar <= 0 || shared_ + growth.scalar <= limit_.scalar) &&
-         (growth.vector <= 0 ||
-          peak_before(node, cursor) + growth.vector + reserve <= limit_.vector);
+         (growth.vector <= 0 || peak_before(node, cursor) + growth.vector <= limit_.vector);
 }
 
 void Pressure::place(const Instr* instr, Node node, Node cursor) {

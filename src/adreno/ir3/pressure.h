@@ -12,12 +12,12 @@ class Pressure {
   using Node = Region::Node;
   using Halves = backend::PerFile<int32_t>;
 
-  Pressure(const Program& program, Halves limit);
+  Pressure(const Program& program, Arena& arena, Halves limit);
 
   void start(const Region& region);
 
   // `cursor` is the first node that is not placed yet. `reserve` must stay free.
-  bool allows(const Instr& instr, Node node, Node cursor, int32_t reserve);
+  bool allows(const Instr& instr, Node node, Node cursor);
   // `instr` is null for a join.
   void place(const Instr* instr, Node node, Node cursor);
 

@@ -4,15 +4,15 @@
 
 namespace scoria::ir3 {
 
-Region::Region(const Program& program)
+Region::Region(const Program& program, Arena& arena)
     : allocated_(program.allocated),
-      graph_(program.arena()),
-      instrs_(program.arena()),
-      delays_(program.arena()),
-      orderings_(program.arena()),
-      producers_(program.arena().array<uint32_t>(allocated_ ? 0 : program.temp_count)),
-      units_(program.arena().array<Unit>(kUnitCount)),
-      reads_(program.arena(), 1) {}
+      graph_(arena),
+      instrs_(arena),
+      delays_(arena),
+      orderings_(arena),
+      producers_(arena.array<uint32_t>(allocated_ ? 0 : program.temp_count)),
+      units_(arena.array<Unit>(kUnitCount)),
+      reads_(arena, 1) {}
 
 void Region::build(Block& block) {
   first_stamp_ += instrs_.size();

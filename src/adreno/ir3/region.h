@@ -13,7 +13,7 @@ class Region {
   using Node = backend::DependencyGraph::Node;
   static constexpr int16_t kOrderOnly = -1;
 
-  explicit Region(const Program& program);
+  Region(const Program& program, Arena& arena);
 
   // The region lies between the markers, after `entry` and before `end`.
   void build(Block& block);

@@ -17,7 +17,7 @@ namespace {
 
 constexpr backend::PerFile<unsigned> kFewRegisters = {.vector = 12, .scalar = 8};
 // Delay slots take about four independent chains to fill, which is worth some occupancy.
-const unsigned kSchedulingRegisters = getenv("SR") ? atoi(getenv("SR")) : 4;
+constexpr unsigned kSchedulingRegisters = 4;
 
 unsigned words_of(unsigned halves) { return div_round_up(halves, backend::kHalvesPerWord); }
 

@@ -10,7 +10,6 @@
 // only if the demand stays within RegisterLimits::wanted. After allocation it runs again where
 // copies and spill code have appeared.
 #include <algorithm>
-#include <cstdlib>
 
 #include "adreno/ir3/passes.h"
 #include "adreno/ir3/pressure.h"
@@ -21,23 +20,13 @@ namespace {
 
 using Node = Region::Node;
 
-int knob(const char* name, int value) {
-  const char* text = getenv(name);
-  return text ? atoi(text) : value;
-}
-const uint32_t kWindow = knob("W", 64);
+constexpr uint32_t kWindow = 64;
 // A nop takes an issue slot from every wave, while other waves can run during a wait.
-const int32_t kNopCost = knob("NC", 4);
+constexpr int32_t kNopCost = 4;
 // A longer wait for memory ends a batch of loads, which is worse than any nops.
-const int32_t kShortWait = knob("SW", 8);
-const int32_t kLongWaitCost = knob("LW", 32);
-const int32_t kShortSs = knob("SS", 2);
-const int32_t kReserve = knob("RS", 0);
-const int32_t kLoadReserve = knob("RL", 0);
-const int32_t kLoadSpacing = knob("LS", 0);
-const int32_t kUrgent = knob("UG", 4);
-const int32_t kSlack = knob("SL", 0);
-const int32_t kPostHeight = knob("PH", 1);
+constexpr int32_t kShortWait = 8;
+constexpr int32_t kLongWaitCost = 32;
+constexpr int32_t kShortSs = 2;
 
 enum Flag : uint8_t { kSs, kSy, kNoFlag };
 
@@ -94,16 +83,15 @@ uint32_t first_main_block(const Program& program) {
 class Scheduler {
  public:
   // `pressure` is null after allocation.
-  Scheduler(const Program& program, Pressure* pressure)
+  Scheduler(const Program& program, Arena& arena, Pressure* pressure)
       : program_(program),
         pressure_(pressure),
-        region_(program),
-        states_(program.arena()),
-        uses_(program.arena()),
-        ready_(program.arena()),
-        order_(program.arena()),
-        tickets_(program.arena().array<Tickets>(pressure ? program.temp_count : kFirstSharedUnit)) {
-  }
+        region_(program, arena),
+        states_(arena),
+        uses_(arena),
+        ready_(arena),
+        order_(arena),
+        tickets_(arena.array<Tickets>(pressure ? program.temp_count : kFirstSharedUnit)) {}
 
   // Returns whether anything moved.
   bool run(Block& block) {
@@ -197,13 +185,7 @@ class Scheduler {
     uses_.clear();
     uses_.reserve(graph.edge_count() + 1);
     uses_.push_back({});
-    int32_t next_load = 0;
-    for (Node node = graph.size(); node-- > 0;) {
-      State& state = states_[node];
-      if (state.flag == kSy && kLoadSpacing)
-        next_load = state.height = std::max(state.height, next_load + kLoadSpacing);
-      link_sources(node);
-    }
+    for (Node node = graph.size(); node-- > 0;) link_sources(node);
     order_.resize(graph.size());
     window_end_ = 0;
     if (pressure_) pressure_->start(region_);
@@ -225,13 +207,11 @@ class Scheduler {
 
   void open_window(Node cursor) {
     for (; window_end_ < std::min(states_.size(), cursor + kWindow); ++window_end_) {
-      loads_in_window_ += states_[window_end_].flag == kSy;
       if (states_[window_end_].sources_left == 0) make_ready(window_end_);
     }
   }
 
   int32_t priority_of(Node node) const {
-    if (!pressure_ && !kPostHeight) return 0;
     return states_[node].is_free ? INT32_MAX : states_[node].height;
   }
 
@@ -265,14 +245,7 @@ class Scheduler {
 
   bool is_allowed(Node node, Node cursor) {
     const Instr* instr = region_.instr(node);
-    if (!pressure_ || !instr) return true;
-    const State& state = states_[node];
-    const bool is_urgent =
-        state.flag == kSy || state.height + kUrgent >= states_[ready_.back()].height;
-    return pressure_->allows(*instr, node, cursor,
-                             is_urgent          ? 0
-                             : loads_in_window_ ? kLoadReserve
-                                                : kReserve);
+    return !pressure_ || !instr || pressure_->allows(*instr, node, cursor);
   }
 
   // Returns a position in ready_, or its size. The cursor is always ready, and always allowed.
@@ -327,7 +300,6 @@ class Scheduler {
   void place(Node node) {
     State& state = states_[node];
     state.placed = true;
-    loads_in_window_ -= state.flag == kSy;
     if (!state.is_free) issue(state);
     if (const Instr* instr = region_.instr(node)) {
       for (const Definition& result : instr->definitions()) {
@@ -355,7 +327,6 @@ class Scheduler {
   std::span<Tickets> tickets_;  // By temp, or after allocation by the half of a vector register.
   Flights flights_;
   Node window_end_ = 0;
-  uint32_t loads_in_window_ = 0;
   int32_t slot_ = 0;
   int32_t cycle_ = 0;
 };
@@ -363,9 +334,11 @@ class Scheduler {
 }  // namespace
 
 void schedule(Program& program, backend::Liveness& liveness, const RegisterLimits& limits) {
-  Pressure pressure(program, {static_cast<int32_t>(position_of(limits.wanted)) - kSlack,
-                              static_cast<int32_t>(position_of(limits.most.scalar) / 4)});
-  Scheduler scheduler(program, &pressure);
+  const Scratch scratch(program.arena());
+  Pressure pressure(program, scratch.arena(),
+                    {static_cast<int32_t>(position_of(limits.wanted)),
+                     static_cast<int32_t>(position_of(limits.most.scalar) / 4)});
+  Scheduler scheduler(program, scratch.arena(), &pressure);
   Vec<uint32_t> changed(program.arena());
   for (Block& block : program.blocks) {
     if (scheduler.run(block)) changed.push_back(block.index);
@@ -375,17 +348,18 @@ void schedule(Program& program, backend::Liveness& liveness, const RegisterLimit
 
 void reschedule(Program& program, std::span<const uint32_t> blocks) {
   if (blocks.empty()) return;
-  Scheduler scheduler(program, nullptr);
+  const Scratch scratch(program.arena());
+  Scheduler scheduler(program, scratch.arena(), nullptr);
   for (const uint32_t index : blocks) scheduler.run(program.blocks[index]);
 }
 
 void shuffle(Program& program, backend::Liveness& liveness, uint32_t seed) {
-  Region region(program);
+  Region region(program, program.arena());
   backend::update_liveness(program, liveness, backend::shuffle_blocks(program, region, seed));
 }
 
 void reshuffle(Program& program, uint32_t seed) {
-  Region region(program);
+  Region region(program, program.arena());
   backend::shuffle_blocks(program, region, seed);
 }
 

@@ -18,6 +18,7 @@ vtn::Options options_for(const Gpu& gpu, const PipelineKey& key) {
           .storage_unit_log2 = kStorageUnitLog2,
           .uniform_unit_log2 = kUniformUnitLog2,
           .wide_subgroups = key.subgroup_size > kSubgroupSize,
+          .relaxes_to_halves = true,
           .features = kFeatures};
 }
 

@@ -12,12 +12,12 @@ bool scc_is_live_before(const Instr& instr) { return instr.scratch != 0; }
 
 }  // namespace
 
-Region::Region(const Program& program)
+Region::Region(const Program& program, Arena& arena)
     : program_(program),
-      graph_(program.arena()),
-      units_(program.arena()),
-      reordered_(program.arena()),
-      producers_(program.arena().array<uint32_t>(program.temp_count)) {}
+      graph_(arena),
+      units_(arena),
+      reordered_(arena),
+      producers_(arena.array<uint32_t>(program.temp_count)) {}
 
 void Region::build(Block& block) {
   first_stamp_ += units_.size();

@@ -48,7 +48,7 @@ class Region {
     Pressure when_moved;
   };
 
-  explicit Region(const Program& program);
+  Region(const Program& program, Arena& arena);
 
   // The region lies between the markers, after `entry`, and before s_endpgm or the write of scc
   // that the terminator reads.

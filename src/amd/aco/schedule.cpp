@@ -38,15 +38,15 @@ bool is_plain_load(const Instr& instr) {
 
 class Scheduler {
  public:
-  Scheduler(const Program& program, Pressure limit)
+  Scheduler(const Program& program, Arena& arena, Pressure limit)
       : limit_(limit),
-        region_(program),
+        region_(program, arena),
         interleaver_(program, region_),
-        states_(program.arena()),
-        loads_(program.arena()),
-        order_(program.arena()),
-        batch_(program.arena()),
-        address_(program.arena()) {}
+        states_(arena),
+        loads_(arena),
+        order_(arena),
+        batch_(arena),
+        address_(arena) {}
 
   // Returns whether anything moved.
   bool run(Block& block) {
@@ -230,7 +230,9 @@ class Scheduler {
 void schedule(Program& program, backend::Liveness& liveness) {
   const unsigned vgprs = free_vgprs(
       program, div_round_up<unsigned>(liveness.demand.vector.all, backend::kHalvesPerWord));
-  Scheduler scheduler(program, {static_cast<int32_t>(position_of(vgprs)), position_of(kFreeSgprs)});
+  const Scratch scratch(program.arena());
+  Scheduler scheduler(program, scratch.arena(),
+                      {static_cast<int32_t>(position_of(vgprs)), position_of(kFreeSgprs)});
   Vec<uint32_t> changed(program.arena());
   for (Block& block : program.blocks) {
     if (!block.logical || block.instrs.size() < kShortestBlock) continue;
@@ -240,7 +242,7 @@ void schedule(Program& program, backend::Liveness& liveness) {
 }
 
 void shuffle(Program& program, backend::Liveness& liveness, uint32_t seed) {
-  Region region(program);
+  Region region(program, program.arena());
   backend::update_liveness(program, liveness, backend::shuffle_blocks(program, region, seed));
 }
 

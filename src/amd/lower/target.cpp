@@ -191,7 +191,7 @@ void Target::load_early(Builder& builder) {
     const unsigned first = std::countr_zero(left);
     const uint64_t near = left >> first & low_mask(kMaxScalarLoadWords);
     unsigned count = std::bit_ceil<unsigned>(std::bit_width(near));
-    while (first + count > kTableWords || 2 * std::popcount(near & low_mask(count)) <= count) {
+    while (first + count > kTableWords || 2U * std::popcount(near & low_mask(count)) <= count) {
       count /= 2;
     }
     const Value words = load_push_table(builder, nir::Type(32, count), builder.u32(first * 4));

@@ -274,7 +274,7 @@ std::span<const uint32_t> parse_data(Arena& arena, Scanner& scanner) {
       words.push_back(scanner.integer_up_to(UINT32_MAX));
     } while (scanner.accept(","));
   }
-  return words;
+  return {words.begin(), words.end()};
 }
 
 void parse_program(Scanner& scanner, const TargetSyntax& syntax, Program& program) {

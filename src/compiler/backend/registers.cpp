@@ -42,7 +42,7 @@ std::span<const Displacement> Registers::displacements(File file) const {
     const Place place = places_[temp.id()];
     if (place.current != place.home) result.push_back({temp, place.current});
   }
-  return result;
+  return {result.begin(), result.end()};
 }
 
 unsigned Registers::choose_in_group(Temp temp, unsigned nearby) const {

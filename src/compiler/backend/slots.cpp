@@ -2,12 +2,12 @@
 
 namespace scoria::backend {
 
-Slots::Slots(Program& program, const Uses& uses)
+Slots::Slots(Program& program, const Uses& uses, Arena& arena)
     : program_(program),
       uses_(uses),
-      index_(program.arena(), program.temp_count),
-      values_(program.arena()),
-      accesses_(program.arena()) {}
+      index_(arena, program.temp_count),
+      values_(arena),
+      accesses_(arena) {}
 
 Slots::Value& Slots::value_of(Temp temp) {
   uint32_t& index = index_[temp.id()];

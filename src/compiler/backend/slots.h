@@ -7,7 +7,7 @@ namespace scoria::backend {
 
 class Slots {
  public:
-  Slots(Program& program, const Uses& uses);
+  Slots(Program& program, const Uses& uses, Arena& arena);
 
   // A reload, or the repeated definition of a constant.
   Instr* restore(Temp temp);

@@ -14,11 +14,8 @@ namespace {
 // The values in registers.
 class Residents {
  public:
-  explicit Residents(const Program& program)
-      : program_(program),
-        temps_(program.arena()),
-        next_uses_(program.arena()),
-        index_(program.arena(), program.temp_count) {}
+  Residents(const Program& program, Arena& arena)
+      : program_(program), temps_(arena), next_uses_(arena), index_(arena, program.temp_count) {}
 
   std::span<const Temp> temps() const { return temps_; }
   Demand demand() const { return demand_; }
@@ -84,18 +81,18 @@ struct BlockState {
 
 class Spiller {
  public:
-  Spiller(Program& program, Liveness& liveness, File file, Demand limit)
+  Spiller(Program& program, Liveness& liveness, File file, Demand limit, Arena& arena)
       : program_(program),
         liveness_(liveness),
         file_(file),
         limit_(limit),
-        uses_(program, liveness, file),
-        slots_(program, uses_),
-        residents_(program),
-        states_(program.arena().array(program.blocks.size(), BlockState(program.arena()))),
-        marks_(program.arena().array<uint32_t>(program.temp_count)),
-        candidates_(program.arena()),
-        code_(program.arena()) {}
+        uses_(program, liveness, file, arena),
+        slots_(program, uses_, arena),
+        residents_(program, arena),
+        states_(arena.array(program.blocks.size(), BlockState(arena))),
+        marks_(arena.array<uint32_t>(program.temp_count)),
+        candidates_(arena),
+        code_(arena) {}
 
   uint32_t run(uint32_t first_slot) {
     for (Block& block : program_.blocks) {
@@ -379,7 +376,8 @@ uint32_t spill(Program& program, Liveness& liveness, File file, unsigned limit,
                uint32_t first_slot) {
   const Demand room = {static_cast<int32_t>(limit), program.rules().half_limit[file]};
   if (liveness.demand[file].within(room)) return first_slot;
-  const uint32_t slots = Spiller(program, liveness, file, room).run(first_slot);
+  const Scratch scratch(program.arena());
+  const uint32_t slots = Spiller(program, liveness, file, room, scratch.arena()).run(first_slot);
   SCORIA_ASSERT(liveness.demand[file].within(room));
   return slots;
 }

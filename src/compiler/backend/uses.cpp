@@ -13,14 +13,14 @@ bool is_recipe(const Instr& instr) {
 
 }  // namespace
 
-Uses::Uses(const Program& program, const Liveness& liveness, File file)
+Uses::Uses(const Program& program, const Liveness& liveness, File file, Arena& arena)
     : program_(program),
       file_(file),
-      blocks_(program.arena().array<Span>(program.blocks.size())),
-      loop_demand_(program.arena().array<Demand>(program.blocks.size())),
-      temps_(program.arena().array<TempUses>(program.temp_count)),
-      reads_(program.arena(), 1, {kNever, 0}) {
-  Vec<uint32_t> headers(program.arena(), 1, 0);
+      blocks_(arena.array<Span>(program.blocks.size())),
+      loop_demand_(arena.array<Demand>(program.blocks.size())),
+      temps_(arena.array<TempUses>(program.temp_count)),
+      reads_(arena, 1, {kNever, 0}) {
+  Vec<uint32_t> headers(arena, 1, 0);
   uint32_t time = 0;
   for (const Block& block : program.blocks) {
     if (block.kind == BlockKind::loop_header) headers.push_back(block.index);

@@ -15,7 +15,7 @@ class Uses {
     uint32_t end = 0;
   };
 
-  Uses(const Program& program, const Liveness& liveness, File file);
+  Uses(const Program& program, const Liveness& liveness, File file, Arena& arena);
 
   Span block(uint32_t index) const { return blocks_[index]; }
   // Covers every point where the temp is live, and for a phi the edges that lead to it.

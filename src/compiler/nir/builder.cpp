@@ -162,12 +162,20 @@ Value Builder::lower(const Operation& operation) {
 
 Value Builder::merge_or_append(const Operation& operation) {
   Value& entry = table_.entry(operation);
-  if (entry != kNoValue && is_visible(entry) && is_current(entry) && gate_.allow()) {
+  if (entry != kNoValue && is_visible(entry) && is_current(entry) &&
+      !is_distant_comparison(entry) && gate_.allow()) {
     if (exact_ && info(operation.op).is(kTraitFloating)) shader_.make_exact(entry);
   } else {
     entry = append(operation, region_);
   }
   return bounds(entry).max == 0 && gate_.allow() ? constant(operation.type, 0) : entry;
+}
+
+// Registers for lane masks are few, and comparing again takes one instruction.
+bool Builder::is_distant_comparison(Value value) const {
+  constexpr uint32_t kMaxDistance = 256;
+  return shader_.size() - value > kMaxDistance && is_comparison(shader_.op(value)) &&
+         !facts_[value].is_assumed;
 }
 
 bool Builder::is_current(Value value) const {

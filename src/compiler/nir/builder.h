@@ -135,6 +135,7 @@ class Builder {
   Value lower(const Operation& operation);
   Value merge_or_append(const Operation& operation);
   Value forward_store(const Operation& load) const;
+  bool is_distant_comparison(Value value) const;
   bool is_current(Value value) const;
   Value append(const Operation& operation, uint32_t region);
   Value append_marker(Op op, ConstructId construct, std::initializer_list<Value> sources = {});

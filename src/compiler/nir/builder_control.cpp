@@ -121,6 +121,12 @@ void Builder::assume(Value condition, bool holds, unsigned depth) {
   if (instr.op == Op::ult || instr.op == Op::uge) {
     const bool is_less = holds == (instr.op == Op::ult);
     if (type_of(a) == kWord) assume_at_most(is_less ? a : b, bounds(is_less ? b : a).max - is_less);
+    // a < c + 1 means that the sum did not wrap, and so that c >= a.
+    const Instr sum = shader_[b];
+    if (is_less && depth < kMaxDepth && sum.op == Op::iadd && shader_.is_constant(sum.words[1]) &&
+        shader_[sum.words[1]].bits() == 1) {
+      assume(uge(sum.words[0], a), true, depth + 1);
+    }
   } else if (depth < kMaxDepth && instr.op == Op::inot) {
     assume(a, !holds, depth + 1);
   } else if (depth < kMaxDepth && instr.op == (holds ? Op::iand : Op::ior)) {

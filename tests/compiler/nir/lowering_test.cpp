@@ -81,7 +81,9 @@ std::string load_sources(std::span<const unsigned> sizes) {
 }
 
 std::string store_result(unsigned bits) {
-  if (bits == 1) return "%word = select %r, 1, 0\nstore_buffer %buffer, %out, %word\n";
+  // A select would be open to rules that undo the one under test.
+  if (bits == 1)
+    return "store_buffer %buffer, %out, 0\nif %r {\nstore_buffer %buffer, %out, 1\n}\n";
   return "store_buffer %buffer, %out, %r [align=8]\n";
 }
 
@@ -319,7 +321,8 @@ bool may_replace(const FloatRule& rule, const PatternText& text, const uint64_t*
   if (found == row[3]) return true;
   for (size_t i = 0; !rule.exact && i < text.sizes.size(); ++i) {
     const double size = text.sizes[i] == 1 ? 1 : std::abs(to_float(row[i], text.sizes[i]));
-    if (!(size > 0x1p-4 && size < 0x1p7)) return true;
+    const bool is_ordinary = size > 0x1p-4 && size < 0x1p7;
+    if (!is_ordinary) return true;
   }
   if (text.result_bits == 1) return false;
   const double expected = to_float(row[3], text.result_bits);

@@ -11,6 +11,8 @@ struct RegionCost {
   uint32_t cost = 0;
   uint32_t loops = 0;
   uint32_t unspeculatable = 0;  // Loops and ifs with DontFlatten count too.
+  // Accesses to private arrays whose offsets unrolling would make constant.
+  uint32_t counted_accesses = 0;
 };
 
 // Running totals from one walk, so that asking about a region takes constant time.

@@ -17,6 +17,8 @@ struct UnrollLimit {
   uint32_t cost;
 };
 constexpr UnrollLimit kOrdinaryUnroll = {32, 832};
+// It may move an array from memory into registers.
+constexpr UnrollLimit kArrayUnroll = {64, 8192};
 constexpr UnrollLimit kHintedUnroll = {1024, 32768};
 // Unrolling stops when the shader has grown by this many instructions, however the loops nest.
 constexpr uint32_t kMaxGrowth = 1 << 17;
@@ -32,7 +34,9 @@ uint32_t most_trips_to_unroll(const Construct& loop, const RegionCost& body, uin
   const bool hinted = loop.control == Control::remove;
   // A single trip copies little or nothing twice, so it always pays.
   if (body.loops != 0 && !hinted) return 1;
-  const UnrollLimit limit = hinted ? kHintedUnroll : kOrdinaryUnroll;
+  const UnrollLimit limit = hinted                       ? kHintedUnroll
+                            : body.counted_accesses != 0 ? kArrayUnroll
+                                                         : kOrdinaryUnroll;
   return std::max(1U, std::min({limit.trips, limit.cost / std::max(body.cost, 1U),
                                 room / (body.instructions + 1)}));
 }
@@ -98,9 +102,13 @@ class Simplifier final : public Rewriter, KnownConstants {
     uint32_t open_ifs = 0;       // whose other breaks each put the rest into an if.
     Value condition = kNoValue;  // Of a flattened if.
     bool in_else = false;
+    bool has_exit = false;  // Of a loop that is copied.
   };
 
   Value visit(Value value) override {
+    if (is_unreachable_ && info(old_.op(value)).writes) {
+      return old_.type(value) == Type() ? kNoValue : builder_.undef(old_.type(value));
+    }
     if (!info(old_.op(value)).is(kTraitDiscard)) return copy(value);
     Value condition = mapped_source(value, 0);
     for (const Frame& frame : frames_) {
@@ -113,6 +121,8 @@ class Simplifier final : public Rewriter, KnownConstants {
 
   Value visit_marker(Value marker) override {
     const Construct& construct = old_.construct_of(marker);
+    if (is_unreachable_ && marker == construct.begin) return skip(construct);
+    is_unreachable_ = false;
     switch (old_.op(marker)) {
       case Op::begin_if:
         return enter_if(construct, old_.construct_id(marker));
@@ -138,6 +148,12 @@ class Simplifier final : public Rewriter, KnownConstants {
 
   bool allow() { return builder_.gate().allow(); }
   void open_frame(Plan plan) { frames_.push_back({plan, kept_.size()}); }
+
+  Value skip(const Construct& construct) {
+    uses_.for_each_live(construct.end_phis,
+                        [&](Value phi) { set_mapped(phi, builder_.undef(old_.type(phi))); });
+    return construct.end;
+  }
 
   void begin_if(Value condition, Control control) {
     variables_.begin_if(condition, control);
@@ -229,6 +245,7 @@ class Simplifier final : public Rewriter, KnownConstants {
     if (is_known && !new_[condition].bits()) return marker;
     keep_exit_sources(loop, index);
     variables_.break_if(condition);
+    frames_.back().has_exit = true;
     if (is_known) {
       return leave_loop(loop, false);
     }
@@ -237,7 +254,9 @@ class Simplifier final : public Rewriter, KnownConstants {
   }
 
   Value leave_loop(const Construct& loop, bool repeats) {
-    end_loop(loop, frames_.pop_back().first_kept, repeats);
+    const Frame frame = frames_.pop_back();
+    end_loop(loop, frame.first_kept, repeats);
+    is_unreachable_ = !frame.has_exit && allow();
     return loop.end;
   }
 
@@ -286,6 +305,7 @@ class Simplifier final : public Rewriter, KnownConstants {
   RegionCosts costs_;
   Vec<Frame> frames_;
   Vec<Value> incoming_;
+  bool is_unreachable_ = false;  // From a loop without an exit to the next marker around it.
 };
 
 }  // namespace

@@ -11,8 +11,9 @@ struct Simplified {
 };
 
 // Takes control flow apart: removes constant branches, turns cheap ifs into selects and unrolls
-// loops of a known length. Inside an arm, and after a break, the condition is a constant.
-// Needs nothing. A loop around another is unrolled in a later run than that one, unless hinted.
+// loops of a known length. Inside an arm, and after a break, the condition is a constant. What
+// follows a loop without an exit loses its effects. Needs nothing. A loop around another is
+// unrolled in a later run than that one, unless hinted.
 Simplified simplify(const Shader& shader, RewriteGate& gate);
 
 // Whether simplify() would change the control flow.

@@ -3,18 +3,12 @@
 #include "compiler/nir/opt/sink.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "compiler/nir/reorder.h"
 
 namespace scoria::nir {
 namespace {
 
-static int knob(const char* name, int otherwise) {
-  const char* v = getenv(name);
-  return v ? atoi(v) : otherwise;
-}
-static const int kMode = knob("SINK", 1);
 // A value whose first use lies more levels down stays where it is, which keeps the pass linear.
 constexpr unsigned kMaxLevels = 16;
 
@@ -132,9 +126,6 @@ class Sinker {
 
   bool pays(Value value, Value place) const {
     const Op op = shader_.op(value);
-    if (kMode == 0) return false;
-    if (kMode == 2 && values_[place].region == region_) return false;
-    if (kMode == 3 && values_[place].region != region_) return true;
     if (is_comparison(op) || op == Op::extract) return true;
     uint32_t tied_up = 0;
     Value previous = kNoValue;

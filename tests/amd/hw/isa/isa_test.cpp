@@ -51,7 +51,7 @@ class Generator {
     const unsigned size = dwords(slot.type, wave_size_);
     if (slot.file == File::vgpr) return vgpr(random_.below(kVgprCount - size + 1));
     const bool implied =
-        !is_long_ && !(made_.encoding == Encoding::sdwa && opcode_.format == Format::vopc);
+        !is_long_ && (made_.encoding != Encoding::sdwa || opcode_.format != Format::vopc);
     if (slot.type == Type::lane_mask && implied) return kVcc;
     if (size <= 2 && random_.below(4) == 0) return is_operand && coin() ? kExec : kVcc;
     return sgpr(random_.below(kSgprCount / size) * size);
@@ -73,7 +73,7 @@ class Generator {
     }
     has_scalar_ = true;
     const bool takes_literal =
-        made_.encoding != Encoding::sdwa && !(opcode_.has(Property::cross_lane) && index == 1);
+        made_.encoding != Encoding::sdwa && (!opcode_.has(Property::cross_lane) || index != 1);
     return takes_literal && coin() ? literal() : pick({slot.type, File::sgpr}, true);
   }
 
