@@ -126,7 +126,10 @@ VkResult api::SetDebugUtilsObjectNameEXT(VkDevice device,
     default:
       // NOLINTNEXTLINE(performance-no-int-to-ptr): the API passes the handle as a number.
       auto* object = reinterpret_cast<Object*>(info->objectHandle);
-      return object ? object->set_name(info->pObjectName) : VK_SUCCESS;
+      if (!object) return VK_SUCCESS;
+      return info->objectType == VK_OBJECT_TYPE_PIPELINE
+                 ? Device::from(device)->program_names().rename(*object, info->pObjectName)
+                 : object->set_name(info->pObjectName);
   }
 }
 

@@ -56,6 +56,7 @@ VkResult Device::init(const VkDeviceCreateInfo& info) {
   SCORIA_TRY(enable(info));
   kernel_ = physical_device_.open_kernel();
   if (!kernel_) return VK_ERROR_INITIALIZATION_FAILED;
+  kernel_->set_code_names(&program_names_);
   SCORIA_TRY(hardware().create_winsys(*kernel_, allocator(), winsys_));
   SCORIA_TRY(DiskCache::create(bytes_of(description().properties.pipelineCacheUUID), allocator(),
                                disk_cache_));

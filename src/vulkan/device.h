@@ -11,6 +11,7 @@
 #include "vulkan/bo.h"
 #include "vulkan/object.h"
 #include "vulkan/physical_device.h"
+#include "vulkan/program_names.h"
 #include "vulkan/scratch_pool.h"
 #include "vulkan/suballocator.h"
 #include "vulkan/winsys.h"
@@ -49,6 +50,7 @@ class Device : public TypedObject<Device, VkDevice> {
   // Queues run side by side, so each has its own.
   ScratchPool& scratch(QueueKind queue) { return scratch_[static_cast<size_t>(queue)]; }
   meta::Programs& meta_programs() const { return *meta_programs_; }
+  ProgramNames& program_names() { return program_names_; }
   ArenaPool& arenas() { return arenas_; }
   // Null if it is off.
   DiskCache* disk_cache() const { return disk_cache_ ? &*disk_cache_ : nullptr; }
@@ -83,6 +85,7 @@ class Device : public TypedObject<Device, VkDevice> {
   std::atomic<bool> loss_reported_ = false;
 
   // Each of these needs those above it until it is destroyed.
+  ProgramNames program_names_;
   std::unique_ptr<drm::Kernel> kernel_;
   Owned<Winsys> winsys_;
   Suballocator code_memory_;

@@ -19,7 +19,7 @@ class Pipeline : public DeviceObject<Pipeline, VkPipeline> {
   const StaticState* static_state() const { return static_state_ ? &*static_state_ : nullptr; }
 
  private:
-  Program program_{device(), allocator()};
+  Program program_{device(), allocator(), this};
   Owned<StaticState> static_state_;
 };
 

@@ -38,6 +38,20 @@ std::span<const VkDynamicState> dynamic_states(const VkPipelineDynamicStateCreat
   return {info->pDynamicStates, info->dynamicStateCount};
 }
 
+// A shader reads components of 64 bits as pairs of words, and the third and fourth from the next
+// location.
+void add_wide_attribute(VertexInput& input, const VkVertexInputAttributeDescription& wide) {
+  constexpr uint32_t kLocationBytes = 16;
+  const uint32_t bytes = format_info(wide.format).block_bytes;
+  for (uint32_t at = 0; at < bytes; at += kLocationBytes) {
+    const uint32_t location = wide.location + at / kLocationBytes;
+    if (location == kMaxVertexAttributes) return;
+    const VkFormat words =
+        bytes - at < kLocationBytes ? VK_FORMAT_R32G32_UINT : VK_FORMAT_R32G32B32A32_UINT;
+    input.attributes[location] = {words, wide.binding, wide.offset + at};
+  }
+}
+
 void read_vertex_input(const VkPipelineVertexInputStateCreateInfo& info, GraphicsState& state) {
   VertexInput& input = state.vertex_input;
   for (const auto& binding :
@@ -50,7 +64,11 @@ void read_vertex_input(const VkPipelineVertexInputStateCreateInfo& info, Graphic
   for (const auto& [location, binding, format, offset] :
        std::span(info.pVertexAttributeDescriptions, info.vertexAttributeDescriptionCount)) {
     if (location >= kMaxVertexAttributes || binding >= kMaxVertexBindings) continue;
-    input.attributes[location] = {format, binding, offset};
+    if (format_info(format).component_list[0].bits == 64) {
+      add_wide_attribute(input, {location, binding, format, offset});
+    } else {
+      input.attributes[location] = {format, binding, offset};
+    }
   }
   const auto* divisors = find_chained<VkPipelineVertexInputDivisorStateCreateInfoEXT>(
       info.pNext, VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_DIVISOR_STATE_CREATE_INFO_EXT);

@@ -63,7 +63,10 @@ class Caches {
 
 }  // namespace
 
-Program::~Program() { device_.code_memory().release(code_); }
+Program::~Program() {
+  name_.reset();
+  device_.code_memory().release(code_);
+}
 
 VkResult Program::init(const ProgramSource& source) {
   const DebugFlags debug = device_.debug();
@@ -111,17 +114,11 @@ VkResult Program::compile(const ProgramSource& source, bool capture, Arena& aren
       StageSource& stage = stages[i];
       if (is_dumped) stage.dumps = &dumps[i].emplace(request, i, gpu);
       if (capture) stage.dumps = &captures[i].emplace(executables_[i], stage.dumps);
-      if (!directory.empty())
-        stage.text = replacements[i].emplace(directory, request, i, gpu).text();
-      if (stage.text.form == TextForm::none) continue;
-      fmt::print(stderr, "scoria: a shader is replaced by {}\n", stage.text.file);
+      if (directory.empty()) continue;
+      stage.text = replacements[i].emplace(directory, request, i, gpu).text();
     }
   });
-  const Hardware& hardware = device_.hardware();
-  if (!failure) {
-    failure = is_compute(source) ? hardware.compile(request, arena, binary)
-                                 : hardware.compile_graphics(request, arena, binary);
-  }
+  if (!failure) failure = device_.hardware().compile_pipeline(request, arena, binary);
   for (auto& dump : dumps) dump.reset();  // A message reads best after the dumps that led to it.
   if (failure) {
     return report_failure(device_, source.subject_type, *source.subject, source.command, *failure);
@@ -139,6 +136,8 @@ VkResult Program::keep(const ProgramSource& source, const ShaderBinary& binary) 
   shader_ = {.address = code_.address,
              .config = config_.data(),
              .dynamic_buffer_count = source.dynamic_buffer_count};
+  SCORIA_TRY(name_->publish({source.stages, source.key, device_.debug()}, binary, code_.address,
+                            allocator_));
 
   stage_count_ = source.stages.size();
   std::span<const Statistic> statistics = binary.statistics;

@@ -1,19 +1,19 @@
 // Compiled code in GPU memory, for a pipeline or for the driver itself.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string_view>
 
 #include "vulkan/encoder.h"
 #include "vulkan/object.h"
 #include "vulkan/pipeline_executable.h"
+#include "vulkan/program_names.h"
 #include "vulkan/suballocator.h"
 
 namespace scoria::vk {
 
 class PipelineCache;
-
-constexpr size_t kMaxStages = 2;
 
 struct ProgramSource {
   std::span<const StageSource> stages;
@@ -30,11 +30,12 @@ struct ProgramSource {
 
 class Program {
  public:
-  Program(Device& device, const Allocator& allocator)
+  Program(Device& device, const Allocator& allocator, const Object* pipeline = nullptr)
       : device_(device),
         allocator_(allocator),
         config_(allocator),
-        executables_{Executable(allocator), Executable(allocator)} {}
+        executables_{Executable(allocator), Executable(allocator)},
+        name_(std::in_place, device, pipeline) {}
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
   ~Program();
@@ -55,6 +56,7 @@ class Program {
   Suballocation code_;
   HostVec<std::byte> config_;
   std::array<Executable, kMaxStages> executables_;
+  std::optional<ProgramName> name_;  // Goes before the code does.
   size_t stage_count_ = 0;
   bool is_from_cache_ = false;
 };

@@ -94,6 +94,12 @@ class Hardware {
   virtual std::optional<CompileFailure> compile_graphics(const CompileRequest& request,
                                                          Arena& arena,
                                                          ShaderBinary& binary) const = 0;
+  // The one of these two that suits the request.
+  std::optional<CompileFailure> compile_pipeline(const CompileRequest& request, Arena& arena,
+                                                 ShaderBinary& binary) const {
+    return request.stages[0].stage == Stage::compute ? compile(request, arena, binary)
+                                                     : compile_graphics(request, arena, binary);
+  }
   // The lanes of a wave of the compute shader with this config. Where the shader cannot observe
   // its subgroup size, the two may differ.
   virtual uint32_t wave_size(const void* config) const = 0;

@@ -106,7 +106,16 @@ void check_lost(Fixture& fixture, const Commands& commands) {
 
 TEST_CASE_METHOD(Fixture, "child: endless loop", "[.][child]") {
   const Buffer data(device, {1, 0});
-  const Program program(device, {.code = shader("endless"), .bindings = storage_bindings({data})});
+  const Program program(device,
+                        {.code = shader("endless_lines"), .bindings = storage_bindings({data})});
+  const VkDebugUtilsObjectNameInfoEXT name{
+      .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
+      .objectType = VK_OBJECT_TYPE_PIPELINE,
+      .objectHandle = reinterpret_cast<uint64_t>(program.pipeline()),
+      .pObjectName = "spinner"};
+  const auto set_name = reinterpret_cast<PFN_vkSetDebugUtilsObjectNameEXT>(
+      vkGetDeviceProcAddr(device, "vkSetDebugUtilsObjectNameEXT"));
+  REQUIRE(set_name(device, &name) == VK_SUCCESS);
   const Commands commands(device);
   program.bind(commands);
   vkCmdDispatch(commands, 1, 1, 1);
@@ -129,11 +138,13 @@ TEST_CASE_METHOD(Fixture, "child: one dispatch", "[.][child]") { check_still_wor
 
 TEST_CASE("an endless loop loses the device with a report, and a new one works", "[.][scoria]") {
   CHECK_THAT(run_child("SCORIA_SIM=budget=100000", "child: endless loop"),
-             contains("watchdog check") && contains("shader"));
+             contains("watchdog check") && contains("shader") && contains("in pipeline ") &&
+                 contains("\"spinner\", at ") && contains("endless.comp:7: for (uint i"));
 }
 
 TEST_CASE("a stray address loses the device with a report, and a new one works", "[.][scoria]") {
-  CHECK_THAT(run_child("", "child: freed buffer"), contains("not mapped") && contains("shader"));
+  CHECK_THAT(run_child("", "child: freed buffer"),
+             contains("not mapped") && contains("shader") && contains("in pipeline "));
 }
 
 TEST_CASE("dumps go to standard error, or to SCORIA_DUMP_DIR", "[.][scoria]") {

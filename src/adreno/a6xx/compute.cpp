@@ -8,9 +8,12 @@ namespace {
 
 using namespace pm4;
 
-constexpr StageRegisters kComputeRegisters = {
-    StateBlock::cs_shader,  SpCsConfig::kAddress, HlsqCsCntl::kAddress,
-    SpCsInstrlen::kAddress, SpCsObjFirstExecOffset::kAddress, SpCsPvtMemHwStackOffset::kAddress};
+constexpr StageRegisters kComputeRegisters = {StateBlock::cs_shader,
+                                              SpCsConfig::kAddress,
+                                              HlsqCsCntl::kAddress,
+                                              SpCsInstrlen::kAddress,
+                                              SpCsObjFirstExecOffset::kAddress,
+                                              SpCsPvtMemHwStackOffset::kAddress};
 
 void set_resources(Packets& packets, const ShaderConfig& config) {
   packets.set(SpCsCtrlReg0{.full_footprint = config.full_vec4s,

@@ -69,7 +69,7 @@ Packets graphics_preamble() {
 }
 
 Packets set_attributes(const VertexConfig& config, const vk::VertexInput& input) {
-  std::array<uint32_t, size_t{2} * kMaxVertexAttributes> decoders = {};
+  std::array<uint32_t, size_t{2}* kMaxVertexAttributes> decoders = {};
   std::array<uint32_t, kMaxVertexAttributes> destinations = {};
   uint32_t count = 0;
   for (size_t location = 0; location < kMaxVertexAttributes; ++location) {
@@ -108,9 +108,16 @@ Packets set_vertex_buffer(uint32_t binding, const vk::VertexBuffer& buffer) {
 
 DrawInitiator initiator_of(const vk::GraphicsState& state, bool indexed) {
   using enum Topology;
-  constexpr Topology kTopologies[] = {points, lines, line_strip, triangles, triangle_strip,
-                                      triangle_fan, lines_adjacency, line_strip_adjacency,
-                                      triangles_adjacency, triangle_strip_adjacency};
+  constexpr Topology kTopologies[] = {points,
+                                      lines,
+                                      line_strip,
+                                      triangles,
+                                      triangle_strip,
+                                      triangle_fan,
+                                      lines_adjacency,
+                                      line_strip_adjacency,
+                                      triangles_adjacency,
+                                      triangle_strip_adjacency};
   return {.topology = kTopologies[state.input_assembly.topology],
           .source = indexed ? IndexSource::buffer : IndexSource::automatic,
           .use_visibility = true,
@@ -140,13 +147,15 @@ void draw_directly(Packets& packets, const VertexConfig& config, const vk::Graph
 void draw_indirectly(Packets& packets, const VertexConfig& config, const vk::GraphicsState& state,
                      const vk::Draw& draw) {
   const DrawInitiator initiator = initiator_of(state, draw.indexed);
-  const uint32_t constant = config.draw_parameters.vec4s != 0 ? config.draw_parameters.first_vec4 : 0;
+  const uint32_t constant =
+      config.draw_parameters.vec4s != 0 ? config.draw_parameters.first_vec4 : 0;
   const uint64_t indices = state.index_buffer.range.address;
   const uint32_t limit = index_limit(state.index_buffer);
   const auto [records, draws, stride, count] = draw.indirect;
   if (count != 0 && draw.indexed) {
-    packets.add(CpDrawIndirectMultiCountedIndexed{initiator, IndirectKind::counted_indexed, constant,
-                                                  draws, indices, limit, records, count, stride});
+    packets.add(CpDrawIndirectMultiCountedIndexed{initiator, IndirectKind::counted_indexed,
+                                                  constant, draws, indices, limit, records, count,
+                                                  stride});
   } else if (count != 0) {
     packets.add(CpDrawIndirectMultiCounted{initiator, IndirectKind::counted, constant, draws,
                                            records, count, stride});
@@ -154,7 +163,8 @@ void draw_indirectly(Packets& packets, const VertexConfig& config, const vk::Gra
     packets.add(CpDrawIndirectMultiIndexed{initiator, IndirectKind::indexed, constant, draws,
                                            indices, limit, records, stride});
   } else {
-    packets.add(CpDrawIndirectMulti{initiator, IndirectKind::plain, constant, draws, records, stride});
+    packets.add(
+        CpDrawIndirectMulti{initiator, IndirectKind::plain, constant, draws, records, stride});
   }
 }
 

@@ -56,11 +56,12 @@ Packets load_program(const Gpu& gpu, const StageRegisters& stage, uint64_t addre
       .set_as(stage.constant_length, HlsqCsCntl{config.constant_vec4s / kConstantLengthVec4s, true})
       .set_as(stage.instruction_length, SpCsInstrlen{instruction_lines(config)});
   set_code_and_memory(packets, gpu, stage, address, memory);
-  packets.append(load_state({.type = StateType::shader,
-                             .source = StateSource::indirect,
-                             .block = stage.block,
-                             .units = std::min(instruction_lines(config), gpu.instruction_cache_lines),
-                             .address = address}));
+  packets.append(
+      load_state({.type = StateType::shader,
+                  .source = StateSource::indirect,
+                  .block = stage.block,
+                  .units = std::min(instruction_lines(config), gpu.instruction_cache_lines),
+                  .address = address}));
   load_data(packets, stage.block, address, config);
   return packets;
 }

@@ -94,7 +94,8 @@ Packets set_viewport(const vk::GraphicsState& state, uint32_t index) {
 }
 
 Packets set_rasterizer(const vk::GraphicsState& state) {
-  constexpr PolygonMode kModes[] = {PolygonMode::triangles, PolygonMode::lines, PolygonMode::points};
+  constexpr PolygonMode kModes[] = {PolygonMode::triangles, PolygonMode::lines,
+                                    PolygonMode::points};
   constexpr uint32_t kHalfWidthOfOnePixel = 2;
   const vk::Rasterizer& rasterizer = state.rasterizer;
   Packets packets;

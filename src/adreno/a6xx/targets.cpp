@@ -37,8 +37,9 @@ void set_depth_target(Packets& packets, const vk::ImageViewDescription& view) {
 }
 
 bool writes_stencil(const VkStencilOpState& face) {
-  return face.writeMask != 0 && (face.failOp != VK_STENCIL_OP_KEEP || face.passOp != VK_STENCIL_OP_KEEP ||
-                                 face.depthFailOp != VK_STENCIL_OP_KEEP);
+  return face.writeMask != 0 &&
+         (face.failOp != VK_STENCIL_OP_KEEP || face.passOp != VK_STENCIL_OP_KEEP ||
+          face.depthFailOp != VK_STENCIL_OP_KEEP);
 }
 
 // Testing early must change nothing that the shader could have prevented, nor skip its effects.
@@ -48,8 +49,8 @@ DepthOrder depth_order(const FragmentConfig& config, const vk::GraphicsState& st
   const bool leaves_trace =
       tests.depth_write || state.counts_samples ||
       (tests.stencil_test && (writes_stencil(tests.front) || writes_stencil(tests.back)));
-  const bool is_late = !tests.depth_test || (config.kills && leaves_trace) || config.writes_memory ||
-                       config.depth_output != kUnusedRegister ||
+  const bool is_late = !tests.depth_test || (config.kills && leaves_trace) ||
+                       config.writes_memory || config.depth_output != kUnusedRegister ||
                        config.sample_mask_output != kUnusedRegister ||
                        state.multisample.alpha_to_coverage;
   return is_late ? DepthOrder::late : DepthOrder::early;
@@ -62,12 +63,25 @@ BlendOperation convert(VkBlendOp op) { return static_cast<BlendOperation>(op); }
 
 BlendFactor convert(VkBlendFactor factor) {
   using enum BlendFactor;
-  constexpr BlendFactor kFactors[] = {
-      zero, one, source_color, one_minus_source_color, destination_color,
-      one_minus_destination_color, source_alpha, one_minus_source_alpha, destination_alpha,
-      one_minus_destination_alpha, constant_color, one_minus_constant_color, constant_alpha,
-      one_minus_constant_alpha, source_alpha_saturate, source1_color, one_minus_source1_color,
-      source1_alpha, one_minus_source1_alpha};
+  constexpr BlendFactor kFactors[] = {zero,
+                                      one,
+                                      source_color,
+                                      one_minus_source_color,
+                                      destination_color,
+                                      one_minus_destination_color,
+                                      source_alpha,
+                                      one_minus_source_alpha,
+                                      destination_alpha,
+                                      one_minus_destination_alpha,
+                                      constant_color,
+                                      one_minus_constant_color,
+                                      constant_alpha,
+                                      one_minus_constant_alpha,
+                                      source_alpha_saturate,
+                                      source1_color,
+                                      one_minus_source1_color,
+                                      source1_alpha,
+                                      one_minus_source1_alpha};
   return kFactors[factor];
 }
 
@@ -149,12 +163,13 @@ Packets set_depth_stencil(const FragmentConfig& config, const vk::GraphicsState&
   Packets packets;
   set_stencil(packets, tests);
   return packets
-      .set(RbDepthCntl{.test = tests.depth_test,
-                       .write = tests.depth_write,
-                       .compare = convert(tests.depth_test ? tests.depth_compare : VK_COMPARE_OP_ALWAYS),
-                       .clamp = state.rasterizer.depth_clamp,
-                       .read = tests.depth_test || tests.bounds_test,
-                       .bounds = tests.bounds_test})
+      .set(RbDepthCntl{
+          .test = tests.depth_test,
+          .write = tests.depth_write,
+          .compare = convert(tests.depth_test ? tests.depth_compare : VK_COMPARE_OP_ALWAYS),
+          .clamp = state.rasterizer.depth_clamp,
+          .read = tests.depth_test || tests.bounds_test,
+          .bounds = tests.bounds_test})
       .set(GrasSuDepthCntl{tests.depth_test})
       .set_words(RbZBounds::kAddress,
                  std::array{float_word(tests.min_bound), float_word(tests.max_bound)})
@@ -186,7 +201,8 @@ Packets set_blending(const FragmentConfig& config, const vk::GraphicsState& stat
       .set(SpBlendCntl{read_targets, true, config.dual_source, multisample.alpha_to_coverage})
       .set(RbBlendCntl{read_targets, true, config.dual_source, multisample.alpha_to_coverage,
                        multisample.alpha_to_one, multisample.sample_mask & UINT16_MAX})
-      .set_words(RbBlendConstant::kAddress, std::bit_cast<std::array<uint32_t, 4>>(blend.constants));
+      .set_words(RbBlendConstant::kAddress,
+                 std::bit_cast<std::array<uint32_t, 4>>(blend.constants));
 }
 
 }  // namespace scoria::adreno::a6xx

@@ -22,7 +22,9 @@ constexpr VkAccessFlags2 kAccessPastUche =
 // MEMORY_READ and MEMORY_WRITE stand for every access that the stages can make. Those of shaders
 // need no action.
 VkAccessFlags2 spell_out(VkPipelineStageFlags2 stages, VkAccessFlags2 access) {
-  constexpr VkPipelineStageFlags2 kShaders = VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_2_VERTEX_SHADER_BIT | VK_PIPELINE_STAGE_2_FRAGMENT_SHADER_BIT;
+  constexpr VkPipelineStageFlags2 kShaders = VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT |
+                                             VK_PIPELINE_STAGE_2_VERTEX_SHADER_BIT |
+                                             VK_PIPELINE_STAGE_2_FRAGMENT_SHADER_BIT;
   if (!(stages & ~kShaders)) return access;
   if (access & VK_ACCESS_2_MEMORY_READ_BIT) {
     access |= VK_ACCESS_2_HOST_READ_BIT | VK_ACCESS_2_INDIRECT_COMMAND_READ_BIT;

@@ -44,7 +44,8 @@ class Encoder final : public vk::Encoder {
 
   PrivateMemory find_private_memory(const ShaderConfig& config);
   uint64_t upload_dynamic_buffers(const vk::BoundState& state);
-  void load_vector(pm4::StateBlock stage, ConstantRange range, const std::array<uint32_t, 3>& values);
+  void load_vector(pm4::StateBlock stage, ConstantRange range,
+                   const std::array<uint32_t, 3>& values);
   void load_indirect_count(ConstantRange range, uint64_t address);
 
   void bind_stages(const GraphicsConfig& config, uint64_t address);

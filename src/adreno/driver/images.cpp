@@ -25,8 +25,9 @@ bool may_tile(const vk::ImageDescription& image, const vk::FormatInfo& info) {
   const bool may_be_such = info.block_bytes == 2 || info.block_bytes == 4;
   if (may_be_such && (image.flags & VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT)) return false;
   const HardwareFormat hardware = texture_format(info);
+  const bool has_two_bytes = info.block_bytes == 2 && info.component_count == 2;
   return hardware.swap == pm4::Swap::rgba && hardware.format != pm4::Format::a1rgb5_unorm &&
-         !(info.block_bytes == 2 && info.component_count == 2);
+         !has_two_bytes;
 }
 
 void add_plane(vk::ImageLayout& layout, vk::PlaneLayout& plane, VkFormat format) {

@@ -8,7 +8,8 @@
 namespace scoria::adreno {
 
 constexpr uint32_t kMaxSurfaceLevels = 15;
-constexpr uint32_t kSurfacePageBytes = 4096;  // Layers, and the slices of a volume, are whole pages.
+constexpr uint32_t kSurfacePageBytes =
+    4096;  // Layers, and the slices of a volume, are whole pages.
 constexpr uint32_t kHighestSliceFloor = 15 * kSurfacePageBytes;  // See surface.cpp.
 constexpr uint32_t kLeastPitchBytes = 64;
 

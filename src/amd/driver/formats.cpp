@@ -41,6 +41,14 @@ VkFormatFeatureFlags2 depth_stencil_features(const FormatInfo& format) {
          (format.has_depth() ? kFiltered : 0);
 }
 
+// RADV offers these for vertices only, so nothing shows that silicon has them as texels.
+bool has_signed_alpha_of_two_bits(const FormatInfo& format) {
+  using enum vk::Numeric;
+  const vk::Numeric numeric = format.numeric();
+  return format.component_list[3].bits == 2 &&
+         (numeric == snorm || numeric == sscaled || numeric == sint);
+}
+
 VkFormatFeatureFlags2 image_features(const FormatInfo& format) {
   const TexelFormat texel = texel_format(format);
   if (texel == TexelFormat::invalid || is_scaled(format) ||
@@ -59,6 +67,7 @@ VkFormatFeatureFlags2 image_features(const FormatInfo& format) {
 }
 
 VkFormatFeatureFlags2 buffer_features(const FormatInfo& format) {
+  if (format.component_list[0].bits == 64) return VK_FORMAT_FEATURE_2_VERTEX_BUFFER_BIT;
   if (!is_buffer_format(texel_format(format))) {
     // A vertex shader fetches three narrow channels one by one.
     const TexelFormat channel =
@@ -115,6 +124,8 @@ pm4::ComponentSwap component_swap(const FormatInfo& format) {
 vk::FormatFeatures format_features(const FormatInfo& format) {
   if (format.component_count == 0) return {};
   if (!format.is_color()) return {.optimal = depth_stencil_features(format)};
+  if (has_signed_alpha_of_two_bits(format))
+    return {.buffer = VK_FORMAT_FEATURE_2_VERTEX_BUFFER_BIT};
   const VkFormatFeatureFlags2 image = image_features(format);
   if (format.is_compressed()) return {.optimal = image};
   return {.linear = image, .optimal = image, .buffer = buffer_features(format)};

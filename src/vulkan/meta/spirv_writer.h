@@ -92,8 +92,8 @@ class SpirvWriter {
 
   void emit(Section& section, spv::Op opcode, Operands head, std::span<const uint32_t> tail = {});
   Id declare(spv::Op opcode, Id type, Operands operands);
-  Id variable(spv::StorageClass storage, Id type);
-  Id descriptor(spv::StorageClass storage, Id type, uint32_t binding);
+  Id variable(spv::StorageClass storage, Id pointee);
+  Id descriptor(spv::StorageClass storage, Id pointee, uint32_t binding);
   Id image_type(const ImageType& image);
   Id block_of(Id array);
   Id word_pointer(spv::StorageClass storage, Id block, Value index);

@@ -37,8 +37,8 @@ class Surface : public TypedObject<Surface, VkSurfaceKHR> {
     destroy(std::exchange(*handle, VK_NULL_HANDLE));
     return VK_ERROR_OUT_OF_HOST_MEMORY;
   }
-  static VkResult create_headless(VkInstance instance, const VkAllocationCallbacks* callbacks,
-                                  VkSurfaceKHR* handle);
+  static VkResult create_headless(VkInstance handle, const VkAllocationCallbacks* callbacks,
+                                  VkSurfaceKHR* surface);
   static VkResult init() { return VK_SUCCESS; }
 
   // Null for a headless surface.

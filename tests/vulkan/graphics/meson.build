@@ -11,6 +11,7 @@ graphics_sources = {
 foreach name : [
   'attributes.vert',
   'cover.vert',
+  'doubles.vert',
   'endings.frag',
   'endless.frag',
   'helpers.frag',

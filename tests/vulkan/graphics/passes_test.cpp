@@ -176,6 +176,7 @@ TEST_CASE_METHOD(GraphicsFixture, "samples are fetched and resolved", "[passes]"
   red.upload(source);
   const Owned<VkSampler> sampler = create_sampler(device);
   GraphicsInfo first = covering("textures");
+  first.vertex = shader("graphics/textures.vert");
   first.bindings = {{.type = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
                      .images = {{sampler, source.view(), kGeneral}}}};
   first.push_constants = {0, 0};

@@ -303,6 +303,33 @@ void check_attributes(const Device& device, VkFormat format, const sim::Format& 
   }
 }
 
+TEST_CASE_METHOD(GraphicsFixture, "vertex attributes of doubles", "[shaders]") {
+  constexpr uint32_t kVertices = 5;
+  const VkFormat wide = VK_FORMAT_R64G64B64_SFLOAT;
+  if (!can_draw(
+          features().vertexPipelineStoresAndAtomics && features().shaderFloat64 &&
+          (device.format_properties(wide).bufferFeatures & VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT)))
+    return;
+  Words words = random_words(8 * kVertices);
+  for (uint32_t& word : words) word = (word & 0xbfffffff) | 0x20000000;  // No NaN or denormal.
+  const Buffer vertices(device, words, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT);
+  const Buffer results(device, Words(words.size()));
+  const Canvas canvas(device, {.size = {1, 1}, .colors = {}});
+  const GraphicsProgram program(device, canvas.info(),
+                                {.vertex = shader("graphics/doubles.vert"),
+                                 .bindings = storage_bindings({results}),
+                                 .vertex_buffers = {{0, 32}},
+                                 .attributes = {{0, 0, wide, 0}, {2, 0, VK_FORMAT_R64_SFLOAT, 24}},
+                                 .topology = VK_PRIMITIVE_TOPOLOGY_POINT_LIST});
+  const Commands commands(device);
+  canvas.begin(commands);
+  program.bind(commands, {vertices});
+  vkCmdDraw(commands, kVertices, 1, 0, 0);
+  vkCmdEndRendering(commands);
+  commands.run();
+  check_words(results.read(), words);
+}
+
 TEST_CASE_METHOD(GraphicsFixture, "vertex attributes in every format", "[shaders]") {
   if (!can_draw(features().vertexPipelineStoresAndAtomics)) return;
   using enum sim::Numeric;
