@@ -6,8 +6,8 @@
 #include "capi/handles.h"
 #include "capi/pipeline_key.h"
 #include "capture/capture.h"
+#include "compiler/stage_dump.h"
 #include "compiler/vtn/module.h"
-#include "util/dump.h"
 #include "util/text.h"
 
 struct ScoriaCompiler {
@@ -48,12 +48,9 @@ constexpr std::pair<DebugFlag, ScoriaOutput> kDumpedOutputs[] = {
 // asks for.
 class OutputSink final : public DumpSink {
  public:
-  OutputSink(const CompileRequest& request, size_t index, const Target& /*target*/,
-             uint32_t outputs, ScoriaResult::Shader& shader)
-      : debug_(debug_options(), fmt::format("{:016x}.{}", request.stages[index].module->hash,
-                                            stage_name(request.stages[index].stage))),
-        outputs_(outputs),
-        shader_(shader) {}
+  OutputSink(const CompileRequest& request, size_t index, const Target& target, uint32_t outputs,
+             ScoriaResult::Shader& shader)
+      : debug_(request, index, target.name), outputs_(outputs), shader_(shader) {}
 
   bool wants(DebugFlag kind) const override { return wanted_as(kind) || debug_.wants(kind); }
 
@@ -71,7 +68,7 @@ class OutputSink final : public DumpSink {
     return std::nullopt;
   }
 
-  DebugDump debug_;
+  StageDump debug_;
   uint32_t outputs_;
   ScoriaResult::Shader& shader_;
 };
@@ -143,6 +140,13 @@ class Compile {
     result_.shaders[0].outputs[SCORIA_OUTPUT_CAPTURE] = capture::print_capture(description_);
   }
 
+  void replace(const CompileRequest& request, size_t index, std::deque<Replacement>& kept) {
+    const std::string& directory = debug_options().replace_directory;
+    if (directory.empty() || !sources_[index].module) return;
+    sources_[index].text =
+        kept.emplace_back(directory, request, index, compiler_.target->name).text();
+  }
+
   void compile() {
     const Target& target = *compiler_.target;
     Arena arena;
@@ -155,6 +159,8 @@ class Compile {
       sources_[i].dumps = &sinks.emplace_back(request, i, target, outputs_, result_.shaders[i]);
     }
     request.dumps = &sinks.front();
+    std::deque<Replacement> replacements;
+    for (size_t i = 0; i < sources_.size(); ++i) replace(request, i, replacements);
 
     Binary binary;
     check(target.compile(target.name, request, arena, binary));

@@ -6,6 +6,8 @@
 #include "capi/pipeline_key.h"
 #include "capture/capture.h"
 #include "capture/fossilize.h"
+#include "compiler/stage_text.h"
+#include "compiler/vtn/assemble.h"
 #include "compiler/vtn/module.h"
 #include "util/text.h"
 
@@ -47,10 +49,12 @@ std::string_view as_bytes(const void* data, size_t size) {
   return {static_cast<const char*>(data), size};
 }
 
+bool is_utf16(std::string_view bytes) {
+  return bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
+}
+
 std::vector<uint32_t> read_words(std::string_view bytes) {
-  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
-    fail(ErrorKind::invalid_input, "the text is in UTF-16; save it as UTF-8");
-  }
+  if (is_utf16(bytes)) fail(ErrorKind::invalid_input, "the text is in UTF-16; save it as UTF-8");
   if (bytes.empty() || bytes.size() % sizeof(uint32_t) != 0) {
     fail(ErrorKind::invalid_input, "not SPIR-V, which is made of 4-byte words: it has {} bytes",
          bytes.size());
@@ -71,13 +75,29 @@ Stage stage_of(std::span<const uint32_t> words, std::string_view entry_point) {
   }
 }
 
+// The content decides, and the extension where the content does not: it may be damaged.
+TextForm text_form(std::string_view file, std::string_view bytes) {
+  if (vtn::is_binary_module(bytes) || is_utf16(bytes)) return TextForm::none;
+  if (const TextForm form = form_of_text(bytes); form != TextForm::none) return form;
+  const bool should_be_binary =
+      file.size() >= 4 && equals_ignoring_case(file.substr(file.size() - 4), ".spv");
+  return should_be_binary ? TextForm::none : form_of_file(file);
+}
+
 void add_shader(ScoriaPipeline& pipeline, std::string_view file, std::string_view bytes,
                 std::string_view entry_point) {
   if (pipeline.has_layout) throw ArgumentError{"a pipeline from an archive takes no more shaders"};
   capture::Shader shader = {.entry_point = std::string(entry_point)};
-  ScoriaPipeline::Origin origin = {std::string(file)};
-  shader.words = read_words(bytes);
-  shader.stage = stage_of(shader.words, entry_point);
+  ScoriaPipeline::Origin origin = {std::string(file), text_form(file, bytes)};
+  if (origin.form == TextForm::none) {
+    shader.words = read_words(bytes);
+    shader.stage = stage_of(shader.words, entry_point);
+  } else {
+    const TextInfo info = describe_text({origin.form, file, bytes}, entry_point);
+    shader.stage = info.stage;
+    origin.text = bytes;
+    origin.needs_key = info.needs_key;
+  }
 
   std::vector<capture::Shader>& shaders = pipeline.description.shaders;
   if (!shaders.empty() &&

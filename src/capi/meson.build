@@ -1,8 +1,18 @@
 inc_api = include_directories('../../include')
 
+# Clang 19 and later refuse a template of RapidJSON 1.1.0 that nothing uses.
+rapidjson_args = []
+if cpp.get_id() == 'clang' and cpp.version().version_compare('>=19')
+  rapidjson_args = ['-fdelayed-template-parsing', '-Wno-delayed-template-parsing-in-cxx20']
+endif
+dep_rapidjson = declare_dependency(
+  dependencies: dependency('RapidJSON', include_type: 'system'),
+  compile_args: rapidjson_args,
+)
+
 capi_dependencies = [
   dep_vulkan_state,
-  dependency('RapidJSON', include_type: 'system'),
+  dep_rapidjson,
   dependency('zlib'),
 ]
 if with_amd

@@ -54,10 +54,8 @@ std::optional<CompileFailure> compile_for_adreno(std::string_view name,
                                               : compile_graphics(gpu, request, arena, graphics);
   append_code(binary, is_compute(request) ? shader.code : graphics.code);
   set_statistics(binary, Stage::compute, shader.statistics);
-  set_statistics(binary, Stage::vertex,
-                 graphics.statistics.first(graphics.statistics.size() / request.stages.size()));
-  set_statistics(binary, Stage::fragment,
-                 graphics.statistics.subspan(graphics.statistics.size() / request.stages.size()));
+  set_statistics(binary, Stage::vertex, graphics.statistics.first(graphics.vertex_statistics));
+  set_statistics(binary, Stage::fragment, graphics.statistics.subspan(graphics.vertex_statistics));
   return failure;
 }
 #endif
@@ -70,7 +68,7 @@ std::vector<Target> list_targets() {
                    amd::kDescriptorSizes,
                    {32, 64},
                    [](DebugFlags debug) { return debug.has(DebugFlag::wave32) ? 32U : 64U; },
-                   [] { return std::vector<PassInfo>(); },
+                   amd::list_passes,
                    compile_for_amd});
   }
 #endif
@@ -80,7 +78,7 @@ std::vector<Target> list_targets() {
                    adreno::kDescriptorSizes,
                    {adreno::kSubgroupSize, 2 * adreno::kSubgroupSize},
                    [](DebugFlags) { return adreno::kSubgroupSize; },
-                   [] { return std::vector<PassInfo>(); },
+                   adreno::list_passes,
                    compile_for_adreno});
   }
 #endif

@@ -48,6 +48,7 @@ void check_file(const std::filesystem::path& path, const TextTransform& transfor
 }  // namespace
 
 void check_text_tests(const std::string& directory, const TextTransform& transform) {
+  if (const char* file = std::getenv("SCORIA_TEXT_TEST")) return check_file(file, transform);
   const std::filesystem::directory_iterator entries(SCORIA_TESTS_DIR "/" + directory);
   const std::set<std::filesystem::path> paths(begin(entries), end(entries));
   REQUIRE(!paths.empty());

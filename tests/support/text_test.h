@@ -6,6 +6,7 @@
 //     the output, or "error: MESSAGE"
 //
 // With SCORIA_UPDATE_TESTS=1 the files are rewritten with what came out. Read the difference.
+// SCORIA_TEXT_TEST=FILE checks that file in place of the directory.
 #pragma once
 
 #include <functional>

@@ -65,8 +65,8 @@ Matching match(std::span<const Row> before, std::span<const Row> after) {
 }
 
 std::string list_largest(std::string_view title, std::vector<Change> changes) {
-  std::stable_sort(changes.begin(), changes.end(), [](const Change& a, const Change& b) {
-    return std::abs(a.relative()) > std::abs(b.relative());
+  std::sort(changes.begin(), changes.end(), [](const Change& a, const Change& b) {
+    return std::pair(-std::abs(a.relative()), a.row) < std::pair(-std::abs(b.relative()), b.row);
   });
   changes.resize(std::min(changes.size(), kListedChanges));
   std::string text;

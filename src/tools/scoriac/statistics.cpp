@@ -48,7 +48,7 @@ bool is_guarded(std::string_view text) {
 }
 
 std::string to_cell(std::string_view name) {
-  const std::string text = (is_guarded(name) ? "'" : "") + printable(name);
+  std::string text = (is_guarded(name) ? "'" : "") + printable(name);
   const bool is_plain = text.find_first_of(kSeparators) == std::string::npos &&
                         text.find('"') == std::string::npos && trimmed(text) == text;
   if (is_plain) return text;

@@ -11,6 +11,7 @@
 #include "compiler/nir/optimize.h"
 #include "compiler/nir/random_shader.h"
 #include "compiler/nir/rewriter.h"
+#include "compiler/nir/seeded_run.h"
 #include "compiler/nir/text/text.h"
 #include "support/catch.h"
 #include "support/text_test.h"
@@ -59,6 +60,7 @@ std::string run_passes(const std::vector<std::string>& passes, const std::string
   Shader shader = parse(input, arena);
   for (const std::string& pass : passes) {
     if (pass == "divergence") return divergence_letters(shader);
+    if (pass == "values") return test::compare_values(parse(input, arena), shader);
     if (pass == "simplify") {
       shader = simplify(shader, gate).shader;
     } else if (pass == "private_arrays") {
