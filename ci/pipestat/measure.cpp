@@ -143,7 +143,7 @@ void Meter::measure_into(Result& result, const Job& job) {
 }
 
 double pipelines_per_second(std::span<const Job> jobs, const Options& options) {
-  disable_known_driver_caches();
+  disable_known_driver_caches(options);
   const Device device(options.device, options.robust);
   std::deque<std::vector<Shader>> shaders;
   std::deque<PipelineFactory> factories;

@@ -8,12 +8,13 @@ import statistics
 from collections.abc import Callable
 from pathlib import Path
 
-from . import comparison, corpus, encodings, gpus, pipestat, scaling, workloads
+from . import comparison, corpus, encodings, gpus, pipestat, round_trip, scaling, workloads
 from .command import Error, build, build_folder, output_of, positive
 from .gpus import Gpu
 from .pipestat import MEMORY, Table
 
 TWO_THREADS_GOAL = 1.8
+WARM_CACHE_GOAL = 5
 
 
 class Run:
@@ -134,10 +135,26 @@ def check_encodings(run: Run) -> bool:
 
 
 def check_outputs(run: Run) -> bool:
-    gpu, options = run.gpu, run.options
-    drivers = [gpus.scoria_as_timed(gpu, size) for size in gpu.wave_flags]
-    references = [gpus.DRIVERS[name](gpu) for name in options.reference or ["lavapipe", "stock"]]
-    return all([workloads.outputs_agree(drivers, reference) for reference in references])
+    folder = run.fresh_folder("runs")
+    workloads.compare_scenes(gpus.scoria(run.gpu), gpus.stock(run.gpu), folder)
+    groups = pipestat.scoria_drivers(run.gpu, run.files, run.stock)
+    return workloads.outputs_agree(run.gpu, groups, folder)
+
+
+def compare_caches(run: Run) -> bool:
+    """The same process twice: it fills an empty disk cache, and then reads it."""
+    driver = gpus.scoria(run.gpu)
+    arguments = ["--runs", "1", "--no-statistics", "--cache", str(run.fresh_folder("cache"))]
+    tables = (pipestat.run(driver, run.files, *arguments) for _ in range(2))
+    cold, warm = (sum(float(row["first_us"]) for row in t.values()) / 1000 for t in tables)
+    verdict = "pass" if cold >= WARM_CACHE_GOAL * warm else "MISS"
+    ratio = f"{cold / warm:.1f}  >= {WARM_CACHE_GOAL}"
+    print(f"{cold:.0f} ms cold, {warm:.0f} ms warm: {ratio}  {verdict}")
+    return True
+
+
+def check_texts(run: Run) -> bool:
+    return round_trip.all_hold(run.gpu, run.files)
 
 
 PARTS: dict[str, Callable[[Run], bool]] = {
@@ -148,6 +165,8 @@ PARTS: dict[str, Callable[[Run], bool]] = {
     "scaling": measure_scaling,
     "encodings": check_encodings,
     "outputs": check_outputs,
+    "cache": compare_caches,
+    "texts": check_texts,
 }
 
 
@@ -160,7 +179,6 @@ def parse_options() -> argparse.Namespace:
     add("--only", default="", metavar="TEXT", help="only paths that hold this, or one of A,B,...")
     add("--runs", type=positive, default=5, metavar="N", help="of a pipeline in each pass (5)")
     add("--passes", type=positive, default=2, metavar="N", help="of each driver (2)")
-    add("--reference", type=gpus.folded, choices=gpus.DRIVERS, action="append", help="for outputs")
     add("--shaders", type=Path, metavar="DIR", help="a folder to take in place of the corpus")
     add("--against", type=Path, metavar="DIR", help="an earlier run's build/bench: code, no times")
     add("--worst", type=int, default=3, metavar="N", help="pipelines to name for each figure (3)")

@@ -12,7 +12,7 @@ from .command import Argument, cache_folder, conda_create, folder_from, output_o
 PACKAGE = "llama.cpp=9222=cpu_mkl*"  # That build has the Vulkan back end too.
 QUANTISATIONS = ["F16", "Q8_0", "Q4_K_M"]
 # One batch multiplies matrices, and single tokens multiply vectors.
-BATCHINGS = {"one batch": [], "-ub 1": ["-ub", "1"]}
+BATCHINGS: dict[str, list[str]] = {"one batch": [], "-ub 1": ["-ub", "1"]}
 PROMPT = "Scoria_is_a_volcanic_rock."
 # llama-results has a stricter verdict of its own.
 NMSE_LIMIT = 1e-3

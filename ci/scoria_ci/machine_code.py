@@ -49,7 +49,7 @@ def llvm_mc(gpu: str, wave_size: int, source: list[str], elf: Path) -> None:
 
 
 def amd_source(listing: str, index: int) -> str:
-    """RADV's listing shows each instruction's words. Scoria's assembles, given labels of its own."""
+    """RADV's listing shows each instruction's words. Scoria's assembles, given its own labels."""
     if listing.startswith("BB0:"):
         words = "".join(re.findall(r"(?m);((?: [0-9a-f]{8})+)$", listing)).split()
         return ".long" + ",".join(f" 0x{word}" for word in words)

@@ -18,6 +18,11 @@ from .command import CORES, ROOT, build, build_folder, cache_folder, output_of
 
 # Older versions also run each check over the system headers. The compile commands are GCC's.
 TIDY = ["clang-tidy-22", "--quiet", "--extra-arg=-Wno-unknown-warning-option"]
+# As in src/capi/meson.build.
+FOR_RAPIDJSON = [
+    "--extra-arg=-fdelayed-template-parsing",
+    "--extra-arg=-Wno-delayed-template-parsing-in-cxx20",
+]
 
 
 @dataclass(frozen=True)
@@ -66,7 +71,10 @@ def judge(source: Path, command: list[str], settings: str) -> Verdict:
     mark = cache_folder("tidy") / hashlib.sha256(key.encode()).hexdigest()
     if mark.exists():
         return Verdict(inputs, "", remembered=True)
-    done = subprocess.run([*TIDY, "-p", build_folder(), source], capture_output=True, text=True)
+    more = FOR_RAPIDJSON if any(file.match("rapidjson/document.h") for file in inputs) else []
+    done = subprocess.run(
+        [*TIDY, *more, "-p", build_folder(), source], capture_output=True, text=True
+    )
     if done.returncode != 0:
         complaints = done.stdout or f"{source}: clang-tidy failed\n{done.stderr}"
         print(complaints, flush=True)

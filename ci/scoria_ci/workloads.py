@@ -1,131 +1,202 @@
-"""Runs pipelines of the corpus on seeded inputs, and compares the outputs of two drivers."""
+"""Runs the corpus on made-up inputs, and compares Scoria's outputs with the stock driver's.
+
+A pipeline can run if the stock driver finishes on its inputs and writes numbers. That is decided
+before Scoria runs.
+"""
 
 import math
-import random
+import os
+import re
+import shutil
+import statistics
 import struct
-import tempfile
-from dataclasses import dataclass
+import subprocess
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from .command import Error, build, output_of
-from .corpus import corpus_folder
-from .gpus import Driver
+from . import corpus, gpus, inputs
+from .blocks import Blocks, Scalar
+from .command import build
+from .gpus import Driver, Gpu
 
-COLUMNS, ROWS = 700, 4
-COUNT = COLUMNS * ROWS
-# Far more wave instructions than any workload takes, so that an endless loop fails soon.
+ATTEMPTS = 4
+# Far more wave instructions than any run takes, so that an endless loop fails soon.
 BUDGET = 5_000_000
-UNTOUCHED = b"\xcd" * 4
-# Drivers may sum in another order, fuse, and approximate transcendentals differently.
-RELATIVE_ERROR, ABSOLUTE_ERROR = 1e-4, 1e-6
+EXECUTED_GOAL = 1.1
+# Drivers may sum in another order, fuse, and approximate transcendentals differently. An error is
+# relative to a value's size plus that of a typical one.
+FLOAT_ERROR, HALF_ERROR = 1e-4, 2e-2
+# In a picture that can move an edge, or flip a comparison.
+CHANNEL_ERROR, STRAY_PIXELS = 3, 0.02
+
+COUNT_LINE = re.compile(r"ran (\d+) shader instructions")
 
 
-@dataclass(frozen=True)
-class Workload:
-    """A ggml shader. Every buffer has COUNT words, and all but the output hold random floats."""
+@dataclass
+class Result:
+    failure: str = ""
+    instructions: int = 0
+    outputs: dict[str, bytes] = field(default_factory=dict)
 
-    name: str
-    workgroups: tuple[int, int, int]
-    push_constants: list[int | float]
-    buffers: int
-    output: int
-    results: int = COUNT
-    result_format: str = "f"
-    # Specialization constant 0.
-    width: int = 0
+    def has_written(self) -> bool:
+        return any(any(data) for name, data in self.outputs.items() if name != "depth")
 
 
-def generic(first: int, second: int, parameter: float = 0.0) -> list[int | float]:
-    return [first, second, parameter, 0.0, 0.0, 0.0]
+def execute(driver: Driver, *command: str | Path) -> str:
+    """Returns its standard error."""
+    env = os.environ | driver.env | {"SCORIA_SIM": f"counts,budget={BUDGET}"}
+    done = subprocess.run([*driver.launcher, *command], env=env, capture_output=True, text=True)
+    return done.stderr
 
 
-def tensor(rows: int) -> list[int]:
-    """Four extents, then four strides in elements."""
-    return [COLUMNS, rows, 1, 1, 1, COLUMNS, COLUMNS * rows, COLUMNS * rows]
+def read_result(log: str, folder: Path) -> Result:
+    if "run_shader: done" not in log:
+        causes = (line for line in log.splitlines() if re.search("check:|skipped|VkResult", line))
+        return Result(next(causes, "it crashed"))
+    running = log.partition("run_shader: running")[2].partition("run_shader: saving")[0]
+    outputs = {path.name: path.read_bytes() for path in folder.iterdir()}
+    return Result("", sum(map(int, COUNT_LINE.findall(running))), outputs)
 
 
-SOFT_MAX_SHAPE = [COLUMNS, ROWS, COLUMNS, ROWS, 1, 1, 1, COLUMNS, COUNT, COUNT]
-GLU_STRIDES = [COLUMNS, COUNT, COUNT, ROWS, 1]
-ELEMENTWISE = (math.ceil(COUNT / 512), 1, 1)
-
-WORKLOADS = [
-    # With a mask, a slope and sinks.
-    Workload(
-        "soft_max_f32",
-        (ROWS, 1, 1),
-        [*SOFT_MAX_SHAPE, 0.5, 8.0, 0.25, 0.5, 1, ROWS, 1],
-        4,
-        3,
-        width=32,
-    ),
-    Workload("norm_f32", (ROWS, 1, 1), generic(COLUMNS, ROWS, 1e-5), 2, 1),
-    Workload("group_norm_f32", (2, 1, 1), generic(COUNT // 2, 0, 1e-5), 2, 1),
-    Workload("rms_norm_back_f32", (ROWS, 1, 1), generic(COLUMNS, ROWS, 1e-5), 3, 2),
-    Workload("argmax_f32", (ROWS, 1, 1), generic(COLUMNS, ROWS), 2, 1, ROWS, "i", width=32),
-    Workload("gelu_f32", ELEMENTWISE, generic(COUNT, 0), 2, 1),
-    Workload("silu_f32", ELEMENTWISE, generic(COUNT, 0), 2, 1),
-    Workload("softplus_f32", ELEMENTWISE, generic(COUNT, 0), 2, 1),
-    Workload(
-        "swiglu_f32",
-        ELEMENTWISE,
-        [COUNT, COLUMNS, COLUMNS, 2, 0.0, 0.0, *GLU_STRIDES, *GLU_STRIDES],
-        3,
-        2,
-    ),
-    # The second operand is one row, broadcast.
-    Workload(
-        "mul_f32",
-        (1, ELEMENTWISE[0], 1),
-        [COUNT, *tensor(ROWS), *tensor(1), *tensor(ROWS), 0, 0.0, 0.0, 0],
-        3,
-        2,
-    ),
-]
+def run(driver: Driver, files: list[Path], folder: Path) -> dict[Path, Result]:
+    """After a failure the rest go on in a new process."""
+    runner, outputs = build("ci/run_shader/run_shader")[0], folder / "outputs"
+    shutil.rmtree(outputs, ignore_errors=True)
+    results: dict[Path, Result] = {}
+    while left := {file.stem: file for file in files if file not in results}:
+        log = execute(driver, runner, folder / "inputs", outputs, *left.values())
+        parts = log.split("run_shader: preparing ")[1:]
+        if not parts:
+            return results | {file: Result(log.strip()) for file in left.values()}
+        for name, _, text in (part.partition("\n") for part in parts):
+            results[left[name]] = read_result(text, outputs / name)
+    return results
 
 
-def pack(values: list[int | float]) -> bytes:
-    return b"".join(struct.pack("<f" if isinstance(v, float) else "<I", v) for v in values)
+def float_code(scalars: list[Scalar]) -> str:
+    """For the module struct, or nothing if they are not all floats."""
+    if not scalars or not all(scalar.is_float for scalar in scalars):
+        return ""
+    return "e" if any(scalar.bits == 16 for scalar in scalars) else "f"
 
 
-def run(workload: Workload, driver: Driver, runner: Path) -> bytes:
-    generator = random.Random(workload.name)
-    with tempfile.TemporaryDirectory() as folder:
-        push = Path(folder, "push")
-        push.write_bytes(pack(workload.push_constants))
-        buffers = [Path(folder, str(binding)) for binding in range(workload.buffers)]
-        for buffer in buffers:
-            buffer.write_bytes(pack([generator.uniform(-4, 4) for _ in range(COUNT)]))
-        buffers[workload.output].write_bytes(UNTOUCHED * COUNT)
-        shader = corpus_folder() / "ggml" / f"{workload.name}.comp.spv"
-        numbers = map(str, (workload.width, *workload.workgroups))
-        env = driver.env | {"SCORIA_SIM": f"budget={BUDGET}"}
-        output_of(*driver.launcher, runner, shader, *numbers, push, *buffers, env=env)
-        return buffers[workload.output].read_bytes()
+def has_nans(file: Path, result: Result) -> bool:
+    """They come of local memory that was never written, and two drivers would agree on them."""
+    buffers = Blocks(corpus.stages(file)[-1].read_bytes()).buffers(written_only=True)
+    for name, data in result.outputs.items():
+        if code := float_code(buffers.get(name, [])):
+            if any(math.isnan(value) for (value,) in struct.iter_unpack(code, data)):
+                return True
+    return False
 
 
-def check(workload: Workload, actual: bytes, reference: bytes) -> None:
-    """Two drivers that write nothing would agree, so the reference must fill just the results."""
-    words = [reference[at : at + 4] for at in range(0, len(reference), 4)]
-    if UNTOUCHED in words[: workload.results] or set(words[workload.results :]) - {UNTOUCHED}:
-        raise Error("the reference did not write exactly the results")
-    layout = f"<{COUNT}{workload.result_format}"
-    pairs = zip(struct.unpack(layout, actual), struct.unpack(layout, reference))
-    for index, (got, wanted) in enumerate(pairs):
-        if not math.isclose(got, wanted, rel_tol=RELATIVE_ERROR, abs_tol=ABSOLUTE_ERROR):
-            raise Error(f"element {index} is {got}, and {wanted} in the reference")
+def print_unfit(file: Path, cause: str) -> None:
+    print(f"    cannot run: {file.stem}: {cause}")
 
 
-def outputs_agree(drivers: list[Driver], reference: Driver) -> bool:
-    runner = build("ci/run_shader/run_shader")[0]
-    agreed = 0
-    for workload in WORKLOADS:
-        running = reference
-        try:
-            expected = run(workload, reference, runner)
-            for running in drivers:
-                check(workload, run(workload, running, runner), expected)
-            agreed += 1
-        except Error as error:
-            print(f"{workload.name} on {running.name}: {error}")
-    print(f"{agreed} of {len(WORKLOADS)} pipelines agree with {reference.name}", flush=True)
-    return agreed == len(WORKLOADS)
+def find_runnable(stock: Driver, files: list[Path], folder: Path) -> dict[Path, Result]:
+    runnable: dict[Path, Result] = {}
+    for attempt in range(ATTEMPTS):
+        left = [file for file in files if file not in runnable]
+        for file in left:
+            inputs.write(file, attempt, folder / "inputs")
+        results = run(stock, left, folder)
+        runnable |= {
+            file: result
+            for file, result in results.items()
+            if result.has_written() and not has_nans(file, result)
+        }
+    for file in files:
+        if file not in runnable:
+            print_unfit(file, results[file].failure or "it writes nothing, or NaNs")
+    return runnable
+
+
+def compare_pictures(got: bytes, wanted: bytes) -> str:
+    strays = {
+        at // 4 for at, pair in enumerate(zip(got, wanted)) if max(pair) - min(pair) > CHANNEL_ERROR
+    }
+    return f"{len(strays)} pixels differ" if len(strays) > STRAY_PIXELS * len(got) / 4 else ""
+
+
+def compare_floats(got: bytes, wanted: bytes, before: bytes, code: str, error: float) -> str:
+    layout = f"<{len(wanted) // struct.calcsize(code)}{code}"
+    ours, theirs, old = (struct.unpack(layout, data) for data in (got, wanted, before))
+    sizes = [abs(new) for new, was in zip(theirs, old) if new != was and math.isfinite(new)]
+    typical = statistics.fmean(sizes or [0])
+    for index, (mine, right) in enumerate(zip(ours, theirs)):
+        is_same = mine == right or (math.isnan(mine) and math.isnan(right))
+        if not is_same and not abs(mine - right) <= error * (abs(right) + typical) < math.inf:
+            return f"element {index} is {mine}, and {right} on the stock driver"
+    return ""
+
+
+def compare_buffers(got: bytes, wanted: bytes, before: bytes, name: str, blocks: Blocks) -> str:
+    scalars = blocks.buffers(written_only=True)[name]
+    code = float_code(scalars)
+    if not code:
+        # A quantised block has a scale beside its bytes, and each may be rounded the other way.
+        slack = int(any(scalar.is_float for scalar in scalars))
+        return "the bytes differ" if any(abs(a - b) > slack for a, b in zip(got, wanted)) else ""
+    return compare_floats(
+        got, wanted, before, code, HALF_ERROR if blocks.has_halves else FLOAT_ERROR
+    )
+
+
+def disagreement(file: Path, ours: Result, stock: Result, folder: Path) -> str:
+    if ours.failure or ours.outputs.keys() != stock.outputs.keys():
+        return ours.failure or f"it writes {list(ours.outputs)}, not {list(stock.outputs)}"
+    for name, wanted in stock.outputs.items():
+        got = ours.outputs[name]
+        if got == wanted or name == "depth":
+            continue
+        if name.startswith(("color", "image")):
+            cause = compare_pictures(got, wanted)
+        else:
+            before = (folder / "inputs" / file.stem / name).read_bytes()
+            blocks = Blocks(corpus.stages(file)[-1].read_bytes())
+            cause = compare_buffers(got, wanted, before, name, blocks)
+        if cause:
+            return f"{name}: {cause}"
+    return ""
+
+
+def print_executed(title: str, ratio: float) -> None:
+    verdict = "pass" if ratio <= EXECUTED_GOAL else "MISS"
+    print(f"instructions executed, {title}: {ratio:.3f}  <= {EXECUTED_GOAL}  {verdict}")
+
+
+def outputs_agree(gpu: Gpu, groups: list[tuple[Driver, list[Path]]], folder: Path) -> bool:
+    """Each group is a setting of Scoria with the pipelines that it takes."""
+    files = [file for _, group in groups for file in group]
+    undefined = {file: why for file in files if (why := inputs.why_undefined(gpu.name, file))}
+    for file, why in undefined.items():
+        print_unfit(file, why)
+    expected = find_runnable(gpus.stock(gpu), [f for f in files if f not in undefined], folder)
+    ratios = {}
+    for driver, group in groups:
+        for file, result in run(driver, [f for f in group if f in expected], folder).items():
+            if cause := disagreement(file, result, expected[file], folder):
+                print(f"    DIFFERS: {file.stem}: {cause}")
+            else:
+                ratios[file.stem] = result.instructions / expected[file].instructions
+    print(f"{len(expected)} of {len(files)} pipelines can run, and {len(ratios)} agree")
+    for kind in (".comp", ".frag"):
+        if found := {name: ratio for name, ratio in ratios.items() if name.endswith(kind)}:
+            worst = max(found, key=lambda name: found[name])
+            title = f"{len(found)} {kind} (the worst is {worst}, {found[worst]:.2f})"
+            print_executed(title, statistics.geometric_mean(found.values()))
+    return len(ratios) == len(expected)
+
+
+def compare_scenes(ours: Driver, stock: Driver, folder: Path) -> None:
+    """A driver's own shaders clear, resolve and copy, unless it has fixed hardware do that."""
+    scene = build("tests/demo/scoria-scene")[0]
+
+    def count(driver: Driver, *arguments: str) -> int:
+        return sum(map(int, COUNT_LINE.findall(execute(driver, scene, folder, *arguments))))
+
+    mine, theirs = count(ours), count(stock)
+    drawing = (mine - count(ours, "--empty")) / (theirs - count(stock, "--empty"))
+    print_executed("the scene's pipeline", drawing)
+    print_executed("the scene with the driver's own shaders", mine / theirs)

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import math
 import os
 import shutil
 import struct
@@ -11,7 +12,7 @@ import unittest
 from pathlib import Path
 from unittest import mock
 
-from scoria_ci import bench, cts, gpus, test, workloads
+from scoria_ci import comparison, cts, gpus, test, workloads
 from scoria_ci.command import Error
 
 
@@ -83,12 +84,14 @@ class Bench(unittest.TestCase):
         def table(times):
             status = {True: "ok", False: "failed"}
             return {
-                str(index): {"status": status[bool(time)], "detail": "", "min_us": time}
+                f"{index}.comp": {"status": status[bool(time)], "detail": "", "min_us": time}
                 for index, time in enumerate(times)
             }
 
         with contextlib.redirect_stdout(io.StringIO()) as output:
-            return bench.report(gpus.GPUS["gfx1030"], table(stock), table(ours)), output.getvalue()
+            gpu = gpus.GPUS["gfx1030"]
+            passed = comparison.report(gpu, table(stock), table(ours), True, 0, False)
+        return passed, output.getvalue()
 
     def test_the_ratio_is_a_geomean_over_what_the_stock_driver_compiles(self):
         passed, output = self.report(["100", "10", ""], ["50", "1.25", "7"])
@@ -100,14 +103,24 @@ class Bench(unittest.TestCase):
         self.assertFalse(passed)
         self.assertNotIn("geomean", output)
 
-    def test_outputs_must_be_written_and_close(self):
-        def ending_with(value):
-            return struct.pack(f"<{workloads.COUNT}f", *[1] * (workloads.COUNT - 1), value)
+    def test_floats_must_be_close(self):
+        def compare(got, wanted):
+            packed = (struct.pack("<3f", 1, 1, last) for last in (got, wanted, 0))
+            return workloads.compare_floats(*packed, "f", workloads.FLOAT_ERROR)
 
-        workload, untouched = workloads.WORKLOADS[0], workloads.UNTOUCHED * workloads.COUNT
-        workloads.check(workload, ending_with(2.00001), ending_with(2))
-        for pair in [(ending_with(2.01), ending_with(2)), (untouched, untouched)]:
-            self.assertRaises(Error, workloads.check, workload, *pair)
+        self.assertEqual(compare(2.00001, 2), "")
+        self.assertEqual(compare(math.nan, math.nan), "")
+        for got, wanted in [(2.01, 2), (math.nan, 2), (2, math.nan), (2, math.inf)]:
+            self.assertIn("element 2", compare(got, wanted))
+
+    def test_pictures_may_have_few_stray_pixels(self):
+        grey = bytes([100] * 400)
+        self.assertEqual(workloads.compare_pictures(bytes([102] * 396 + [0] * 4), grey), "")
+        self.assertIn("5 pixels", workloads.compare_pictures(bytes([100] * 380 + [0] * 20), grey))
+
+    def test_a_run_counts_only_if_it_wrote_something(self):
+        self.assertTrue(workloads.Result(outputs={"color0": b"\0\1"}).has_written())
+        self.assertFalse(workloads.Result(outputs={"color0": b"\0", "depth": b"\1"}).has_written())
 
 
 class Counting(unittest.TestCase):
