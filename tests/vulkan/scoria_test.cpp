@@ -1,6 +1,8 @@
 // What Scoria promises beyond Vulkan: errors for bad input, lost devices, statistics and dumps.
 // These tests are hidden, since other drivers need not survive them; "[scoria]" runs them.
 #include <algorithm>
+#include <bit>
+#include <cmath>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -94,6 +96,13 @@ TEST_CASE_METHOD(Fixture, "a pipeline describes its executable", "[.][scoria]") 
   REQUIRE(small.representations.size() >= 2);
   CHECK_THAT(small.representations.back().first, contains("Assembly"));
   CHECK(large.representations.back().second.size() > small.representations.back().second.size());
+}
+
+TEST_CASE_METHOD(Fixture, "exact extended instructions keep a NaN", "[.][scoria]") {
+  const Buffer data(device, {std::bit_cast<uint32_t>(0.5F), std::bit_cast<uint32_t>(-0.25F)});
+  Program(device, {.code = shader("exact_extended"), .bindings = storage_bindings({data})}).run(1);
+  CHECK(std::bit_cast<float>(data.read()[0]) == 0.5F);
+  CHECK(std::isnan(std::bit_cast<float>(data.read()[1])));
 }
 
 void check_lost(Fixture& fixture, const Commands& commands) {
