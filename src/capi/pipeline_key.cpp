@@ -102,9 +102,9 @@ std::array<SetLayout, kMaxDescriptorSets> place_sets(const Bindings& bindings,
   return sets;
 }
 
-void check_format(VkFormat format, std::string_view use) {
+void check_format(VkFormat format, std::string_view use, unsigned most_bits) {
   const vk::FormatInfo& info = vk::format_info(format);
-  if (info.is_color() && !info.is_compressed() && info.components()[0].bits <= 32) return;
+  if (info.is_color() && !info.is_compressed() && info.components()[0].bits <= most_bits) return;
   fail(ErrorKind::unsupported, "{} of format {} are not supported", use,
        info.block_bytes ? info.name : std::to_string(format));
 }
@@ -119,14 +119,14 @@ void check(const capture::Graphics& graphics) {
     fail(ErrorKind::unsupported, "{} samples are not supported", graphics.samples);
   }
   for (const VkVertexInputAttributeDescription& attribute : graphics.attributes) {
-    check_format(attribute.format, "attributes");
+    check_format(attribute.format, "attributes", 64);
     if (attribute.location >= kMaxVertexAttributes || attribute.binding >= vk::kMaxVertexBindings) {
       fail(ErrorKind::unsupported, "there are only {} vertex attributes and {} bindings",
            kMaxVertexAttributes, vk::kMaxVertexBindings);
     }
   }
   for (const VkFormat format : graphics.color_formats) {
-    if (format != VK_FORMAT_UNDEFINED) check_format(format, "colour attachments");
+    if (format != VK_FORMAT_UNDEFINED) check_format(format, "colour attachments", 32);
   }
 }
 

@@ -156,11 +156,17 @@ EarlyLoads choose_early_loads(const nir::Interface& interface, const Needs& need
     early.descriptors[early.descriptor_count++] = {resource, use->element};
     sgprs -= words;
   }
+  return early;
+}
+
+// One that is only passed on would otherwise be fetched last, and awaited alone.
+uint32_t choose_early_attributes(const Needs& needs) {
+  uint32_t early = 0;
   unsigned vgprs = 0;
   for (unsigned location = 0; location < kMaxVertexAttributes; ++location) {
     vgprs += std::bit_width(needs.inputs.masks[location]);
-    if (interface.stage != Stage::vertex || vgprs > EarlyLoads::kVgprs) break;
-    if (needs.inputs.masks[location] != 0) early.attributes |= 1U << location;
+    if (vgprs > EarlyLoads::kVgprs) break;
+    if (needs.inputs.masks[location] != 0) early |= 1U << location;
   }
   return early;
 }
@@ -270,6 +276,7 @@ Abi lay_out_arguments(const nir::Shader& shader, const PipelineKey& key, ShaderC
   add_push_constants(needs, stage == Stage::compute ? kMaxComputeUserSgprs : kMaxUserSgprs, config,
                      abi);
   if (shader.construct_count() != 0) abi.early = choose_early_loads(shader.interface, needs, abi);
+  if (stage == Stage::vertex) abi.early.attributes = choose_early_attributes(needs);
 
   config.workgroup_size = shader.interface.workgroup_size;
   config.needs_workgroup_id = needs.workgroup_id;

@@ -17,6 +17,7 @@ namespace scoria::amd {
 
 // What a shader with control flow loads before any of it, as far as the registers set aside for
 // that go. The builder merges later loads with these, so arms and loops need not wait for them.
+// Attributes come first in any vertex shader.
 struct EarlyLoads {
   static constexpr unsigned kSgprs = 40;
   static constexpr unsigned kVgprs = 24;

@@ -58,12 +58,12 @@ void select_preamble(const nir::Preamble& preamble, nir::RewriteGate& gate, isel
   Builder& builder = output.builder;
   builder.begin_if(builder.branch({}, {.test = Test::preamble}), false);
   builder.begin_if(builder.branch({}, {.test = Test::elected}), true);
+  for (const nir::UniformCopy& copy : preamble.copies) copy_uniforms(copy, output);
   if (preamble.shader) {
     isel::Facts facts(*preamble.shader, {.stores = preamble.stores});
     const std::span<const isel::Step> steps = isel::Planner(*preamble.shader, facts, gate).run();
     isel::Emitter(*preamble.shader, facts, steps, output).run();
   }
-  for (const nir::UniformCopy& copy : preamble.copies) copy_uniforms(copy, output);
   builder.end_if({});
   builder.end_if({});
 }

@@ -48,8 +48,9 @@ class PreambleFinder {
     if (stored_count_ == 0 && chunks_.empty()) return std::nullopt;
     loads_ = arena_.array(main_.size(), kNoSlot);
     Preamble preamble = {.loads = loads_, .end = room_.first};
+    const uint32_t copies_end = chunks_.empty() ? 0 : lay_out_copies(preamble);
     if (stored_count_ != 0) build_shader(preamble);
-    if (!chunks_.empty()) lay_out_copies(preamble);
+    preamble.end = std::max(preamble.end, copies_end);
     return preamble;
   }
 
@@ -59,6 +60,7 @@ class PreambleFinder {
     bool read : 1 = false;      // By the main shader.
     bool computed : 1 = false;  // In the preamble.
     bool stored : 1 = false;
+    bool copied : 1 = false;
   };
 
   // Returns their cost.
@@ -113,7 +115,9 @@ class PreambleFinder {
       const Value value{index};
       State& state = states_[value];
       const bool stays = !state.invariant || (state.read && !take(value));
-      if (!stays && !state.computed) continue;
+      // The preamble's registers count for the whole shader, so it reads the copies too.
+      if (state.computed && !state.stored && !state.copied) take_copied(value);
+      if (state.copied || (!stays && !state.computed)) continue;
       for (const Value source : main_.sources(value)) {
         states_[source].read |= stays;
         states_[source].computed |= state.computed;
@@ -128,7 +132,7 @@ class PreambleFinder {
   bool take(Value value) {
     const Op op = main_.op(value);
     const Type type = main_.type(value);
-    if (op == Op::extract && take_copied(value)) return true;
+    if (take_copied(value)) return true;
     if (type.components() != 1 || type.bits() > 32 || (info(op).cost == 0 && op != Op::extract) ||
         room_.first + stored_count_ >= room_.stored_end) {
       return false;
@@ -142,6 +146,7 @@ class PreambleFinder {
   uint32_t word_of(Value constant) const { return low_word(main_[constant].bits()); }
 
   bool take_copied(Value extract) {
+    if (main_.op(extract) != Op::extract) return false;
     const Value load = main_.source(extract, 0);
     if (main_.op(load) != Op::load_uniform) return false;
     const Value descriptor = main_.source(load, 0);
@@ -156,22 +161,24 @@ class PreambleFinder {
     }
     const uint32_t first_word = word_of(row) % UniformCopy::kCopiedRows * kRowWords;
     copied_.push_back({extract, chunk, first_word + main_[extract].immediate()});
+    states_[extract].copied = true;
     return true;
   }
 
-  void lay_out_copies(Preamble& preamble) {
-    const uint32_t first_slot = align_up(preamble.end, kChunkWords);
+  // Returns their end.
+  uint32_t lay_out_copies(Preamble& preamble) {
+    const uint32_t first_slot = align_up(room_.first + stored_count_, kChunkWords);
     std::sort(chunks_.begin(), chunks_.end());
     Vec<UniformCopy> copies(arena_);
-    preamble.end = first_slot;
+    uint32_t end = first_slot;
     for (const Chunk& chunk : chunks_) {
       const uint32_t row = chunk.number * UniformCopy::kCopiedRows;
       if (copies.empty() || copies.back().descriptor != chunk.descriptor ||
           copies.back().first_row + copies.back().rows != row) {
-        copies.push_back({chunk.descriptor, row, 0, preamble.end});
+        copies.push_back({chunk.descriptor, row, 0, end});
       }
       copies.back().rows += UniformCopy::kCopiedRows;
-      preamble.end += kChunkWords;
+      end += kChunkWords;
     }
     preamble.copies = copies;
     for (const CopiedWord& copied : copied_) {
@@ -179,6 +186,7 @@ class PreambleFinder {
           std::lower_bound(chunks_.begin(), chunks_.end(), copied.chunk) - chunks_.begin();
       loads_[copied.value] = static_cast<uint16_t>(first_slot + index * kChunkWords + copied.word);
     }
+    return end;
   }
 
   void build_shader(Preamble& preamble) {
@@ -201,6 +209,7 @@ class PreambleFinder {
 
   Value copy(Builder& builder, Value value, std::span<const Value> copies) const {
     const Instr& instr = main_[value];
+    if (states_[value].copied) return builder.argument(instr.type, loads_[value]);
     if (instr.op == Op::constant) return builder.constant(instr.type, instr.bits());
     if (instr.op == Op::undef) return builder.undef(instr.type);
     builder.set_exact(instr.exact);

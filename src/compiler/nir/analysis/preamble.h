@@ -37,7 +37,9 @@ struct UniformCopy {
 };
 
 struct Preamble {
-  std::optional<Shader> shader;  // Without control flow. What no store needs is dead.
+  // Without control flow. It runs after the copies, and reads them as arguments. What no store
+  // needs is dead.
+  std::optional<Shader> shader;
   // For each of its values, the slot to put it in. They ascend without gaps.
   std::span<const uint16_t> stores;
   std::span<const UniformCopy> copies;
