@@ -190,13 +190,8 @@ def outputs_agree(gpu: Gpu, groups: list[tuple[Driver, list[Path]]], folder: Pat
 
 
 def compare_scenes(ours: Driver, stock: Driver, folder: Path) -> None:
-    """A driver's own shaders clear, resolve and copy, unless it has fixed hardware do that."""
+    """With all that the drivers' own shaders do for it."""
     scene = build("tests/demo/scoria-scene")[0]
-
-    def count(driver: Driver, *arguments: str) -> int:
-        return sum(map(int, COUNT_LINE.findall(execute(driver, scene, folder, *arguments))))
-
-    mine, theirs = count(ours), count(stock)
-    drawing = (mine - count(ours, "--empty")) / (theirs - count(stock, "--empty"))
-    print_executed("the scene's pipeline", drawing)
-    print_executed("the scene with the driver's own shaders", mine / theirs)
+    logs = (execute(driver, scene, folder) for driver in (ours, stock))
+    mine, theirs = (sum(map(int, COUNT_LINE.findall(log))) for log in logs)
+    print_executed("the demo's scene", mine / theirs)

@@ -59,6 +59,23 @@ struct Dependency {
   VkAccessFlags2 destination_access = 0;
 };
 
+// One layer of an image, or rows in a buffer.
+struct TexelRows {
+  ImageViewDescription view;  // Without a layout for a buffer.
+  uint32_t x = 0;
+  uint32_t y = 0;
+  uint64_t address = 0;  // These two are a buffer's.
+  uint64_t row_bytes = 0;
+};
+
+// Both sides are taken to have the format. The samples of a source are averaged.
+struct RectangleCopy {
+  TexelRows source;
+  TexelRows destination;
+  VkExtent2D extent = {};
+  VkFormat format = VK_FORMAT_UNDEFINED;
+};
+
 // Writes packets to the CommandStream that it was created with, which also keeps any failure.
 class Encoder {
  public:
@@ -70,6 +87,8 @@ class Encoder {
   // Sizes are not 0. A fill is aligned to 4 bytes; a copy may have any alignment.
   virtual void fill(uint64_t address, uint64_t size, uint32_t value) = 0;
   virtual void copy(uint64_t destination, uint64_t source, uint64_t size) = 0;
+  // A transfer, for a GPU with a blitter. Where it returns false, shared code uses a shader.
+  virtual bool copy_rectangle(const RectangleCopy& /*copy*/) { return false; }
 
   // Writes a word of BoUse::events memory once all earlier commands have finished.
   virtual void signal_word(uint64_t address, uint32_t value) = 0;

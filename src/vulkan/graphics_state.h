@@ -101,6 +101,7 @@ struct DepthStencil {
 struct Blend {
   std::array<VkPipelineColorBlendAttachmentState, kMaxColorTargets> targets = {};
   bool logic_op_enable = false;
+  bool resolves = false;  // Target 0 into target 1, where Hardware::resolves_by_blending().
   VkLogicOp logic_op = VK_LOGIC_OP_COPY;
   std::array<float, 4> constants = {};
 };

@@ -15,7 +15,7 @@ TargetFormats formats_of(const RenderingInfo& info) {
   for (size_t i = 0; i < info.attachments.size(); ++i) {
     const Attachment& attachment = info.attachments[i];
     if (!attachment.view) continue;
-    formats.samples = attachment.view->layout->image.samples;
+    formats.samples = std::max(formats.samples, attachment.view->layout->image.samples);
     if (i != RenderingInfo::kDepthStencil) {
       formats.colors[i] = attachment.view->format;
       continue;

@@ -89,6 +89,12 @@ class Hardware {
   // Completes a layout whose `image` is set, and within the device's limits.
   virtual void lay_out_image(ImageLayout& layout) const = 0;
 
+  // Whether a draw with both as colour targets can average the one's samples into the other.
+  virtual bool resolves_by_blending(const ImageViewDescription& /*source*/,
+                                    const ImageViewDescription& /*destination*/) const {
+    return false;
+  }
+
   virtual std::optional<CompileFailure> compile(const CompileRequest& request, Arena& arena,
                                                 ShaderBinary& binary) const = 0;
   virtual std::optional<CompileFailure> compile_graphics(const CompileRequest& request,

@@ -118,7 +118,7 @@ GraphicsInfo pipeline_info(VkSampler sampler, VkImageView texture) {
                             .depthCompareOp = VK_COMPARE_OP_LESS}};
 }
 
-Words render(const Device& device, bool is_empty) {
+Words render(const Device& device) {
   Mesh mesh;
   mesh.add_grid(48, 24, on_torus);
   mesh.add_grid(8, 8, on_floor);
@@ -143,7 +143,7 @@ Words render(const Device& device, bool is_empty) {
   canvas.begin(commands);
   program.bind(commands, {vertices});
   vkCmdBindIndexBuffer(commands, indices, 0, VK_INDEX_TYPE_UINT32);
-  if (!is_empty) vkCmdDrawIndexed(commands, count_of(mesh.indices), 1, 0, 0, 0);
+  vkCmdDrawIndexed(commands, count_of(mesh.indices), 1, 0, 0, 0);
   vkCmdEndRendering(commands);
   commands.run();
   return canvas.read();
@@ -187,7 +187,7 @@ struct Picture {
 
 constexpr int kSkipped = 77;  // To Meson.
 
-int render_everywhere(const std::string& folder, bool is_empty) {
+int render_everywhere(const std::string& folder) {
   const Instance instance;
   std::vector<Picture> pictures;
   std::optional<Picture> lavapipe;
@@ -199,7 +199,7 @@ int render_everywhere(const std::string& folder, bool is_empty) {
       continue;
     }
     (name.starts_with("llvmpipe") ? lavapipe.emplace() : pictures.emplace_back()) = {
-        name, render(device, is_empty)};
+        name, render(device)};
   }
   if (lavapipe) lavapipe->save(folder);
   bool agree = true;
@@ -215,10 +215,8 @@ int render_everywhere(const std::string& folder, bool is_empty) {
 
 int main(int argc, char** argv) {
   try {
-    // Without the mesh, all that runs is the driver's own.
-    const bool is_empty = argc == 3 && std::string_view(argv[2]) == "--empty";
-    if (argc != 2 && !is_empty) throw std::runtime_error("usage: scoria-scene FOLDER [--empty]");
-    return scoria::test::render_everywhere(argv[1], is_empty);
+    if (argc != 2) throw std::runtime_error("usage: scoria-scene FOLDER");
+    return scoria::test::render_everywhere(argv[1]);
   } catch (const std::exception& error) {
     fmt::print(stderr, "scoria-scene: {}\n", error.what());
     return EXIT_FAILURE;

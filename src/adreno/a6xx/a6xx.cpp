@@ -129,6 +129,7 @@ const GenerationOps kA6xxOps = {.buffer_descriptor = a6xx::buffer_descriptor,
                                 .set_bindless_bases = a6xx::set_compute_bases,
                                 .launch = a6xx::launch,
                                 .begin_transfer = a6xx::begin_transfer,
-                                .blit_row = a6xx::blit_row};
+                                .blit_row = a6xx::blit_row,
+                                .blit_rectangle = a6xx::blit_rectangle};
 
 }  // namespace scoria::adreno

@@ -35,5 +35,6 @@ Packets launch(const Gpu& gpu, const ShaderConfig& config, const vk::Grid& grid)
 // blit.cpp
 Packets begin_transfer(const Transfer& transfer);
 Packets blit_row(Transfer& rest);
+Packets blit_rectangle(const RectangleBlit& blit);
 
 }  // namespace scoria::adreno::a6xx

@@ -1,8 +1,10 @@
-// Fills and copies on the 2D blitter. A buffer is an image of one row, which starts at the aligned
-// address below it.
+// Fills, copies and resolves on the 2D blitter. A buffer is an image of one row, which starts at
+// the aligned address below it.
 #include <algorithm>
 
 #include "adreno/a6xx/a6xx.h"
+#include "adreno/driver/formats.h"
+#include "adreno/driver/images.h"
 
 namespace scoria::adreno::a6xx {
 namespace {
@@ -23,6 +25,13 @@ struct Row {
   uint64_t start;
   uint32_t first_texel;
 };
+
+BlitPrecision precision_of(const vk::FormatInfo& format) {
+  if (format.numeric() == vk::Numeric::srgb) return BlitPrecision::unorm8_srgb;
+  if (!format.is_integer()) return BlitPrecision::unorm8;
+  const unsigned bits = format.components()[0].bits;
+  return bits == 8 ? BlitPrecision::int8 : bits == 16 ? BlitPrecision::int16 : BlitPrecision::int32;
+}
 
 }  // namespace
 
@@ -69,6 +78,42 @@ Packets blit_row(Transfer& rest) {
   rest.destination += bytes;
   if (!rest.fill_value) rest.source += bytes;
   rest.size -= bytes;
+  return packets;
+}
+
+Packets blit_rectangle(const RectangleBlit& blit) {
+  const auto& [from, to, extent, vulkan_format] = blit;
+  const vk::FormatInfo& info = vk::format_info(vulkan_format);
+  const auto [format, swap] = color_format(info);
+  const bool srgb = info.numeric() == vk::Numeric::srgb;
+  const Rb2dBlitCntl control{
+      .format = format, .mask = kAllChannels, .precision = precision_of(info)};
+  Packets packets;
+  packets.set(control, Rb2dUnknown8c01{})
+      .set(Gras2dBlitCntl::from_word(control.word()))
+      .set(Sp2dDstFormat{
+          .is_uint = info.is_integer(), .format = format, .mask = kAllChannels, .srgb = srgb});
+  packets
+      .set(SpPs2dSrcInfo{.format = format,
+                         .unknown_20 = true,
+                         .unknown_22 = true,
+                         .tile_mode = from.tile_mode,
+                         .swap = swap,
+                         .srgb = srgb,
+                         .samples = sample_count(from.samples),
+                         .average = from.samples > 1},
+           SpPs2dSrcSize{.width = from.x + extent.width, .height = from.y + extent.height},
+           SpPs2dSrc{low_word(from.address)}, SpPs2dSrc{high_word(from.address)},
+           SpPs2dSrcPitch{low_word(from.row_pitch / kSurfaceAlignment)})
+      .set(Gras2dSrcTlX{from.x}, Gras2dSrcBrX{from.x + extent.width - 1}, Gras2dSrcTlY{from.y},
+           Gras2dSrcBrY{from.y + extent.height - 1});
+  packets
+      .set(Rb2dDstInfo{.format = format, .tile_mode = to.tile_mode, .swap = swap, .srgb = srgb},
+           Rb2dDst{low_word(to.address)}, Rb2dDst{high_word(to.address)},
+           Rb2dDstPitch{low_word(to.row_pitch / kSurfaceAlignment)})
+      .set(Gras2dDstTl{.x = to.x, .y = to.y},
+           Gras2dDstBr{.x = to.x + extent.width - 1, .y = to.y + extent.height - 1})
+      .add(CpBlit{BlitOperation::scale});
   return packets;
 }
 

@@ -1,4 +1,5 @@
-// Commands as PM4. dispatch.cpp and draw.cpp have what those need, and encoder.cpp the rest.
+// Commands as PM4. dispatch.cpp, draw.cpp and rectangle_copy.cpp have what those need, and
+// encoder.cpp the rest.
 #pragma once
 
 #include "adreno/driver/graphics_ops.h"
@@ -25,6 +26,7 @@ class Encoder final : public vk::Encoder {
   void barrier(const vk::Dependency& dependency) override;
   void fill(uint64_t address, uint64_t size, uint32_t value) override;
   void copy(uint64_t destination, uint64_t source, uint64_t size) override;
+  bool copy_rectangle(const vk::RectangleCopy& copy) override;
   void signal_word(uint64_t address, uint32_t value) override;
   void wait_for_word(uint64_t address, uint32_t value) override;
   void write_timestamp(uint64_t address) override;

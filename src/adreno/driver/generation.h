@@ -34,6 +34,24 @@ struct Transfer {
   std::optional<uint32_t> fill_value;  // In place of the source.
 };
 
+// A rectangle's corner in a surface whose address and pitch are multiples of kSurfaceAlignment.
+struct BlitSurface {
+  uint64_t address = 0;
+  uint64_t row_pitch = 0;
+  pm4::TileMode tile_mode = pm4::TileMode::linear;
+  uint32_t samples = 1;
+  uint32_t x = 0;
+  uint32_t y = 0;
+};
+
+// The format is one of unsigned integers, or has 8 bits of unorm or sRGB in each channel.
+struct RectangleBlit {
+  BlitSurface source;
+  BlitSurface destination;
+  VkExtent2D extent = {};
+  VkFormat format = VK_FORMAT_UNDEFINED;
+};
+
 struct GenerationOps {
   BufferSlots (*buffer_descriptor)(VkDescriptorType type, vk::BufferRange range);
   // Forgets what the caches hold, and sets the registers that no command buffer sets.
@@ -51,6 +69,7 @@ struct GenerationOps {
   Packets (*begin_transfer)(const Transfer& transfer);
   // Moves as much as one blit can, and takes that off the front of `rest`.
   Packets (*blit_row)(Transfer& rest);
+  Packets (*blit_rectangle)(const RectangleBlit& blit);
 };
 
 extern const GenerationOps kA6xxOps;

@@ -76,6 +76,11 @@ class Hardware final : public vk::Hardware {
 
   void lay_out_image(vk::ImageLayout& layout) const override { amd::lay_out_image(layout); }
 
+  bool resolves_by_blending(const vk::ImageViewDescription& source,
+                            const vk::ImageViewDescription& destination) const override {
+    return color_block_resolves(source, destination);
+  }
+
   std::optional<CompileFailure> compile(const CompileRequest& request, Arena& arena,
                                         vk::ShaderBinary& binary) const override {
     CompiledShader shader;

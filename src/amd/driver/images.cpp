@@ -84,4 +84,17 @@ SurfaceView surface_view(const vk::ImageViewDescription& view, const vk::PlaneLa
           .base_level = alias.level};
 }
 
+// These are the cases in which RADV relies on it.
+bool color_block_resolves(const vk::ImageViewDescription& source,
+                          const vk::ImageViewDescription& destination) {
+  const auto mode = [](const vk::ImageViewDescription& view) {
+    return view.plane().vendor_data<SurfaceShape>().mode;
+  };
+  const auto is_one_layer = [](const vk::ImageViewDescription& view) {
+    return view.layout->image.type == VK_IMAGE_TYPE_2D && view.layout->image.layers == 1;
+  };
+  return is_one_layer(source) && is_one_layer(destination) && mode(source) == mode(destination) &&
+         source.format != VK_FORMAT_R16G16_UNORM && source.format != VK_FORMAT_R16G16_SNORM;
+}
+
 }  // namespace scoria::amd

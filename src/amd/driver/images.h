@@ -20,4 +20,8 @@ struct SurfaceView {
 
 SurfaceView surface_view(const vk::ImageViewDescription& view, const vk::PlaneLayout& plane);
 
+// Whether the colour block can average the samples of the one into the other.
+bool color_block_resolves(const vk::ImageViewDescription& source,
+                          const vk::ImageViewDescription& destination);
+
 }  // namespace scoria::amd

@@ -133,12 +133,13 @@ Packets blend_registers(const vk::GraphicsState& state, const PixelConfig& pixel
     controls[index] = blend_control(state, index).word();
     write_masks |= mask << index * 4;
   }
+  const ColorMode mode = blend.resolves ? ColorMode::resolve : ColorMode::normal;
   Packets packets;
   packets.set(CbBlendControl::kAddress, controls);
   packets.set_registers(CbTargetMask{.value = write_masks});
   packets.set_registers(
       CbColorControl{.disable_dual_quad = true,
-                     .mode = write_masks != 0 ? ColorMode::normal : ColorMode::disable,
+                     .mode = write_masks != 0 ? mode : ColorMode::disable,
                      .rop3 = raster_op(blend.logic_op_enable ? blend.logic_op : VK_LOGIC_OP_COPY)});
   packets.set(CbBlendConstant::kAddress, std::bit_cast<std::array<uint32_t, 4>>(blend.constants));
   return packets;

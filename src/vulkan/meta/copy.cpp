@@ -143,11 +143,38 @@ bool can_draw(CommandBuffer& commands) {
   return false;
 }
 
+// Whether each of its texels is just a colour's bytes.
+bool is_plain(const Surface& surface) {
+  if (surface.is_buffer()) return true;
+  const ImageDescription& image = surface.view.layout->image;
+  const FormatInfo& format = format_info(image.format);
+  return image.samples == 1 && format.is_color() && !format.is_compressed();
+}
+
+TexelRows rows_of(const Surface& surface) {
+  TexelRows rows = {surface.view, surface.offset[0], surface.offset[1], surface.address,
+                    uint64_t{surface.row_pitch} * surface.block_bytes};
+  rows.view.base_layer += surface.offset[2];
+  return rows;
+}
+
 }  // namespace
 
 // It halves a region that no view can hold, so it recurses at most 25 deep.
+bool copy_by_blitter(CommandBuffer& commands, const Surface& source, const Surface& destination,
+                     VkExtent3D extent, VkFormat format) {
+  return extent.depth == 1 &&
+         commands.encoder().copy_rectangle(
+             {rows_of(source), rows_of(destination), {extent.width, extent.height}, format});
+}
+
 void copy(CommandBuffer& commands, const Surface& source,  // NOLINT(misc-no-recursion)
           const Surface& destination, VkExtent3D extent) {
+  if (is_plain(source) && is_plain(destination)) {
+    const ImageViewDescription& image = source.is_buffer() ? destination.view : source.view;
+    const VkFormat format = raw_format(format_info(image.format).block_bytes);
+    if (copy_by_blitter(commands, source, destination, extent, format)) return;
+  }
   if (!can_store(commands, destination)) {
     if (can_draw(commands)) copy_by_drawing(commands, source, destination, extent);
     return;

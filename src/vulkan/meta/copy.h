@@ -20,6 +20,9 @@ struct Surface {
   bool is_buffer() const { return !view.layout; }
 };
 
+// Returns false unless the vendor's blitter takes it, which averages the samples of the source.
+bool copy_by_blitter(CommandBuffer& commands, const Surface& source, const Surface& destination,
+                     VkExtent3D extent, VkFormat format);
 // From a multisampled source to a destination with one sample, it takes sample 0.
 void copy(CommandBuffer& commands, const Surface& source, const Surface& destination,
           VkExtent3D extent);

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstdlib>
 
+#include "vulkan/device.h"
 #include "vulkan/meta/launch.h"
 #include "vulkan/meta/paint_shader.h"
 #include "vulkan/pipeline_state.h"
@@ -38,6 +39,7 @@ class Stroke {
   }
 
   void write_color(size_t target) { state_.blend.targets[target].colorWriteMask = kAllComponents; }
+  void resolve() { state_.blend.resolves = true; }
   void write_depth() { state_.depth_stencil.depth_test = state_.depth_stencil.depth_write = true; }
 
   void write_depth(float depth) {
@@ -153,6 +155,25 @@ void copy_layer(CommandBuffer& commands, const Surface& source, const VkRect2D& 
   }
 }
 
+bool resolve_by_blending(CommandBuffer& commands, const Surface& source, const Surface& destination,
+                         VkExtent3D extent) {
+  if (source.offset != destination.offset ||
+      !commands.device().hardware().resolves_by_blending(source.view, destination.view)) {
+    return false;
+  }
+  const std::array views = {as_target(source.view), as_target(destination.view)};
+  RenderingInfo info{.area = rect_of(destination, extent)};
+  for (size_t i = 0; i < views.size(); ++i) info.attachments[i] = {&views[i], views[i].aspects};
+  commands.rendering().begin_targets(info);
+  Stroke stroke(commands, info.area);
+  stroke.write_color(0);
+  stroke.resolve();
+  Arguments arguments(commands, PaintShader::Parameters{});
+  stroke.draw({Source::constant, Number::real, Output::color}, arguments);
+  commands.rendering().end_targets();
+  return true;
+}
+
 // Along one axis of a blit, destination coordinate d reads the source at origin + d * step.
 struct Axis {
   Axis(const Box& source, const Box& destination, size_t axis) {
@@ -249,6 +270,13 @@ void resolve(CommandBuffer& commands, VkImageAspectFlags aspects, const Surface&
     return commands.full_barrier();
   }
   const Number number = number_of(source.view.format);
+  if (number == Number::real && source.view.format == destination.view.format) {
+    commands.full_barrier();
+    if (copy_by_blitter(commands, source, destination, extent, source.view.format) ||
+        resolve_by_blending(commands, source, destination, extent)) {
+      return commands.full_barrier();
+    }
+  }
   const uint32_t samples = number == Number::real ? source.view.layout->image.samples : 1;
   paint_layers(commands, destination, extent, [&](uint32_t layer) {
     Arguments arguments(commands, moved(source, destination, layer));
