@@ -34,7 +34,12 @@ bool Emitter::is_live(Value phi) const {
 
 Operand Emitter::phi_source(Value phi, unsigned index) {
   const Value source = shader_.source(phi, index);
-  if (!is_live(phi) || operand(source).is_undef()) return Operand::undef(class_of(phi));
+  if (!is_live(phi)) return Operand::undef(class_of(phi));
+  if (operand(source).is_undef()) {
+    // Logic works on all bits, so even an undefined boolean must be 0 or 1.
+    return shader_.type(phi) == nir::kBool ? immediate(0, facts_[phi].half)
+                                           : Operand::undef(class_of(phi));
+  }
   if (shader_.type(phi).bits() == 64) return in_registers(source);
   return copyable(operand(source), facts_[phi].half);
 }
