@@ -19,6 +19,9 @@ QUICK_LAVAPIPE = {
     "LP_NATIVE_VECTOR_WIDTH": "128",
     "MESA_SHADER_CACHE_DISABLE": "true",
 }
+# Mesa 25.0's three drivers all get this one wrong, where Debian 12's lavapipe agrees with the
+# interpreter. Cut down, it compares a findMSB with a signed number, and nothing in it is undefined.
+MISCOMPILED_BY_MESA = 3801
 
 
 def stock_verdicts(chosen: list[gpus.Gpu], program: str, arguments: list[str]) -> dict[str, bool]:
@@ -43,8 +46,11 @@ def generated_shaders_agree(chosen: list[gpus.Gpu], first_seed: int, count: int)
     lavapipe = gpus.lavapipe(chosen[0]).env
     manifests = {"VK_DRIVER_FILES": f"{ours['VK_DRIVER_FILES']}:{lavapipe['VK_DRIVER_FILES']}"}
     env = QUICK_LAVAPIPE | os.environ | ours | lavapipe | manifests
-    arguments = map(str, (len(chosen) + 1, first_seed, count))
-    return subprocess.run([program, *arguments], env=env).returncode == 0
+    runs = [(first_seed, count)]
+    if 0 <= (before := MISCOMPILED_BY_MESA - first_seed) < count:
+        runs = [(first_seed, before), (MISCOMPILED_BY_MESA + 1, count - before)]
+    commands = ([str(program), *map(str, (len(chosen) + 1, *run))] for run in runs if run[1])
+    return all([subprocess.run(command, env=env).returncode == 0 for command in commands])
 
 
 def main() -> bool:
