@@ -81,6 +81,13 @@ def choose_cases(deqp: Deqp, options: argparse.Namespace) -> list[str]:
     return list(dict.fromkeys(itertools.chain(*groups.values())))[index - 1 :: count]
 
 
+def telling_lines(output: str) -> list[str]:
+    """The simulator's report begins with its cause. Anything else ends with it."""
+    if report := re.search(r"^scoria-sim: \w+ check.*", output, re.MULTILINE | re.DOTALL):
+        return report[0].splitlines()[:REPORTED_LINES]
+    return output.splitlines()[-REPORTED_LINES:]
+
+
 class Tally:
     """Writes results as they come, and shows those that are not as expected."""
 
@@ -104,7 +111,7 @@ class Tally:
             self.counts[verdict] += 1
             print(f"{result.name},{verdict}", file=self.results, flush=True)
             if verdict in (*BAD_STATUSES, "UnexpectedImprovement"):
-                lines = result.output.splitlines()[-REPORTED_LINES:]
+                lines = telling_lines(result.output)
                 print(f"{result.name},{verdict}", *lines, sep="\n    ", flush=True)
             if self.counts.total() % PROGRESS_STEP == 0:
                 print(f"{self.counts.total()} of {self}", file=sys.stderr)

@@ -3,36 +3,50 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <utility>
+
 #include "sim/drm/ioctl.h"
 
 namespace scoria::sim {
 namespace {
 
-std::byte* allocate(uint64_t size) {
-  const int file = memfd_create("scoria-sim buffer", MFD_CLOEXEC);
-  if (file < 0) refuse(ENOMEM, "cannot create a memfd: {}", std::strerror(errno));
-  void* bytes = ftruncate(file, static_cast<off_t>(size)) == 0
-                    ? mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
-                    : MAP_FAILED;
-  close(file);
-  if (bytes == MAP_FAILED) refuse_quietly(ENOMEM);
-  return static_cast<std::byte*>(bytes);
+void* map_file(int file, uint64_t offset, size_t size) {
+  return mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, static_cast<off_t>(offset));
+}
+
+// An old size of zero asks for another mapping of the same shared pages.
+void* duplicate(std::byte* bytes, size_t size) { return mremap(bytes, 0, size, MREMAP_MAYMOVE); }
+
+// qemu-user cannot.
+bool can_duplicate(std::byte* bytes) {
+  static const bool kCan = [&] {
+    void* copy = duplicate(bytes, 1);
+    return copy != MAP_FAILED && munmap(copy, 1) == 0;
+  }();
+  return kCan;
 }
 
 }  // namespace
 
-Buffer::Buffer(uint64_t size) : bytes_(allocate(size)), size_(size) {}
+Buffer::Buffer(uint64_t size) : size_(size), file_(memfd_create("scoria-sim buffer", MFD_CLOEXEC)) {
+  if (file_ < 0) refuse(ENOMEM, "cannot create a memfd: {}", std::strerror(errno));
+  void* bytes =
+      ftruncate(file_, static_cast<off_t>(size)) == 0 ? map_file(file_, 0, size) : MAP_FAILED;
+  bytes_ = static_cast<std::byte*>(bytes);
+  if (bytes == MAP_FAILED || can_duplicate(bytes_)) close(std::exchange(file_, -1));
+  if (bytes == MAP_FAILED) refuse_quietly(ENOMEM);
+}
 
 Buffer::~Buffer() {
   if (!borrowed_) munmap(bytes_, size_);
+  if (file_ >= 0) close(file_);
 }
 
 void* Buffer::map_again(uint64_t offset, size_t size) const {
   if (borrowed_ || offset > size_ || size > size_ - offset) {
     refuse(EINVAL, "the buffer does not have {} bytes at {:#x} to map", size, offset);
   }
-  // An old size of zero asks for another mapping of the same shared pages.
-  void* bytes = mremap(bytes_ + offset, 0, size, MREMAP_MAYMOVE);
+  void* bytes = file_ < 0 ? duplicate(bytes_ + offset, size) : map_file(file_, offset, size);
   if (bytes == MAP_FAILED) refuse_quietly(errno);
   return bytes;
 }

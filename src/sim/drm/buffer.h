@@ -8,7 +8,8 @@ namespace scoria::sim {
 // The memory of a GEM object. A kernel driver derives its own kind.
 class Buffer {
  public:
-  // A memfd of zeros. Only its mapping is kept, so buffers use up no file descriptors.
+  // A memfd of zeros. Where a mapping can be duplicated only that is kept, so buffers use up no
+  // file descriptors.
   explicit Buffer(uint64_t size);
   // Memory that stays the application's.
   Buffer(std::byte* bytes, uint64_t size) : bytes_(bytes), size_(size), borrowed_(true) {}
@@ -24,8 +25,9 @@ class Buffer {
   void* map_again(uint64_t offset, size_t size) const;
 
  private:
-  std::byte* bytes_;
+  std::byte* bytes_ = nullptr;
   uint64_t size_;
+  int file_ = -1;
   bool borrowed_ = false;
 };
 

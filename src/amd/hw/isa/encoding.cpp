@@ -114,6 +114,8 @@ bool is_legal(Code code, Slot slot) {
   const unsigned count = dwords(slot.type, 32);
   if (is_vgpr(code)) return slot.file == File::any || slot.file == File::vgpr;
   if (slot.file == File::vgpr) return false;
+  // RADV lets a descriptor run on from the last two SGPRs into vcc.
+  if (count == 4 && code + 2 == kVcc) return true;
   if (code < kSgprCount) return code % std::min(count, 4U) == 0 && code + count <= kSgprCount;
   if (code == kVcc || code == kExec || code == kNull) return count <= 2;
   if (code == kVccHi || code == kExecHi || code == kM0) return count == 1;

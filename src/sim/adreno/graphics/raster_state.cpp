@@ -97,7 +97,8 @@ void decode_samples(const RingState& state, RasterState& raster) {
     state.job.report(Check::reg, "the rasteriser and the targets differ in their samples");
   raster.samples = 1U << static_cast<unsigned>(samples);
   raster.sample_mask = state.registers.get<pm4::RbBlendCntl>().sample_mask;
-  if (target.disable) return;
+  // Turnip sets this for a single sample too, and still moves that one.
+  if (target.disable && raster.samples > 1) return;
   raster.sample_positions = standard_sample_positions(raster.samples);
   if (!state.if_set<pm4::GrasSampleConfig>().custom_locations) return;
   const uint32_t locations = state.mirrored<pm4::GrasSampleLocation, pm4::RbSampleLocation>().value;
