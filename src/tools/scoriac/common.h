@@ -4,7 +4,9 @@
 
 #include <fmt/core.h>
 #include <scoria/scoria.h>
+
 #include <strings.h>
+#include <cctype>
 
 #include <memory>
 #include <string>
@@ -52,6 +54,11 @@ Handle<Object> make(Function function, Args... arguments) {
   Object* object = nullptr;
   check(function(arguments..., &object));
   return Handle<Object>(object);
+}
+
+inline std::string lower_case(std::string text) {
+  for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<uint8_t>(letter)));
+  return text;
 }
 
 inline std::string_view trimmed(std::string_view text) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
@@ -24,11 +23,6 @@ constexpr std::array<std::string_view, 4> kFragmentMarks = {"fragment", "frag", 
 
 [[noreturn]] void fail_with(std::string_view name, int error) {
   fail_at(name, std::generic_category().message(error));
-}
-
-std::string lower_case(std::string text) {
-  for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<uint8_t>(letter)));
-  return text;
 }
 
 std::vector<fs::path> list_folder(const std::string& folder) {

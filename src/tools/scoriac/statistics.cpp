@@ -368,7 +368,9 @@ std::vector<Row> parse_statistics(std::string_view file, std::string_view text) 
   }
   const size_t first = text.find_first_not_of(" \t\r\n");
   const bool is_json = first != std::string_view::npos && text[first] == '{';
-  return is_json ? JsonReader(source).run() : CellReader(source).run();
+  std::vector<Row> rows = is_json ? JsonReader(source).run() : CellReader(source).run();
+  for (Row& row : rows) row.stage = lower_case(std::string(trimmed(row.stage)));
+  return rows;
 }
 
 }  // namespace scoria::scoriac
