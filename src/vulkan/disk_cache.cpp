@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <fmt/compile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -197,8 +198,9 @@ Digest DiskCache::name_of(const Digest& key) const {
 
 DiskCache::Path DiskCache::path_of(const Digest& name) const {
   Path path;
-  *fmt::format_to(path.data(), "{}/{:02x}/{:016x}{:016x}{}", folder_.data(), name[0] % kShards,
-                  name[0], name[1], kSuffix) = '\0';
+  // Compiled, since Clang cannot link to the part of format_to in a {fmt} 9 that GCC built.
+  *fmt::format_to(path.data(), FMT_COMPILE("{}/{:02x}/{:016x}{:016x}{}"), folder_.data(),
+                  name[0] % kShards, name[0], name[1], kSuffix) = '\0';
   return path;
 }
 

@@ -119,6 +119,7 @@ class StatisticsTest(ScoriacCase):
             "capitals": AFTER.replace("name,", "Name,").replace("VGPRs", "VGPRS"),
             "floats": AFTER.replace("110", "110.0"),
             "floats in JSON": as_json(AFTER).replace("110", "110.0"),
+            "stages in capitals": AFTER.replace(",cs,", ",CS,"),
         }
         for name, edit in RESAVED.items():
             texts |= {name: edit(AFTER), f"{name} in JSON": edit(as_json(AFTER))}
