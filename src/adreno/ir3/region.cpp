@@ -29,11 +29,20 @@ void Region::build(Block& block) {
   for (uint32_t position = begin_; position < end_; ++position) {
     contested |= orderings_.push_back(ordering_of(*block.instrs[position])).conflicts;
   }
-  instrs_.reserve(end_ - begin_);
+  reserve(end_ - begin_);
   for (uint32_t position = begin_; position < end_; ++position) {
     const backend::Ordering ordering = orderings_[position - begin_];
     add(*block.instrs[position], {ordering.classes & contested, ordering.conflicts});
   }
+}
+
+// Growing would leave copies behind, while room that stays unused is never touched.
+void Region::reserve(size_t count) {
+  const size_t edges = count * (allocated_ ? 5 : 3);
+  instrs_.reserve(count + count / 8);
+  graph_.reserve(count + count / 8, edges);
+  delays_.reserve(edges);
+  if (allocated_) reads_.reserve(reads_.size() + edges);
 }
 
 void Region::find_bounds() {

@@ -39,6 +39,7 @@ class Region {
     uint32_t previous;  // Of the same unit since its write, or 0.
   };
 
+  void reserve(size_t count);
   void find_bounds();
   void add(Instr& instr, backend::Ordering ordering);
   void depend_on(uint32_t stamp, int delay);

@@ -48,6 +48,11 @@ class DependencyGraph {
   // Starts another block in the same storage.
   void clear();
 
+  void reserve(size_t nodes, size_t edges) {
+    edge_ends_.reserve(nodes + 1);
+    edges_.reserve(edges);
+  }
+
   // Adds the next instruction, or the next group of instructions that move as one.
   Node add(Ordering ordering);
   // Puts the newest node after `earlier`, whose result it reads.
