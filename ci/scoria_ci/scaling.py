@@ -17,7 +17,11 @@ TIMEOUT_SECONDS = "60"
 
 def measure(driver: Driver, file: Path, runs: int) -> Row:
     arguments = ["--timeout", TIMEOUT_SECONDS, "--no-statistics"]
-    row = pipestat.run(driver, [file], *arguments, "--runs", str(runs))[file.stem]
+    table = pipestat.run(driver, [file], *arguments)
+    # pipestat times a slow pipeline only once, and every size must get the least of several runs.
+    for _ in range(runs - 1):
+        pipestat.keep_fastest(table, pipestat.run(driver, [file], *arguments))
+    row = table[file.stem]
     if row["status"] == "ok":
         sized = pipestat.run(driver, [file], *arguments, "--memory")[file.stem]
         row |= {key: sized[key] for key in ("status", "detail", MEMORY)}
