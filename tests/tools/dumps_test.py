@@ -6,7 +6,7 @@ import re
 import subprocess
 import sys
 
-from running import RESAVED, ScoriacCase, main
+from running import RESAVED, VERTEX_SHADER, ScoriacCase, main
 
 GLSLANG, GPU = os.path.abspath(sys.argv[2]), sys.argv[3]
 IR = "aco" if GPU.startswith("gfx") else "ir3"
@@ -22,11 +22,7 @@ void main() {
   counts[gl_GlobalInvocationID.x] = total;
 }
 """,
-    "vert": """#version 450
-layout(location = 0) in vec4 position;
-layout(location = 3) out vec2 place;
-void main() { gl_Position = position; place = position.xy; }
-""",
+    "vert": VERTEX_SHADER,
     "frag": """#version 450
 layout(binding = 2) uniform sampler2D picture;
 layout(location = 3) in vec2 place;

@@ -11,6 +11,12 @@ SCORIAC = os.path.abspath(sys.argv[1])
 FIXTURE = Path(__file__).resolve().with_name("version1.capture")
 ENVIRONMENT = {key: value for key, value in os.environ.items() if not key.startswith("SCORIA_")}
 
+VERTEX_SHADER = """#version 450
+layout(location = 0) in vec4 position;
+layout(location = 3) out vec2 place;
+void main() { gl_Position = position; place = position.xy; }
+"""
+
 # Ways in which editors save the same text.
 RESAVED = {
     "CRLF": lambda text: text.replace("\n", "\r\n"),

@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 
-from running import FIXTURE, ScoriacCase, main
+from running import FIXTURE, VERTEX_SHADER, ScoriacCase, main
 
 GLSLANG = os.path.abspath(sys.argv[2])
 
@@ -21,11 +21,7 @@ void main() {
 """
 
 PAIR = {
-    "vert": """#version 450
-layout(location = 0) in vec4 position;
-layout(location = 3) out vec2 place;
-void main() { gl_Position = position; place = position.xy; }
-""",
+    "vert": VERTEX_SHADER,
     "frag": """#version 450
 layout(binding = 2) uniform sampler2D picture;
 layout(location = 3) in vec2 place;

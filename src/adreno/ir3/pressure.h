@@ -16,7 +16,7 @@ class Pressure {
 
   void start(const Region& region);
 
-  // `cursor` is the first node that is not placed yet. `reserve` must stay free.
+  // `cursor` is the first node that is not placed yet.
   bool allows(const Instr& instr, Node node, Node cursor);
   // `instr` is null for a join.
   void place(const Instr* instr, Node node, Node cursor);

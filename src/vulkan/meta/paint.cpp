@@ -86,9 +86,8 @@ size_t attachment_for(const Surface& surface) {
 
 // Calls the function with the number of each layer of the region, while that is attached.
 template <typename Paint>
-void paint_layers(CommandBuffer& commands, const Surface& destination, VkExtent3D extent,
-                  const Paint& paint) {
-  commands.full_barrier();
+void attach_layers(CommandBuffer& commands, const Surface& destination, VkExtent3D extent,
+                   const Paint& paint) {
   for (uint32_t i = 0; i < extent.depth; ++i) {
     ImageViewDescription view = as_target(destination.view);
     view.base_layer += destination.offset[2] + i;
@@ -99,6 +98,14 @@ void paint_layers(CommandBuffer& commands, const Surface& destination, VkExtent3
     paint(i);
     commands.rendering().end_targets();
   }
+}
+
+// The same between barriers, as a transfer needs.
+template <typename Paint>
+void paint_layers(CommandBuffer& commands, const Surface& destination, VkExtent3D extent,
+                  const Paint& paint) {
+  commands.full_barrier();
+  attach_layers(commands, destination, extent, paint);
   commands.full_barrier();
 }
 
@@ -172,6 +179,25 @@ bool resolve_by_blending(CommandBuffer& commands, const Surface& source, const S
   stroke.draw({Source::constant, Number::real, Output::color}, arguments);
   commands.rendering().end_targets();
   return true;
+}
+
+void resolve_color(CommandBuffer& commands, const Surface& source, const Surface& destination,
+                   VkExtent3D extent) {
+  const Number number = number_of(source.view.format);
+  if (number == Number::real && source.view.format == destination.view.format &&
+      (copy_by_blitter(commands, source, destination, extent, source.view.format) ||
+       resolve_by_blending(commands, source, destination, extent))) {
+    return;
+  }
+  const uint32_t samples = number == Number::real ? source.view.layout->image.samples : 1;
+  attach_layers(commands, destination, extent, [&](uint32_t layer) {
+    Arguments arguments(commands, moved(source, destination, layer));
+    arguments.add_image(source.view, ImageAccess::sampled);
+    Stroke stroke(commands, rect_of(destination, extent));
+    stroke.write_color(0);
+    stroke.draw({Source::average, number, Output::color, 0, static_cast<uint8_t>(samples)},
+                arguments);
+  });
 }
 
 // Along one axis of a blit, destination coordinate d reads the source at origin + d * step.
@@ -263,29 +289,14 @@ void clear_attachment(CommandBuffer& commands, size_t attachment, VkImageAspectF
 
 void resolve(CommandBuffer& commands, VkImageAspectFlags aspects, const Surface& source,
              const Surface& destination, VkExtent3D extent) {
-  if (aspects != VK_IMAGE_ASPECT_COLOR_BIT) {
-    commands.full_barrier();
+  commands.full_barrier();
+  if (aspects == VK_IMAGE_ASPECT_COLOR_BIT) {
+    resolve_color(commands, source, destination, extent);
+  } else {
     for_each_plane(source, destination, aspects,
                    [&](const auto& from, const auto& to) { copy(commands, from, to, extent); });
-    return commands.full_barrier();
   }
-  const Number number = number_of(source.view.format);
-  if (number == Number::real && source.view.format == destination.view.format) {
-    commands.full_barrier();
-    if (copy_by_blitter(commands, source, destination, extent, source.view.format) ||
-        resolve_by_blending(commands, source, destination, extent)) {
-      return commands.full_barrier();
-    }
-  }
-  const uint32_t samples = number == Number::real ? source.view.layout->image.samples : 1;
-  paint_layers(commands, destination, extent, [&](uint32_t layer) {
-    Arguments arguments(commands, moved(source, destination, layer));
-    arguments.add_image(source.view, ImageAccess::sampled);
-    Stroke stroke(commands, rect_of(destination, extent));
-    stroke.write_color(0);
-    stroke.draw({Source::average, number, Output::color, 0, static_cast<uint8_t>(samples)},
-                arguments);
-  });
+  commands.full_barrier();
 }
 
 void blit(CommandBuffer& commands, const Box& source, const Box& destination, VkFilter filter) {
