@@ -8,18 +8,22 @@ from pathlib import Path
 SOURCE = Path(__file__).resolve().parents[1] / "src"
 FOLDERS = "|".join(path.name for path in SOURCE.iterdir() if path.is_dir())
 VENDOR = "(amd|adreno)/"
-BACK_END = "(amd/aco|adreno/ir3)/"
-DRIVER = f"vulkan/|icd/|{VENDOR}(driver|winsys|gfx[0-9_]+|a[0-9]xx)/"
+# A generation's folder has the same layers as its vendor's.
+GENERATION = "((gfx[0-9_]+|a[0-9]xx)/)?"
+HW = f"{GENERATION}hw/"
+BACK_END = f"{VENDOR}{GENERATION}(aco|ir3)/"
+LOWER = f"{VENDOR}{GENERATION}lower/"
+DRIVER = f"vulkan/|icd/|{VENDOR}{GENERATION}(driver|winsys)/"
 
 # What a rule is called, the files that it is about, and what they must not see. Vulkan's own
 # headers begin with vulkan/ too.
 RULES = {
     "only instruction selection sees nir": (f"{BACK_END}(?!isel/)", "compiler/(nir|vtn)/"),
     "compiler/ knows no vendor": ("compiler/", VENDOR),
-    "compilers know no driver": (f"compiler/|{BACK_END}|{VENDOR}lower/", f"{DRIVER}|drm/|sim/"),
+    "compilers know no driver": (f"compiler/|{BACK_END}|{LOWER}", f"{DRIVER}|drm/|sim/"),
     "vulkan/ knows no vendor": ("vulkan/", VENDOR),
-    "the simulator takes only hw/": ("sim/", f"compiler/|vulkan/|icd/|{VENDOR}(?!hw/)"),
-    "hw/ holds facts alone": (f"{VENDOR}hw/", f"compiler/|vulkan/|sim/|{VENDOR}(?!hw/)"),
+    "the simulator takes only hw/": ("sim/", f"compiler/|vulkan/|icd/|{VENDOR}(?!{HW})"),
+    "hw/ holds facts alone": (f"{VENDOR}{HW}", f"compiler/|vulkan/|sim/|{VENDOR}(?!{HW})"),
     "AMD code knows no Adreno": ("(sim/)?amd/", "(sim/)?adreno/"),
     "Adreno code knows no AMD": ("(sim/)?adreno/", "(sim/)?amd/"),
     "captures know no vendor": ("capture/", f"{VENDOR}|capi/"),

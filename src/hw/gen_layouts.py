@@ -11,9 +11,18 @@ A declaration starts at the margin and goes on over indented lines. `#` starts a
 A FIELD is NAME:BIT or NAME:FIRST-LAST, followed by :TYPE if it holds an enum or an earlier layout
 of one dword. It may run on into the next dword. `@N` puts the following fields in dword N, and
 `...` says that the packet carries more dwords than it has fields for. A register without fields
-gets one, `value`. `=NAME` stands for the fields of an earlier layout.
+gets one, `value`. `=NAME` stands for the fields of an earlier layout, and `-FIELD` takes one of
+those away again.
 
 Each layout becomes a struct with pack() and unpack(), and a row of the tables in hw/layout.h.
+
+A generation's description has only its differences from the vendor's (--base). A declaration there
+replaces the one of that name, and `=NAME` may name what it replaces. There is one more kind:
+
+    lacks NAME...         the packets and registers that this generation does not have
+
+Its namespace lies within the base's, and also finds whatever it has not replaced there. Its tables
+are complete.
 """
 
 import argparse
@@ -31,6 +40,10 @@ class Field:
     offset: int
     width: int
     type: str | None
+
+    @property
+    def bits(self) -> int:
+        return ((1 << self.width) - 1) << self.offset
 
 
 @dataclass
@@ -50,34 +63,41 @@ class Layout:
 class Description:
     enums: dict[str, dict[str, int]] = field(default_factory=dict)
     layouts: list[Layout] = field(default_factory=list)
+    lacks: set[str] = field(default_factory=set)
 
 
 def camel_case(name: str) -> str:
     return "".join(part.capitalize() for part in name.split("_"))
 
 
+def find_model(name: str, earlier: list[Layout]) -> Layout | None:
+    structs = (name, "".join(camel_case(part) for part in name.split(".")))
+    return next((layout for layout in reversed(earlier) if layout.struct in structs), None)
+
+
 def parse_fields(layout: Layout, tokens: list[str], earlier: list[Layout]) -> None:
     dword = 0
-    taken = 0
     for token in tokens:
         if token == "...":
             layout.has_tail = True
         elif token.startswith("="):
-            model = next((other for other in earlier if other.name == token[1:]), None)
+            model = find_model(token[1:], earlier)
             if model is None or layout.fields:
                 raise ValueError(f"{token} names no earlier layout, or does not come first")
             layout.fields, layout.dwords = list(model.fields), model.dwords
-            taken = sum(((1 << copied.width) - 1) << copied.offset for copied in model.fields)
+        elif token.startswith("-"):
+            kept = [other for other in layout.fields if other.name != token[1:]]
+            if len(kept) == len(layout.fields):
+                raise ValueError(f"{token} names no field")
+            layout.fields = kept
         elif token.startswith("@"):
             dword = int(token[1:])
             layout.dwords = max(layout.dwords, dword + 1)
         elif match := FIELD.fullmatch(token):
             first, last = int(match[2]), int(match[3] or match[2])
             new = Field(match[1], dword * 32 + first, last - first + 1, match[4])
-            bits = ((1 << new.width) - 1) << new.offset
-            if last > 63 or bits & taken:
+            if last > 63 or any(new.bits & other.bits for other in layout.fields):
                 raise ValueError(f"{token} overlaps another field or passes bit 63")
-            taken |= bits
             layout.fields.append(new)
             layout.dwords = max(layout.dwords, dword + last // 32 + 1)
         else:
@@ -95,20 +115,42 @@ def parse_layout(kind: str, name: str, tokens: list[str], earlier: list[Layout])
     return layout
 
 
-def parse(path: Path) -> Description:
+def parse(path: Path, base: Description) -> Description:
     description = Description()
     text = re.sub(r"#.*", "", path.read_text(encoding="utf-8"))
-    for declaration in re.split(r"\n(?=\S)", text.strip()):
+    for declaration in filter(None, re.split(r"\n(?=\S)", text.strip())):
         kind, name, *tokens = declaration.split()
         try:
             if kind == "enum":
                 pairs = (token.split("=") for token in tokens)
                 description.enums[name] = {key: int(value, 0) for key, value in pairs}
+            elif kind == "lacks":
+                description.lacks |= {name, *tokens}
+                if unknown := description.lacks - {layout.name for layout in base.layouts}:
+                    raise ValueError(f"the base has no {min(unknown)}")
             else:
-                description.layouts.append(parse_layout(kind, name, tokens, description.layouts))
+                earlier = base.layouts + description.layouts
+                description.layouts.append(parse_layout(kind, name, tokens, earlier))
         except ValueError as error:
             raise SystemExit(f"{path}: {kind} {name}: {error}") from error
     return description
+
+
+def merge(base: Description, own: Description) -> Description:
+    """All that a generation has."""
+    replaced = {layout.struct for layout in own.layouts}
+    kept = [
+        layout
+        for layout in base.layouts
+        if layout.struct not in replaced and layout.name not in own.lacks
+    ]
+    merged = Description(base.enums | own.enums, kept + own.layouts)
+    owners: dict[int, str] = {}
+    for layout in (layout for layout in merged.layouts if layout.kind == "register"):
+        for entry in table_entries(layout):
+            if owners.setdefault(entry.number, entry.name) != entry.name:
+                raise SystemExit(f"{entry.name} and {owners[entry.number]} have one address")
+    return merged
 
 
 def member_type(member: Field) -> str:
@@ -156,15 +198,18 @@ def struct_lines(layout: Layout, description: Description) -> list[str]:
     return [*lines, "};"]
 
 
-def header(description: Description, namespace: str) -> list[str]:
-    lines = ["#pragma once", "#include <array>", '#include "hw/layout.h"']
+def header(own: Description, whole: Description, namespace: str, base_header: str) -> list[str]:
+    lines = ["#pragma once", "#include <array>", f'#include "{base_header or "hw/layout.h"}"']
     lines.append(f"namespace {namespace} {{")
-    packets = [layout for layout in description.layouts if layout.kind == "packet"]
-    lines += enum_lines("Opcode", {layout.name.lower(): layout.number for layout in packets})
-    for name, values in description.enums.items():
+    if base_header:
+        lines.append(f"using namespace {namespace.rpartition('::')[0]};")
+    packets = [layout for layout in own.layouts if layout.kind == "packet"]
+    if packets:
+        lines += enum_lines("Opcode", {layout.name.lower(): layout.number for layout in packets})
+    for name, values in own.enums.items():
         lines += enum_lines(name, values)
-    for layout in description.layouts:
-        lines += struct_lines(layout, description)
+    for layout in own.layouts:
+        lines += struct_lines(layout, whole)
     lines.append("// Sorted by opcode, and by address.")
     lines.append("std::span<const hw::Layout> packet_layouts();")
     lines.append("std::span<const hw::Layout> register_layouts();")
@@ -201,7 +246,8 @@ def tables(description: Description, namespace: str, header_name: str) -> list[s
     for name, values in description.enums.items():
         lines.append(f"[[maybe_unused]] constexpr hw::NamedValue kValuesOf{name}[] = {{")
         lines += [*(f'  {{"{key}", {value}}},' for key, value in values.items()), "};"]
-    for layout in description.layouts:
+    # Those that others hold come first.
+    for layout in sorted(description.layouts, key=lambda layout: layout.kind != "struct"):
         if layout.fields:
             lines.append(f"[[maybe_unused]] constexpr hw::Field kFieldsOf{layout.struct}[] = {{")
             lines += [*(field_row(member, description) for member in layout.fields), "};"]
@@ -220,12 +266,16 @@ def main() -> None:
     parser.add_argument("namespace")
     for name in ("description", "header", "source"):
         parser.add_argument(name, type=Path)
+    parser.add_argument("--base", type=Path, help="the description that this one differs from")
+    parser.add_argument("--base-header", default="", help="how to include the base's header")
     arguments = parser.parse_args()
-    description = parse(arguments.description)
+    base = parse(arguments.base, Description()) if arguments.base else Description()
+    own = parse(arguments.description, base)
+    whole = merge(base, own)
     banner = f"// Generated from {arguments.description.name}."
     for path, lines in (
-        (arguments.header, header(description, arguments.namespace)),
-        (arguments.source, tables(description, arguments.namespace, arguments.header.name)),
+        (arguments.header, header(own, whole, arguments.namespace, arguments.base_header)),
+        (arguments.source, tables(whole, arguments.namespace, arguments.header.name)),
     ):
         path.write_text("\n".join([banner, *lines, ""]), encoding="utf-8")
 

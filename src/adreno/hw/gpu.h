@@ -9,7 +9,8 @@ namespace scoria::adreno {
 
 constexpr uint32_t kVendorId = 0x5143;
 
-enum class Generation : uint8_t { a6xx };
+// Only tables are indexed by it. Code asks for a capability.
+enum class Generation : uint8_t { a6xx, a7xx };
 
 // What the chip needs in the undocumented registers of these names.
 struct Tuning {

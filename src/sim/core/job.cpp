@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "drm/kernel.h"
+#include "sim/core/coherence.h"
 #include "sim/core/inspect.h"
 #include "util/bits.h"
 #include "util/text.h"
@@ -19,8 +20,8 @@ constexpr unsigned kShortestPauseMicroseconds = 20;
 constexpr unsigned kMostPauseDoublings = 7;
 constexpr unsigned kPausesBeforeNotice = 4000;  // About ten seconds.
 
-constexpr std::string_view kCacheNames[] = {"direct", "L2",    "instruction", "scalar",
-                                            "vector", "color", "depth"};
+constexpr std::string_view kCacheNames[] = {"direct", "L2",    "instruction", "scalar",    "vector",
+                                            "color",  "depth", "L1",          "read-ahead"};
 
 bool is_canonical(uint64_t address) {
   return address >> kAddressBits == 0 ||
@@ -35,6 +36,8 @@ std::string_view verb(Access access) {
 
 }  // namespace
 
+std::string_view cache_name(Cache cache) { return kCacheNames[static_cast<size_t>(cache)]; }
+
 Place::Place(Job& job) : owner_(job), outer_(job.place_) { job.place_ = this; }
 
 Place::~Place() { owner_.place_ = outer_; }
@@ -44,6 +47,10 @@ std::unique_ptr<WaveView> Place::view() const { return nullptr; }
 Job::Job(const AddressSpace& space, const Options& options, std::string name,
          const std::atomic<bool>* cancel)
     : view_(space), options_(options), name_(std::move(name)), cancel_(cancel) {}
+
+void Job::track(Cache cache, Access access, uint64_t address, const std::byte* bytes, size_t size) {
+  coherence->track(cache, access, address, bytes, size);
+}
 
 // The size is zero if nothing is mapped there.
 Job::Translation Job::translate(uint64_t address) {
@@ -71,8 +78,8 @@ std::byte* Job::checked_bytes(const Translation& entry, Cache cache, uint64_t ad
   const char* cause = !is_canonical(address) ? "not a canonical address"
                       : entry.size == 0      ? "not mapped"
                                              : "not mapped for that";
-  report(Check::address, "{} {} of {} bytes at {:#x}, which is {}",
-         kCacheNames[static_cast<size_t>(cache)], verb(access), size, address, cause);
+  report(Check::address, "{} {} of {} bytes at {:#x}, which is {}", cache_name(cache), verb(access),
+         size, address, cause);
   return nullptr;
 }
 
@@ -85,6 +92,7 @@ void Job::transfer(Cache cache, uint64_t address, size_t size, Access access, st
         entry.size != 0 ? entry.size - (at - entry.address) : kPageSize - at % kPageSize;
     const size_t length = std::min<uint64_t>(size - done, room);
     std::byte* bytes = checked_bytes(entry, cache, at, size - done, access);
+    if (coherence && bytes) track(cache, access, at, bytes, length);
     if (to && bytes) std::memcpy(to + done, bytes, length);
     if (to && !bytes) std::memset(to + done, 0, length);
     if (from && bytes) std::memcpy(bytes, from + done, length);
@@ -100,6 +108,7 @@ void* Job::locate_atomic(Cache cache, uint64_t address, size_t size, Access acce
   }
   std::byte* bytes = cached(address, size, access);
   if (!bytes) bytes = checked_bytes(translate(address), cache, address, size, access);
+  if (coherence && bytes) track(cache, access, address, bytes, size);
   return bytes ? static_cast<void*>(bytes) : &nowhere_;
 }
 

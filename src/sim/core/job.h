@@ -40,9 +40,12 @@ class Fault : public std::runtime_error {
 // Ends a job without a report, because its device is being closed.
 struct Cancelled {};
 
-// The first cache that an access goes through.
-enum class Cache : uint8_t { none, l2, instruction, scalar, vector, color, depth };
+// The first cache that an access goes through. No access names the last two itself: `l1` lies
+// between the shaders' caches and `l2`, and `front` is what a command processor has read ahead.
+enum class Cache : uint8_t { none, l2, instruction, scalar, vector, color, depth, l1, front };
+std::string_view cache_name(Cache cache);
 
+class Coherence;
 class Job;
 class WaveView;
 
@@ -83,6 +86,7 @@ class Job {
   void read(Cache cache, uint64_t address, void* to, size_t size) {
     const Access access = cache == Cache::instruction ? Access::execute : Access::read;
     if (const std::byte* bytes = cached(address, size, access)) [[likely]] {
+      if (coherence) track(cache, access, address, bytes, size);
       std::memcpy(to, bytes, size);
     } else {
       transfer(cache, address, size, access, static_cast<std::byte*>(to), nullptr);
@@ -91,6 +95,7 @@ class Job {
 
   void write(Cache cache, uint64_t address, const void* from, size_t size) {
     if (std::byte* bytes = cached(address, size, Access::write)) [[likely]] {
+      if (coherence) track(cache, Access::write, address, bytes, size);
       std::memcpy(bytes, from, size);
     } else {
       transfer(cache, address, size, Access::write, nullptr, static_cast<const std::byte*>(from));
@@ -121,6 +126,9 @@ class Job {
 
   // The owners of mappings that the submission asked to have resident.
   void set_resident(std::vector<const void*> owners);
+
+  // Sees every access, while a command processor has one.
+  Coherence* coherence = nullptr;
 
   // Checks.
 
@@ -188,6 +196,7 @@ class Job {
     return hit && permits(entry.access, access) ? entry.bytes + offset : nullptr;
   }
 
+  void track(Cache cache, Access access, uint64_t address, const std::byte* bytes, size_t size);
   Translation translate(uint64_t address);
   std::byte* checked_bytes(const Translation& entry, Cache cache, uint64_t address, size_t size,
                            Access access);

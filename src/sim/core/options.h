@@ -15,11 +15,12 @@
   X(address, "address", "an access that is unmapped, not permitted or misaligned")             \
   X(opcode, "opcode", "an instruction that is unknown or has an illegal operand or modifier")  \
   X(wait, "wait", "a shader register that is used while a load to it is in flight")            \
-  X(delay, "delay", "a shader register that is read before its delay slots have passed")       \
+  X(delay, "delay", "a result that is used before its delay slots or wait states have passed") \
   X(reconvergence, "reconvergence", "parked fibers that would never run again")                \
   X(count, "count", "a shader register or local memory beyond what was declared")              \
   X(undefined, "undefined", "a value that was never written and decides what a shader does")   \
   X(derivative, "derivative", "a derivative that reads a lane which was not kept alive")       \
+  X(stale, "stale", "memory that is read before a flush, an invalidation or a wait shows it")  \
   X(watchdog, "watchdog", "a submission that runs past its budget")
 
 namespace scoria::sim {

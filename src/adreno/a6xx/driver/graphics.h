@@ -1,7 +1,7 @@
 // The parts of kA6xxGraphicsOps, by file.
 #pragma once
 
-#include "adreno/a6xx/a6xx.h"
+#include "adreno/a6xx/driver/a6xx.h"
 #include "adreno/driver/graphics_ops.h"
 
 namespace scoria::adreno::a6xx {

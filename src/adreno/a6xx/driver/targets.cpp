@@ -1,5 +1,5 @@
 // Attachments on a6xx, and the tests and blending on the way to them.
-#include "adreno/a6xx/graphics.h"
+#include "adreno/a6xx/driver/graphics.h"
 #include "adreno/driver/formats.h"
 #include "adreno/driver/images.h"
 

@@ -1,7 +1,7 @@
 // The registers and packets of a dispatch on a6xx.
 #include <algorithm>
 
-#include "adreno/a6xx/a6xx.h"
+#include "adreno/a6xx/driver/a6xx.h"
 
 namespace scoria::adreno::a6xx {
 namespace {

@@ -4,7 +4,7 @@
 // and is the same as on GFX9.
 #include <algorithm>
 
-#include "amd/gfx10_3/gfx10_3.h"
+#include "amd/gfx10_3/driver/gfx10_3.h"
 
 namespace scoria::amd::gfx10_3 {
 namespace {

@@ -1,7 +1,7 @@
 // What all shader stages of a6xx have in common. Their registers have the compute stage's fields.
 #include <algorithm>
 
-#include "adreno/a6xx/a6xx.h"
+#include "adreno/a6xx/driver/a6xx.h"
 
 namespace scoria::adreno::a6xx {
 

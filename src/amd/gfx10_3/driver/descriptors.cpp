@@ -4,7 +4,7 @@
 
 #include "amd/driver/formats.h"
 #include "amd/driver/images.h"
-#include "amd/gfx10_3/gfx10_3.h"
+#include "amd/gfx10_3/driver/gfx10_3.h"
 #include "util/bits.h"
 
 namespace scoria::amd::gfx10_3 {

@@ -1,7 +1,7 @@
 // The vertex and fragment programs of a6xx, and the path of varyings between them (VPC).
 #include <algorithm>
 
-#include "adreno/a6xx/graphics.h"
+#include "adreno/a6xx/driver/graphics.h"
 
 namespace scoria::adreno::a6xx {
 namespace {

@@ -1,5 +1,5 @@
 // RDNA2's cache control and compute registers.
-#include "amd/gfx10_3/gfx10_3.h"
+#include "amd/gfx10_3/driver/gfx10_3.h"
 
 #include <algorithm>
 

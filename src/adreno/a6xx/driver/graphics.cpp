@@ -1,5 +1,5 @@
 // Start-up state, vertex fetch, draws and sample counts on a6xx.
-#include "adreno/a6xx/graphics.h"
+#include "adreno/a6xx/driver/graphics.h"
 
 #include <algorithm>
 

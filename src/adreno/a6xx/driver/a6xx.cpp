@@ -1,5 +1,5 @@
 // Descriptors, start-up state and cache events of a6xx.
-#include "adreno/a6xx/a6xx.h"
+#include "adreno/a6xx/driver/a6xx.h"
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 
 #include "amd/driver/formats.h"
 #include "amd/driver/images.h"
-#include "amd/gfx10_3/gfx10_3.h"
+#include "amd/gfx10_3/driver/gfx10_3.h"
 
 namespace scoria::amd::gfx10_3 {
 namespace {

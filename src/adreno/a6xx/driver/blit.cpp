@@ -2,7 +2,7 @@
 // the aligned address below it.
 #include <algorithm>
 
-#include "adreno/a6xx/a6xx.h"
+#include "adreno/a6xx/driver/a6xx.h"
 #include "adreno/driver/formats.h"
 #include "adreno/driver/images.h"
 

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "adreno/a6xx/graphics.h"
+#include "adreno/a6xx/driver/graphics.h"
 #include "adreno/driver/images.h"
 
 namespace scoria::adreno::a6xx {
