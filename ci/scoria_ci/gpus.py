@@ -32,35 +32,48 @@ class Gpu:
     spill_statistics: tuple[str, ...]
 
 
+def amd(name: str, chip: str, wave_sizes: tuple[int, ...] = (32, 64)) -> Gpu:
+    """`chip` is Mesa's name for it."""
+    return Gpu(
+        name=name,
+        stock="radv",
+        stock_manifest=f"{MESA_MANIFESTS}/radeon_icd.json",
+        stock_queue_families=(0, 1),
+        shim=f"{MESA_LIBRARIES}/libamdgpu_noop_drm_shim.so",
+        stock_bench_env={"AMDGPU_GPU_ID": chip, "RADV_DEBUG": "nocache,nonggc"},
+        wave_flags={size: f"wave{size}" for size in wave_sizes},
+        isa=machine_code.AMD,
+        waves_statistic="Subgroups per SIMD",
+        lanes_counted=min(wave_sizes),
+        spill_statistics=("Spilled SGPRs", "Spilled VGPRs", "Scratch size"),
+    )
+
+
+def adreno(name: str) -> Gpu:
+    return Gpu(
+        name=name,
+        stock="turnip",
+        stock_manifest="turnip/icd.json",
+        stock_queue_families=(0,),
+        shim="turnip/build/src/freedreno/drm-shim/libfreedreno_noop_drm_shim.so",
+        stock_bench_env={"FD_GPU_ID": name.removeprefix("a")},
+        wave_flags={64: "wave64", 128: ""},  # 128 is the default wherever it is allowed.
+        isa=machine_code.ADRENO,
+        waves_statistic="Max Waves Per Core",
+        lanes_counted=0,
+        spill_statistics=("STP Count",),
+    )
+
+
 GPUS = {
     gpu.name: gpu
     for gpu in [
-        Gpu(
-            name="gfx1030",
-            stock="radv",
-            stock_manifest=f"{MESA_MANIFESTS}/radeon_icd.json",
-            stock_queue_families=(0, 1),
-            shim=f"{MESA_LIBRARIES}/libamdgpu_noop_drm_shim.so",
-            stock_bench_env={"AMDGPU_GPU_ID": "navi21", "RADV_DEBUG": "nocache,nonggc"},
-            wave_flags={32: "wave32", 64: "wave64"},
-            isa=machine_code.AMD,
-            waves_statistic="Subgroups per SIMD",
-            lanes_counted=32,
-            spill_statistics=("Spilled SGPRs", "Spilled VGPRs", "Scratch size"),
-        ),
-        Gpu(
-            name="a660",
-            stock="turnip",
-            stock_manifest="turnip/icd.json",
-            stock_queue_families=(0,),
-            shim="turnip/build/src/freedreno/drm-shim/libfreedreno_noop_drm_shim.so",
-            stock_bench_env={"FD_GPU_ID": "660"},
-            wave_flags={64: "wave64", 128: ""},  # 128 is the default wherever it is allowed.
-            isa=machine_code.ADRENO,
-            waves_statistic="Max Waves Per Core",
-            lanes_counted=0,
-            spill_statistics=("STP Count",),
-        ),
+        amd("gfx1030", "navi21"),
+        amd("gfx900", "vega10", wave_sizes=(64,)),
+        amd("gfx1100", "navi31"),
+        adreno("a660"),
+        adreno("a630"),
+        adreno("a750"),
     ]
 }
 
