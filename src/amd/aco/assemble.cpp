@@ -177,8 +177,8 @@ class Assembler {
       return;
     }
     if (opcode != Opcode::s_branch) write({.opcode = opposite_branch(opcode)});
-    layout.patch = write_relative_address(kSpareSgprs, backwards);
-    write({.opcode = Opcode::s_setpc_b64, .operands = {kSpareSgprs, kOff, kOff, kOff}});
+    layout.patch = write_relative_address(program_.spare_sgprs, backwards);
+    write({.opcode = Opcode::s_setpc_b64, .operands = {program_.spare_sgprs, kOff, kOff, kOff}});
     if (opcode != Opcode::s_branch) words_[branch] |= words_.size() - branch - 1;
   }
 
@@ -278,7 +278,8 @@ Code reassemble(std::string_view text, uint32_t wave_size, uint32_t data_words, 
       references.push_back(words.size() - 1);
     }
     // The spare pair is that of a long branch.
-    follows_getpc = machine.opcode == Opcode::s_getpc_b64 && machine.results[0] != kSpareSgprs;
+    follows_getpc =
+        machine.opcode == Opcode::s_getpc_b64 && machine.results[0] != isa::kSgprCount - 2;
   }
   return append_data(words, std::span(all).last(data_words), references);
 }

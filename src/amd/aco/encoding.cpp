@@ -133,7 +133,10 @@ void choose_vector_form(const Instr& instr, unsigned slots, Instruction& machine
     std::copy_n(fields.selects.begin(), std::min(slots, 2U), machine.sdwa.operands.begin());
   } else if (fields.dpp != Dpp::none) {
     machine.encoding = isa::Encoding::dpp16;
-    machine.dpp = {.control = fields.dpp_control, .bound_control = fields.dpp == Dpp::zero};
+    machine.dpp = {.control = fields.dpp_control,
+                   .row_mask = static_cast<uint8_t>(~fields.dpp_skipped_rows & 0xf),
+                   .bound_control = fields.dpp == Dpp::zero,
+                   .fetch_inactive = fields.dpp_reads_inactive};
   } else if (info(instr).has(isa::Property::vop3)) {
     if (!is_plain || !try_32_bits(machine)) machine.encoding = isa::Encoding::vop3;
   } else if (is_plain && has_accumulating_form(machine.opcode)) {

@@ -14,7 +14,10 @@ constexpr backend::RegisterRules kRules = {
 }  // namespace
 
 Program::Program(Arena& arena, const amd::Gpu& gpu, uint32_t wave_size)
-    : backend::Program(arena, kRules), gpu(&gpu), wave_size(wave_size) {}
+    : backend::Program(arena, kRules),
+      gpu(&gpu),
+      wave_size(wave_size),
+      spare_sgprs(isa::sgpr(gpu.can.addressable_sgprs - 2)) {}
 
 Instr* Program::make(Opcode opcode, std::initializer_list<Definition> definitions,
                      std::initializer_list<Operand> operands) {

@@ -11,10 +11,12 @@
 //   MUBUF, MTBUF        result <- address or off(), data or off(), descriptor, scalar offset
 //   GLOBAL, SCRATCH     result <- address or off(), data or off(), scalar base or off()
 //   MIMG                result <- first word of the address, data or off(), descriptor, sampler,
-//                       and after the opcode's slots the other words of the address
+//                       and after the opcode's slots the other words of the address. Where the
+//                       encoding cannot list so many, the last operand is a vector of the rest.
 //   VINTRP              result <- barycentric coordinate. Fields: isa::InterpolationFields.
+//   LDSDIR, VINTERP     as in the assembly text. Fields: isa::InterpolationFields.
 //   EXP                 four components or off(). Fields: isa::ExportFields. Only in the last
-//   block.
+//                       block, or at the end of an arm of an NGG shader.
 //
 // An opcode that reads its result (v_fmac, v_writelane) has the old value as one more operand. An
 // atomic has a definition only if it returns a value; that of MUBUF or MIMG is tied to the data.
@@ -107,10 +109,12 @@ constexpr uint8_t kSignExtend = 16;  // SDWA.
 enum class Dpp : uint8_t { none, keep, zero };
 
 struct AluFields {
-  bool clamp = false;
-  isa::OutputModifier omod = isa::OutputModifier::none;
+  bool clamp : 1 = false;
   // Reads only `selects` of the first two operands. There is no literal then.
-  bool sdwa = false;
+  bool sdwa : 1 = false;
+  bool dpp_reads_inactive : 1 = false;
+  uint8_t dpp_skipped_rows : 4 = 0;  // A bit for each row of 16 lanes that writes nothing.
+  isa::OutputModifier omod = isa::OutputModifier::none;
   std::array<isa::SdwaSelect, 2> selects = {};
   // Reads the first operand from another lane. All operands are VGPRs then.
   Dpp dpp = Dpp::none;
@@ -249,14 +253,6 @@ constexpr Operand physical(unsigned code, unsigned words = 1) {
 // They follow the wave's own VGPRs, and each takes half as much room.
 constexpr uint32_t kSharedVgprs = 16;
 
-// Allocation leaves this pair of SGPRs alone, for values that live within one lowered sequence.
-constexpr isa::Code kSpareSgprs = isa::kSgprCount - 2;
-
-// In a pixel shader these two pairs as well. They hold the exact mask, of the pixels that are still
-// covered, and that of the lanes in whole quads that have not been terminated.
-constexpr isa::Code kExactMask = kSpareSgprs - 2;
-constexpr isa::Code kQuadMask = kExactMask - 2;
-
 enum class HardwareStage : uint8_t { compute, vertex, pixel };
 
 // What the passes from allocation on have found.
@@ -274,10 +270,13 @@ class Program : public backend::Program {
 
   RegClass lane_mask() const { return scalar_class(wave_size / 32); }
   Operand exec() const { return Operand::special(isa::kExec, lane_mask()); }
-  Operand exact_mask() const { return Operand::special(kExactMask, lane_mask()); }
-  Operand quad_mask() const { return Operand::special(kQuadMask, lane_mask()); }
+  // In a pixel shader, allocation also leaves two pairs below the spare one alone. They hold the
+  // mask of the pixels that are still covered, and that of the lanes in whole quads that have not
+  // been terminated.
+  Operand exact_mask() const { return Operand::special(spare_sgprs - 2, lane_mask()); }
+  Operand quad_mask() const { return Operand::special(spare_sgprs - 4, lane_mask()); }
   uint32_t allocatable_sgprs() const {
-    return stage == HardwareStage::pixel ? kQuadMask : kSpareSgprs;
+    return stage == HardwareStage::pixel ? quad_mask().data : spare_sgprs;
   }
   // The one of two opcodes that works on lane masks.
   Opcode for_lanes(Opcode b32, Opcode b64) const { return wave_size == 64 ? b64 : b32; }
@@ -302,8 +301,13 @@ class Program : public backend::Program {
   uint32_t lds_bytes = 0;
   uint32_t private_bytes = 0;  // Of scratch for each lane, from offset 0. Spills follow them.
   std::span<const uint32_t> constant_data;
-  // The address of scratch memory always arrives in s[0:1], and the wave's offset into it in this
-  // SGPR. Neither is an argument of `entry`: if scratch is used, a prologue consumes them.
+  // A pair that allocation leaves alone, for values that live within one lowered sequence: the last
+  // one. Where SGPRs limit occupancy, allocation moves it down to those in use, and a pass that
+  // names it must raise usage.sgprs.
+  isa::Code spare_sgprs;
+  // Unless the hardware sets scratch up, its address always arrives in s[0:1], and the wave's
+  // offset into it in this SGPR. Neither is an argument of `entry`: if scratch is used, a prologue
+  // consumes them.
   uint32_t scratch_offset_sgpr = 2;
   uint32_t primitive_sgpr = 0;    // Of a pixel shader: what interpolation needs in m0.
   uint32_t whole_wave_vgprs = 0;  // For kReduce and kShuffle: twice the words of their data.

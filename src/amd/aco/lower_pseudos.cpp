@@ -68,9 +68,9 @@ class Lowering final : public backend::CopyEmitter {
       emit(Opcode::v_swap_b32, {physical(a, size)}, {physical(b, size), physical(a, size)});
       ++program_.usage.copies;
     } else {  // Three s_xor would overwrite scc.
-      copy(physical(kSpareSgprs), physical(a, size));
+      copy(physical(program_.spare_sgprs), physical(a, size));
       copy(physical(a, size), physical(b, size));
-      copy(physical(b, size), physical(kSpareSgprs));
+      copy(physical(b, size), physical(program_.spare_sgprs));
     }
   }
 
@@ -123,7 +123,7 @@ class Lowering final : public backend::CopyEmitter {
 
   // Writes in a row share one switch.
   void run_without_helpers(Instr& write) {
-    const Operand saved = Operand::special(kSpareSgprs, program_.lane_mask());
+    const Operand saved = Operand::special(program_.spare_sgprs, program_.lane_mask());
     if (!lowered_.empty() && lowered_.back() == last_return_to_quads_) {
       lowered_.pop_back();
     } else {
@@ -170,7 +170,7 @@ class Lowering final : public backend::CopyEmitter {
       uint32_t offset = align_up(program_.private_bytes, kWordBytes) + (slot + word) * kWordBytes;
       Operand base = off();
       if (offset >= kScratchOffsetRange) {
-        base = physical(kSpareSgprs);
+        base = physical(program_.spare_sgprs);
         emit(Opcode::s_mov_b32, {base}, {Operand::constant(std::exchange(offset, 0))});
       }
       Instr& access = is_store ? emit(kScratchStores[count - 1], {}, {off(), part, base})

@@ -43,8 +43,10 @@ Ordering memory_ordering(const Instr& instr) {
 
 Ordering special_ordering(Operand operand, Ordering (*access)(unsigned)) {
   if (!operand.is_special()) return {};
-  for (const isa::Code mask : {isa::kExec, isa::kExecHi, kExactMask, kQuadMask}) {
-    if (operand.data == mask) return access(kActiveLanes);
+  // Before allocation, only the masks of a pixel shader name an SGPR.
+  if (operand.data == isa::kExec || operand.data == isa::kExecHi ||
+      operand.data < isa::kSgprCount) {
+    return access(kActiveLanes);
   }
   return operand.data == isa::kM0 ? access(kM0) : Ordering{};
 }

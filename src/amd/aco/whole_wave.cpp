@@ -30,7 +30,7 @@ class Expander {
         words_(instr.definition().reg_class().word_count()),
         total_(physical(isa::vgpr(program.first_whole_wave_vgpr()), words_)),
         other_(physical(code_of(total_) + words_, words_)),
-        saved_(Operand::special(kSpareSgprs, program.lane_mask())) {}
+        saved_(Operand::special(program.spare_sgprs, program.lane_mask())) {}
 
   void reduce() {
     const auto fields = instr_.fields<ReduceFields>();

@@ -54,6 +54,7 @@ uint32_t UserData::value_of(UserSgpr sgpr, const vk::BoundState& state,
       return arguments.base_instance;
     case UserSgpr::Kind::view_index:
       return arguments.view_index;
+    case UserSgpr::Kind::attribute_ring:
     case UserSgpr::Kind::draw_index:  // Only an indirect draw has another.
       break;
   }

@@ -28,10 +28,10 @@ SCORIA_STATE(Arguments, scratch_offset, primitives);
 SCORIA_STATE(ConstantData, words);
 SCORIA_STATE(amd::UserSgpr, kind, index);
 SCORIA_STATE(amd::VertexConfig, attribute_mask, needs_instance_id, exports_point_size,
-             clip_distances, cull_distances, parameters);
+             clip_distances, cull_distances, parameters, last_input_vgpr);
 SCORIA_STATE(amd::PixelConfig, inputs, flat_attributes, attributes, needs_point_coord,
              color_formats, exports_depth, exports_sample_mask, kills, writes_memory, early_tests,
-             per_sample);
+             per_sample, exports_coverage_alpha);
 SCORIA_STATE(amd::ShaderConfig, wave_size, vgprs, shared_vgprs, sgprs, lds_bytes,
              scratch_bytes_per_lane, float_mode, workgroup_size, needs_workgroup_id,
              needs_workgroup_info, local_id_dimensions, user_sgpr_count, user_sgprs, vertex, pixel);

@@ -16,7 +16,7 @@ namespace {
 std::string describe(const amd::ShaderConfig& config) {
   constexpr std::array kKinds = {"scratch",       "set",        "dynamic_buffers", "push_table",
                                  "push",          "count",      "vertex_buffers",  "base_vertex",
-                                 "base_instance", "draw_index", "view_index"};
+                                 "base_instance", "draw_index", "view_index",      "ring"};
   std::string text =
       fmt::format("wave{}, {} local ids, SGPRs:", config.wave_size, config.local_id_dimensions);
   for (uint32_t sgpr = 0; sgpr < config.user_sgpr_count; ++sgpr) {
