@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <bit>
 
+#include "amd/gfx11/hw/formats.h"
+#include "amd/gfx9/hw/formats.h"
+
 namespace scoria::amd {
 namespace {
 
@@ -61,6 +64,11 @@ Layout find_layout(ChannelSizes sizes) {
   return found == std::end(kLayouts) ? Layout{} : *found;
 }
 
+uint32_t own_number(TexelFormat format) { return static_cast<uint32_t>(format); }
+
+constexpr FormatCodes kFormatCodes[kGenerationCount] = {
+    {own_number, own_number}, gfx9::kFormatCodes, gfx11::kFormatCodes};
+
 }  // namespace
 
 TexelFormat find_texel_format(ChannelSizes sizes, NumberType number) {
@@ -72,5 +80,22 @@ TexelFormat find_texel_format(ChannelSizes sizes, NumberType number) {
 }
 
 ColorFormat find_color_format(ChannelSizes sizes) { return find_layout(sizes).color; }
+
+PlainFormat describe_format(TexelFormat format) {
+  if (format == TexelFormat::invalid) return {};
+  for (const Layout& layout : kLayouts) {
+    if (format == layout.srgb) return {layout.sizes, NumberType::srgb};
+    int earlier = static_cast<int>(format) - static_cast<int>(layout.first);
+    if (earlier < 0 || earlier >= std::popcount(layout.numbers)) continue;
+    unsigned numbers = layout.numbers;
+    while (earlier-- > 0) numbers &= numbers - 1;
+    return {layout.sizes, static_cast<NumberType>(std::countr_zero(numbers))};
+  }
+  return {};
+}
+
+const FormatCodes& format_codes(Generation generation) {
+  return kFormatCodes[static_cast<size_t>(generation)];
+}
 
 }  // namespace scoria::amd
