@@ -30,6 +30,7 @@ import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+KINDS = ("struct", "register", "packet")
 FIELD = re.compile(r"(\w+):(\d+)(?:-(\d+))?(?::(\w+))?")
 LAYOUT_NAME = re.compile(r"(\w+)(?:\.(\w+))?(?:\[(\d+)(?:/(\d+))?\])?")
 
@@ -106,7 +107,7 @@ def parse_fields(layout: Layout, tokens: list[str], earlier: list[Layout]) -> No
 
 def parse_layout(kind: str, name: str, tokens: list[str], earlier: list[Layout]) -> Layout:
     match = LAYOUT_NAME.fullmatch(name)
-    if kind not in ("struct", "register", "packet") or not match:
+    if kind not in KINDS or not match:
         raise ValueError("not a declaration")
     number = 0 if kind == "struct" else int(tokens.pop(0), 0)
     struct = name if kind == "struct" else camel_case(match[1]) + camel_case(match[2] or "")
@@ -247,7 +248,7 @@ def tables(description: Description, namespace: str, header_name: str) -> list[s
         lines.append(f"[[maybe_unused]] constexpr hw::NamedValue kValuesOf{name}[] = {{")
         lines += [*(f'  {{"{key}", {value}}},' for key, value in values.items()), "};"]
     # Those that others hold come first.
-    for layout in sorted(description.layouts, key=lambda layout: layout.kind != "struct"):
+    for layout in sorted(description.layouts, key=lambda layout: KINDS.index(layout.kind)):
         if layout.fields:
             lines.append(f"[[maybe_unused]] constexpr hw::Field kFieldsOf{layout.struct}[] = {{")
             lines += [*(field_row(member, description) for member in layout.fields), "};"]

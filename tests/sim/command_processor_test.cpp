@@ -91,7 +91,7 @@ TEST_CASE("packets have the encodings that RADV sends") {
 
   Stream stream = Stream().set(ComputePgmRsrc2{.user_sgpr = 3, .tgid_x_en = true}).write(0x40, 7);
   stream.words.insert(stream.words.end(), {0xc000ee00, 1, 0xc0031502, 3});
-  CHECK(describe_stream(stream.words) ==
+  CHECK(describe_stream(scoria::amd::Generation::gfx10_3, stream.words) ==
         "     0  SET_SH_REG\n"
         "          COMPUTE_PGM_RSRC2 user_sgpr=3 tgid_x_en\n"
         "     3  WRITE_DATA destination=memory cache_policy=lru engine=me address=0x40 00000007\n"
@@ -283,7 +283,8 @@ TEST_CASE_METHOD(Machine, "a dispatch needs each of its registers") {
   for (size_t offset = 1; offset < whole.size(); offset += 3) {
     const uint32_t address = kShSpace.address_of(whole.words[offset]);
     CHECK_THROWS_WITH(run(compute_state(address).add(DispatchDirect{1, 1, 1, kLaunch})),
-                      contains(register_table().name(address) + " has not been set") &&
+                      contains(register_table(scoria::amd::Generation::gfx10_3).name(address) +
+                               " has not been set") &&
                           contains("dword 36 of the IB at 0xffff800000100000: DISPATCH_DIRECT"));
   }
 }

@@ -63,7 +63,8 @@ class Stream final : public Place {
   std::string describe() const override {
     std::string where = fmt::format("the IB at {:#x}", buffer_.address);
     if (packet_.empty()) return where;
-    return fmt::format("dword {} of {}: {}", position_, where, pm4::describe_packet(packet_));
+    return fmt::format("dword {} of {}: {}", position_, where,
+                       pm4::describe_packet(state_.generation(), packet_));
   }
 
  private:
@@ -113,8 +114,10 @@ class Stream final : public Place {
   // Returns whether the packet can be executed.
   bool check_form() const {
     if (header().type != pm4::kPacketType) return reject("not a type 3 packet");
-    if (pm4::packet_table().name(header().opcode).empty()) return reject("unknown packet");
-    const hw::Layout* layout = pm4::packet_table().find(header().opcode, body().size());
+    if (pm4::packet_table(state_.generation()).name(header().opcode).empty())
+      return reject("unknown packet");
+    const hw::Layout* layout =
+        pm4::packet_table(state_.generation()).find(header().opcode, body().size());
     if (!layout) return reject(fmt::format("its body cannot be {} dwords long", body().size()));
     if (!state_.is_graphics() && needs_graphics_ring(opcode())) {
       return reject("a compute ring does not have this packet");
@@ -261,7 +264,7 @@ void Stream::set_predicate(const pm4::SetPredication& packet) {
 }  // namespace
 
 void CommandProcessor::run(std::span<const CommandBuffer> buffers, Job& job) {
-  RingState state = {hardware_, job, Registers(job, pm4::register_table())};
+  RingState state = {hardware_, job, Registers(job, pm4::register_table(hardware_.gpu.generation))};
   bool skips_predicated = false;
   for (const CommandBuffer& buffer : buffers) Stream(state, skips_predicated, false).run(buffer);
 }

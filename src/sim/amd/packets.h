@@ -20,6 +20,7 @@ struct RingState {
   std::optional<uint32_t> index_limit;
   std::optional<uint32_t> instances;
 
+  scoria::amd::Generation generation() const { return hardware.gpu.generation; }
   bool is_graphics() const { return hardware.ring == Ring::graphics; }
 
   // From two registers that count 256 bytes.

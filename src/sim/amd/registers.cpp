@@ -12,7 +12,7 @@ void write_register(RingState& state, uint64_t address, uint32_t value) {
   if (!state.is_graphics() && !pm4::kComputeSpace.contains(at) &&
       !pm4::kUconfigSpace.contains(at)) {
     state.job.report(Check::reg, "a compute ring has no register {}",
-                     pm4::register_table().name(at));
+                     pm4::register_table(state.generation()).name(at));
   }
   state.registers.write(at, value);
   if (at == pm4::ComputePipelinestatEnable::kAddress) {

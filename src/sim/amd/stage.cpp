@@ -23,7 +23,7 @@ void read_scratch(const RingState& state, uint32_t address, Program& program) {
   const auto ring = pm4::ComputeTmpringSize::from_word(state.registers.read(address));
   if (ring.waves == 0 || ring.wavesize == 0) {
     state.job.report(Check::reg, "scratch is enabled, but {} has no room",
-                     pm4::register_table().name(address));
+                     pm4::register_table(state.generation()).name(address));
   }
   program.scratch_enabled = true;
   program.scratch_waves = ring.waves;

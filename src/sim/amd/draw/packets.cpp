@@ -150,7 +150,7 @@ void execute(RingState& state, const pm4::DrawIndirectMulti& packet, bool indexe
 // Of the registers that a draw reads, all but these become zero.
 void execute(RingState& state, const pm4::ClearState& /*packet*/) {
   Registers& registers = state.registers;
-  for (const hw::Layout& layout : pm4::register_layouts()) {
+  for (const hw::Layout& layout : pm4::register_table(state.generation()).layouts) {
     if (!pm4::kContextSpace.contains(layout.number)) continue;
     for (uint32_t index = 0; index < layout.count; ++index)
       registers.write(layout.number + 4 * index, 0);
