@@ -1,4 +1,4 @@
-// ir3_asm FILE: assembles standard input into FILE, and prints Scoria's disassembly of the result.
+// ir3_asm GPU FILE: assembles standard input into FILE, and prints Scoria's disassembly of it.
 #include <fstream>
 #include <iostream>
 #include <iterator>
@@ -8,17 +8,18 @@
 
 int main(int argc, char** argv) {
   namespace isa = scoria::adreno::isa;
-  if (argc != 2) {
-    std::cerr << "usage: ir3_asm FILE < LISTING\n";
+  const scoria::adreno::Gpu* gpu = argc == 3 ? scoria::adreno::find_gpu(argv[1]) : nullptr;
+  if (gpu == nullptr) {
+    std::cerr << "usage: ir3_asm GPU FILE < LISTING\n";
     return 2;
   }
   try {
     const std::vector<uint32_t> code =
-        isa::assemble(std::string(std::istreambuf_iterator<char>(std::cin), {}));
-    std::ofstream file(argv[1], std::ios::binary);
+        isa::assemble(gpu->generation, std::string(std::istreambuf_iterator<char>(std::cin), {}));
+    std::ofstream file(argv[2], std::ios::binary);
     file.write(reinterpret_cast<const char*>(code.data()),
                static_cast<std::streamsize>(code.size() * sizeof(uint32_t)));
-    std::cout << isa::disassemble(code);
+    std::cout << isa::disassemble(gpu->generation, code);
     return file.flush() ? 0 : 1;
   } catch (const scoria::CompileError& error) {
     std::cerr << "line " << error.what() << '\n';

@@ -22,6 +22,9 @@ enum class Param : uint32_t {
   suspends = 0x0a,
   va_start = 0x0e,
   va_size = 0x0f,
+  highest_bank_bit = 0x10,
+  ubwc_swizzle = 0x12,    // A bit for each level of bank swizzling.
+  macrotile_mode = 0x13,  // 0 for four channels, 1 for eight.
 };
 
 struct GetParam {

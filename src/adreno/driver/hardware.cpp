@@ -126,7 +126,7 @@ class Hardware final : public vk::Hardware {
   void print_commands(std::span<const uint32_t> words, std::string& text) const override {
     while (!words.empty()) {
       const auto packet = words.first(1 + pm4::body_dwords(words.front()));
-      append(text, "{}\n", pm4::describe_packet(packet));
+      append(text, "{}\n", pm4::describe_packet(info_.gpu->generation, packet));
       words = words.subspan(packet.size());
     }
   }

@@ -37,7 +37,8 @@ struct Capabilities {
 
   // Commands and state.
   bool has_cche;  // A cache for reads between the shader cores and UCHE; `ccinv` empties it.
-  bool has_cp_reg_write;        // The firmware tracks some registers, which that packet must write.
+  bool has_cp_reg_write;   // The firmware tracks some registers, which that packet must write.
+  bool has_async_compute;  // Its second queue, LPAC, has SP keep copies of HLSQ's compute state.
   bool has_sample_count_event;  // CP_EVENT_WRITE7 can write and sum the occlusion counter.
   bool has_attribute_buffer;    // A part of GMEM holds varyings.
   bool has_generic_clear;

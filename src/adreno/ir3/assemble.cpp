@@ -34,17 +34,18 @@ bool is_last_use_of_a0(std::span<Instr* const> rest) {
   return true;
 }
 
-void store(uint32_t* words, const isa::Instruction& machine) {
-  const uint64_t bits = isa::encode(machine);
+void store(adreno::Generation generation, uint32_t* words, const isa::Instruction& machine) {
+  const uint64_t bits = isa::encode(generation, machine);
   words[0] = low_word(bits);
   words[1] = high_word(bits);
 }
 
 // `places` may be null.
-void add_block(const Block& block, bool repeats, Vec<uint32_t>& words, Vec<CodePlace>* places) {
+void add_block(adreno::Generation generation, const Block& block, bool repeats,
+               Vec<uint32_t>& words, Vec<CodePlace>* places) {
   const auto add = [&](const isa::Instruction& machine) {
     words.resize(words.size() + kWordsPerInstruction);
-    store(words.end() - kWordsPerInstruction, machine);
+    store(generation, words.end() - kWordsPerInstruction, machine);
   };
   const std::span<Instr* const> instrs = block.instrs;
   isa::Instruction open;
@@ -62,8 +63,10 @@ void add_block(const Block& block, bool repeats, Vec<uint32_t>& words, Vec<CodeP
   add(open);
 }
 
-Code append_data(Vec<uint32_t>& words, std::span<const uint32_t> data) {
-  Code code = {.instruction_words = words.size(),
+Code append_data(adreno::Generation generation, Vec<uint32_t>& words,
+                 std::span<const uint32_t> data) {
+  Code code = {.generation = generation,
+               .instruction_words = words.size(),
                .padded_words = align_up(words.size() + kLeastPaddingWords, kWordsPerGroup)};
   words.resize(code.padded_words);
   words.append(data);
@@ -74,6 +77,7 @@ Code append_data(Vec<uint32_t>& words, std::span<const uint32_t> data) {
 }  // namespace
 
 Code assemble(const Program& program, bool repeats, bool locates) {
+  const adreno::Generation generation = program.gpu->generation;
   Vec<uint32_t> words(program.arena());
   Vec<CodePlace> places(program.arena());
   size_t instr_count = 0;
@@ -84,7 +88,7 @@ Code assemble(const Program& program, bool repeats, bool locates) {
   // In instructions.
   const std::span<int32_t> starts = program.arena().array<int32_t>(program.blocks.size() + 1);
   for (const Block& block : program.blocks) {
-    add_block(block, repeats, words, locates ? &places : nullptr);
+    add_block(generation, block, repeats, words, locates ? &places : nullptr);
     starts[block.index + 1] = static_cast<int32_t>(words.size() / kWordsPerInstruction);
   }
   for (const Block& block : program.blocks) {
@@ -93,26 +97,27 @@ Code assemble(const Program& program, bool repeats, bool locates) {
     const int32_t position = starts[block.index + 1] - 1;
     isa::Instruction machine = to_machine(last);
     machine.offset = starts[taken_successor(block)] - position;
-    store(&words[size_t{kWordsPerInstruction} * position], machine);
+    store(generation, &words[size_t{kWordsPerInstruction} * position], machine);
   }
 
-  Code code = append_data(words, program.constant_data);
+  Code code = append_data(generation, words, program.constant_data);
   code.places = places;
   return code;
 }
 
 std::string disassemble(const Code& code) {
-  std::string text = isa::disassemble(code.words.first(code.instruction_words));
+  std::string text = isa::disassemble(code.generation, code.words.first(code.instruction_words));
   const std::span<const uint32_t> data = code.words.subspan(code.padded_words);
   if (!data.empty()) append(text, "; {} bytes of constant data follow\n", data.size_bytes());
   return text;
 }
 
-Code reassemble(std::string_view text, std::span<const uint32_t> data, Arena& arena) {
+Code reassemble(adreno::Generation generation, std::string_view text,
+                std::span<const uint32_t> data, Arena& arena) {
   Vec<uint32_t> words(arena);
-  words.append(isa::assemble(text));
+  words.append(isa::assemble(generation, text));
   if (words.empty()) fail(ErrorKind::invalid_input, "there is no instruction");
-  return append_data(words, data);
+  return append_data(generation, words, data);
 }
 
 }  // namespace scoria::ir3

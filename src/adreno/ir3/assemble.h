@@ -11,6 +11,7 @@ namespace scoria::ir3 {
 constexpr uint32_t kWordsPerGroup = 32;
 
 struct Code {
+  adreno::Generation generation = {};
   std::span<const uint32_t> words;  // The instructions, padding, then the constant data.
   uint32_t instruction_words = 0;
   uint32_t padded_words = 0;
@@ -24,6 +25,7 @@ Code assemble(const Program& program, bool repeats, bool locates = false);
 std::string disassemble(const Code& code);
 
 // Reads that text, which may have been edited. Errors read "LINE: cause".
-Code reassemble(std::string_view text, std::span<const uint32_t> data, Arena& arena);
+Code reassemble(adreno::Generation generation, std::string_view text,
+                std::span<const uint32_t> data, Arena& arena);
 
 }  // namespace scoria::ir3

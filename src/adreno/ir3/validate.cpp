@@ -158,7 +158,7 @@ void check_hardware(const Program& program, const Instr& instr) {
   }
   isa::Instruction machine = to_machine(instr);
   machine.ss &= info(instr).takes_ss();
-  isa::encode(machine);
+  isa::encode(program.gpu->generation, machine);
 }
 
 class Validator {

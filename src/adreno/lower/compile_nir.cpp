@@ -151,8 +151,9 @@ CompiledShader compile_stage(const Gpu& gpu, StageJob& job, const PipelineKey& k
 
   ir3::Binary binary;
   if (job.phase() == Phase::assembly) {
-    binary.assembled = job.parse(
-        [&](std::string_view text) { return ir3::reassemble(text, data.words, job.arena()); });
+    binary.assembled = job.parse([&](std::string_view text) {
+      return ir3::reassemble(gpu.generation, text, data.words, job.arena());
+    });
   } else {
     const auto parse = [&](std::string_view text) { return ir3::parse(job.arena(), text); };
     ir3::Program program =

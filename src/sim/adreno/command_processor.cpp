@@ -39,7 +39,8 @@ class Stream final : public Place {
   std::string describe() const override {
     std::string where = fmt::format("the IB at {:#x}", buffer_.address);
     if (packet_.empty()) return where;
-    return fmt::format("dword {} of {}: {}", position_, where, pm4::describe_packet(packet_));
+    return fmt::format("dword {} of {}: {}", position_, where,
+                       pm4::describe_packet(state_.hardware.gpu.generation, packet_));
   }
 
  private:
@@ -78,8 +79,9 @@ class Stream final : public Place {
     }
     if (!pm4::is_header(packet_[0])) return reject("its header has a wrong parity or reserved bit");
     if (sets_registers()) return true;  // Turnip also sends packets that set none.
-    if (pm4::packet_table().name(opcode()).empty()) return reject("unknown packet");
-    const hw::Layout* layout = pm4::packet_table().find(opcode(), body().size());
+    const hw::PacketTable table = pm4::packet_table(state_.hardware.gpu.generation);
+    if (table.name(opcode()).empty()) return reject("unknown packet");
+    const hw::Layout* layout = table.find(opcode(), body().size());
     if (!layout) return reject(fmt::format("its body cannot be {} dwords long", body().size()));
     const std::string flaw = hw::find_undeclared(*layout, body().data());
     return flaw.empty() || reject(flaw);
@@ -140,6 +142,8 @@ void Stream::execute_command() {
       return skip_unless(as<pm4::CpCondRegExec>());
     case Opcode::cp_context_reg_bunch:
       return set_register_pairs();
+    case Opcode::cp_reg_write:
+      return set_registers(state_, as<pm4::CpRegWrite>().address, body().last(1));
     case Opcode::cp_set_draw_state:
       return set_draw_states();
     case Opcode::cp_event_write:
@@ -253,7 +257,7 @@ CommandProcessor::CommandProcessor(const scoria::adreno::Gpu& gpu, Statistics& s
 CommandProcessor::~CommandProcessor() = default;
 
 void CommandProcessor::run(std::span<const CommandBuffer> buffers, Job& job) {
-  RingState state = {hardware_, job, Registers(job, pm4::register_table())};
+  RingState state = {hardware_, job, Registers(job, pm4::register_table(hardware_.gpu.generation))};
   for (const CommandBuffer& buffer : buffers) Stream(state, buffer, Origin::submitted).run();
 }
 

@@ -42,6 +42,10 @@ struct RingState {
   bool predication_suspended = false;
   std::optional<bool> predicate_passes;
 
+  std::string register_name(uint32_t address) const {
+    return pm4::register_table(hardware.gpu.generation).name(address);
+  }
+
   bool is_predicated_away() const {
     if (!predication_enabled || predication_suspended) return false;
     if (!predicate_passes) job.report(Check::packet, "no predicate has been set");
@@ -88,9 +92,8 @@ struct RingState {
   Register mirrored(uint32_t index = 0) const {
     const auto value = registers.get<Register>(index);
     if (value.word() != registers.get<Copy>(index).word()) {
-      job.report(Check::reg, "{} and {} differ",
-                 pm4::register_table().name(Register::kAddress + index),
-                 pm4::register_table().name(Copy::kAddress + index));
+      job.report(Check::reg, "{} and {} differ", register_name(Register::kAddress + index),
+                 register_name(Copy::kAddress + index));
     }
     return value;
   }

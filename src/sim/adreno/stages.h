@@ -38,8 +38,8 @@ Stage decode_stage(const RingState& state, Stage::Kind kind) {
   const auto constants = registers.get<typename Set::Constants>();
   if (!registers.get<typename Set::Config>().enabled || !constants.enabled) {
     state.job.report(Check::reg, "{} and {} must both enable the stage",
-                     pm4::register_table().name(Set::Config::kAddress),
-                     pm4::register_table().name(Set::Constants::kAddress));
+                     state.register_name(Set::Config::kAddress),
+                     state.register_name(Set::Constants::kAddress));
   }
   if (registers.get<typename Set::FirstOffset>().value != 0) {
     state.job.report(Check::reg, "starting inside a program is not simulated");

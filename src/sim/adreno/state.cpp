@@ -156,7 +156,7 @@ bool load_block(RingState& state, const LoadState& packet, std::span<const uint3
 void set_registers(RingState& state, uint32_t address, std::span<const uint32_t> values) {
   for (const uint32_t value : values) {
     if (is_part_of<pm4::RbbmPrimctr>(address) || is_part_of<pm4::CpAlwaysOnCounter>(address)) {
-      state.job.report(Check::reg, "{} can only be read", pm4::register_table().name(address));
+      state.job.report(Check::reg, "{} can only be read", state.register_name(address));
     }
     state.registers.write(address, value);
     if (address++ == pm4::HlsqInvalidateCmd::kAddress) {

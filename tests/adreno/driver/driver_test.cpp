@@ -21,7 +21,7 @@ std::string text_of(const Packets& packets) {
   std::string text;
   for (std::span<const uint32_t> words = packets.words(); !words.empty();) {
     const size_t length = 1 + pm4::body_dwords(words[0]);
-    text += pm4::describe_packet(words.first(length)) + "\n";
+    text += pm4::describe_packet(Generation::a6xx, words.first(length)) + "\n";
     words = words.subspan(length);
   }
   return text;

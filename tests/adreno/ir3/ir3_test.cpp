@@ -63,7 +63,7 @@ std::string describe_passings(const std::string& input) {
 std::string assembly_of(const Code& code) {
   std::string text = disassemble(code);
   const std::span<const uint32_t> words = code.words.first(code.instruction_words);
-  CHECK(isa::assemble(text) == std::vector<uint32_t>(words.begin(), words.end()));
+  CHECK(isa::assemble(code.generation, text) == std::vector<uint32_t>(words.begin(), words.end()));
   return text;
 }
 

@@ -123,7 +123,8 @@ Machine::Machine(uint32_t wave_size, uint32_t fibers)
 }
 
 std::string Machine::run(const std::string& assembly) {
-  std::vector<uint32_t> code = scoria::adreno::isa::assemble(assembly);
+  std::vector<uint32_t> code =
+      scoria::adreno::isa::assemble(scoria::adreno::Generation::a6xx, assembly);
   code.resize(kPageDwords);
   std::vector<uint32_t> table = descriptors();
   AddressSpace space;

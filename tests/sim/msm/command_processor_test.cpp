@@ -122,10 +122,13 @@ TEST_CASE("headers have their parity bits, and packets print by name") {
   CHECK(Packets().add(CpWaitForIdle{}).words()[0] == 0x70268000);
   CHECK(Packets().add(CpEventWrite{Event::label}).words()[0] == 0x70460001);
   CHECK(Packets().set(HlsqInvalidateCmd{}).words()[0] == 0x40bb0801);
-  CHECK(describe_packet(Packets().add(CpExecCs{3, 2, 1}).words()) == "CP_EXEC_CS x=3 y=2 z=1");
-  CHECK(describe_packet(Packets().set_address<Rb2dDst>(kData).words()) ==
+  CHECK(describe_packet(scoria::adreno::Generation::a6xx,
+                        Packets().add(CpExecCs{3, 2, 1}).words()) == "CP_EXEC_CS x=3 y=2 z=1");
+  CHECK(describe_packet(scoria::adreno::Generation::a6xx,
+                        Packets().set_address<Rb2dDst>(kData).words()) ==
         "set RB_2D_DST[0] value=0x102000\n    RB_2D_DST[1] value=1");
-  CHECK_THAT(describe_packet(write(kData, 1).words().first(2)), contains("cut short: 1 of 3"));
+  CHECK_THAT(describe_packet(scoria::adreno::Generation::a6xx, write(kData, 1).words().first(2)),
+             contains("cut short: 1 of 3"));
 }
 
 TEST_CASE_METHOD(Machine, "a malformed packet stops the job, and the report says where") {

@@ -132,8 +132,9 @@ struct Canvas {
   std::string run(const std::string& shader, const Packets& last) {
     std::fill(&at(kTarget), &at(kTarget + 256), kUntouched);
     put(kVertices, Words{0, 0, bits(32), 0, 0, bits(8)});
-    put(kVertexCode, scoria::adreno::isa::assemble(vertex_shader));
-    put(kFragmentCode, scoria::adreno::isa::assemble(shader));
+    put(kVertexCode,
+        scoria::adreno::isa::assemble(scoria::adreno::Generation::a6xx, vertex_shader));
+    put(kFragmentCode, scoria::adreno::isa::assemble(scoria::adreno::Generation::a6xx, shader));
     CommandBuffer buffer = {kCommands, 0};
     for (const Packets& packets : {vertex_state(), raster_state(), fragment_state(), last})
       buffer.dwords += put(kCommands + uint64_t{4} * buffer.dwords, packets.words());

@@ -29,8 +29,8 @@ std::string in_lower_case(std::string_view text) {
 
 class Parser final : public Text {
  public:
-  Parser(const Line& line, const Labels& labels, int32_t position)
-      : line_(line), labels_(labels), position_(position), rest_(line.text) {}
+  Parser(Generation written_for, const Line& line, const Labels& labels, int32_t position)
+      : Text(written_for), line_(line), labels_(labels), position_(position), rest_(line.text) {}
 
   uint64_t parse() {
     const uint64_t word = maybe(false, "raw 0x") ? integer<uint64_t>(16) : encoded(instruction());
@@ -162,12 +162,12 @@ class Parser final : public Text {
   uint64_t encoded(const Instruction& instruction) const {
     uint64_t word = 0;
     try {
-      word = encode(instruction);
+      word = encode(generation, instruction);
     } catch (const CompileError& failure) {
       error("{}", failure.what());
     }
     Instruction decoded;
-    SCORIA_ASSERT(decode(word, decoded));
+    SCORIA_ASSERT(decode(generation, word, decoded));
     check_widths(instruction, decoded);
     return word;
   }
@@ -180,11 +180,11 @@ class Parser final : public Text {
 
 }  // namespace
 
-uint64_t assemble_line(std::string_view line) {
-  return Parser({1, std::string(line)}, {}, 0).parse();
+uint64_t assemble_line(Generation generation, std::string_view line) {
+  return Parser(generation, {1, std::string(line)}, {}, 0).parse();
 }
 
-std::vector<uint32_t> assemble(std::string_view text) {
+std::vector<uint32_t> assemble(Generation generation, std::string_view text) {
   std::vector<Line> lines;
   Labels labels;
   for (Scanner scanner(text); scanner.next_line();) {
@@ -200,7 +200,8 @@ std::vector<uint32_t> assemble(std::string_view text) {
 
   std::vector<uint32_t> code;
   for (const Line& line : lines) {
-    const uint64_t word = Parser(line, labels, static_cast<int32_t>(code.size() / 2)).parse();
+    const uint64_t word =
+        Parser(generation, line, labels, static_cast<int32_t>(code.size() / 2)).parse();
     code.insert(code.end(), {low_word(word), high_word(word)});
   }
   return code;

@@ -15,13 +15,13 @@ namespace scoria::adreno::isa {
 std::string register_name(unsigned number, bool half);
 
 // One line without its end. A branch shows its distance.
-std::string print(const Instruction& instruction);
+std::string print(Generation generation, const Instruction& instruction);
 
 // A line for each instruction, with labels at the targets of branches. The code is in pairs of
 // dwords, the low one first. A word that is no instruction appears as raw.
-std::string disassemble(std::span<const uint32_t> code);
+std::string disassemble(Generation generation, std::span<const uint32_t> code);
 
 // Reads what disassemble writes. Errors are CompileErrors that read "LINE: cause".
-std::vector<uint32_t> assemble(std::string_view text);
+std::vector<uint32_t> assemble(Generation generation, std::string_view text);
 
 }  // namespace scoria::adreno::isa

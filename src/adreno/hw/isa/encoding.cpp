@@ -12,7 +12,9 @@ using layout::Bits;
 class Writer {
  public:
   static constexpr bool kReads = false;
+  const Dialect& dialect;
 
+  explicit Writer(const Dialect& spoken) : dialect(spoken) {}
   uint64_t word() const { return word_; }
   bool fits() const { return fits_; }
 
@@ -45,8 +47,9 @@ class Writer {
 class Reader {
  public:
   static constexpr bool kReads = true;
+  const Dialect& dialect;
 
-  explicit Reader(uint64_t word) : word_(word) {}
+  Reader(const Dialect& spoken, uint64_t word) : dialect(spoken), word_(word) {}
   bool matched() const { return matches_ && word_ == 0; }
 
   void require(bool condition) { matches_ &= condition; }
@@ -120,7 +123,16 @@ bool has_legal_operands(const Instruction& instruction, const OpcodeInfo& opcode
   return true;
 }
 
-bool has_legal_modifiers(const Instruction& instruction, const OpcodeInfo& opcode) {
+bool has_legal_type(const Instruction& instruction, const OpcodeInfo& opcode,
+                    const Dialect& spoken) {
+  if (!opcode.is_atomic() || instruction.type == Type::u32 || instruction.type == Type::s32)
+    return true;
+  return instruction.type == kWideAtomic && opcode.memory == Memory::buffer &&
+         spoken.has_wide_atomics;
+}
+
+bool has_legal_modifiers(const Instruction& instruction, const OpcodeInfo& opcode,
+                         const Dialect& spoken) {
   const Category category = opcode.category();
   const bool has_abs =
       category != Category::ternary &&
@@ -130,8 +142,7 @@ bool has_legal_modifiers(const Instruction& instruction, const OpcodeInfo& opcod
   for (const Operand& source : instruction.sources) {
     if ((source.abs && !has_abs) || (source.neg && !has_neg)) return false;
   }
-  if (opcode.is_atomic() && instruction.type != Type::u32 && instruction.type != Type::s32)
-    return false;
+  if (!has_legal_type(instruction, opcode, spoken)) return false;
   const bool has_nops = category == Category::alu || category == Category::ternary;
   const bool has_sat =
       (has_nops && opcode.format != Format::shift_mask && opcode.format != Format::varying) ||
@@ -144,30 +155,33 @@ bool has_legal_modifiers(const Instruction& instruction, const OpcodeInfo& opcod
 
 }  // namespace
 
-uint64_t encode(const Instruction& instruction) {
+uint64_t encode(Generation generation, const Instruction& instruction) {
   const OpcodeInfo& opcode = info(instruction.opcode);
   SCORIA_ASSERT(opcode.format != Format::none);
+  if (!opcode.exists_in(generation))
+    fail(ErrorKind::internal, "this generation does not have {}", opcode.name);
+  Writer writer(dialect(generation));
   if (!has_legal_operands(instruction, opcode))
     fail(ErrorKind::internal, "an operand is not allowed in {}", opcode.name);
-  if (!has_legal_modifiers(instruction, opcode))
+  if (!has_legal_modifiers(instruction, opcode, writer.dialect))
     fail(ErrorKind::internal, "a modifier is not allowed on {}", opcode.name);
-  Writer writer;
   layout::fields(writer, instruction);
   if (!writer.fits())
     fail(ErrorKind::internal, "a value or a width does not fit the fields of {}", opcode.name);
   return writer.word();
 }
 
-bool decode(uint64_t word, Instruction& instruction) {
+bool decode(Generation generation, uint64_t word, Instruction& instruction) {
   const auto category = static_cast<Category>(word >> layout::kCategory.first);
   for (uint16_t index = kFirstOpcode; index < kOpcodeCount; ++index) {
     const OpcodeInfo& opcode = kOpcodeTable[index];
-    if (opcode.category() != category) continue;
+    if (opcode.category() != category || !opcode.exists_in(generation)) continue;
     instruction = {.opcode = Opcode{index}};
-    Reader reader(word);
+    Reader reader(dialect(generation), word);
     layout::fields(reader, instruction);
     if (reader.matched())
-      return has_legal_operands(instruction, opcode) && has_legal_modifiers(instruction, opcode);
+      return has_legal_operands(instruction, opcode) &&
+             has_legal_modifiers(instruction, opcode, reader.dialect);
   }
   return false;
 }

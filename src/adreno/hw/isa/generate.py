@@ -1,5 +1,6 @@
 """Writes the Opcode enumeration and the rows of the opcode table, from instructions.py."""
 
+import a7xx_instructions
 import opcode_files
 from instructions import INSTRUCTIONS, Instruction
 
@@ -24,12 +25,14 @@ CHOICES = {
 
 def slot_list(slots: list[str]) -> str:
     def mask(slot: str) -> str:
-        return " | ".join(f"holds::{HOLDS[letter]}" for letter in slot.strip("-")) or "0"
+        return (
+            " | ".join(f"holds::{HOLDS[letter]}" for letter in slot.strip("-")) or "0"
+        )
 
     return "{" + ", ".join(map(mask, slots)) + "}"
 
 
-def row(instruction: Instruction) -> list[str]:
+def row(instruction: Instruction, generations: str) -> list[str]:
     words = set(instruction.words)
     choices = []
     for name, values in CHOICES.items():
@@ -43,11 +46,24 @@ def row(instruction: Instruction) -> list[str]:
         *choices,
         slot_list(instruction.results),
         slot_list(instruction.sources),
+        generations,
     ]
 
 
-if __name__ == "__main__":
-    rows = {
-        instruction.mnemonic.replace(".", "_"): row(instruction) for instruction in INSTRUCTIONS
+def take_declared(generation: str) -> dict[str, list[str]]:
+    """The rows of what was declared since the last call, which later generations have too."""
+    taken = {
+        instruction.mnemonic.replace(".", "_"): row(
+            instruction, f"since(Generation::{generation})"
+        )
+        for instruction in INSTRUCTIONS
     }
+    INSTRUCTIONS.clear()
+    return taken
+
+
+if __name__ == "__main__":
+    rows = take_declared("a6xx")
+    a7xx_instructions.declare()
+    rows |= take_declared("a7xx")
     opcode_files.write("scoria::adreno::isa", rows)

@@ -92,6 +92,9 @@ enum class Rounding : uint8_t { zero, even, pos_infinity, neg_infinity };
 enum class Condition : uint8_t { lt, le, gt, ge, eq, ne };
 enum class Shuffle : uint8_t { butterfly = 1, up, down, rotate_up = 6, rotate_down };
 
+// What the number of u8 means for an atomic on buffers. Its values take two registers each.
+constexpr Type kWideAtomic = Type::u8;
+
 constexpr bool is_half(Type type) { return static_cast<unsigned>(type) % 2 == 0; }
 constexpr bool is_float(Type type) { return type <= Type::f32; }
 
@@ -104,12 +107,18 @@ constexpr bool is_float(Type type) { return type <= Type::f32; }
 constexpr unsigned kAddress = 0;
 // What is stored. For an atomic it is the value, and for cmpxchg the new value and then the one to
 // compare with. That of atomic.b has the result's register before these.
+// stsc has the number of the first shared constant that it copies.
 // shfl and quad_shuffle.brcst have their fiber here. A texture instruction has, with `offsets`, two
 // integer offsets or for a 3D texture three, and then the level of saml and isaml or samb's bias.
 constexpr unsigned kData = 1;
 // An index into a set of descriptors. In category 5 a register is followed by the sampler's index.
 constexpr unsigned kDescriptor = 2;
-constexpr unsigned kIndex = 3;  // Of ldg.a and stg.a, in dwords.
+constexpr unsigned kIndex = 3;  // Of ldg.a and stg.a, in dwords; on a7xx in bytes.
+
+// alias.tex makes the next texture instruction read its source where it names the result's
+// register. alias.rt makes its source a component of a colour output: the result's number is four
+// times the target plus the component. Their `type` is f16, f32, u16 or u32.
+constexpr unsigned kMaxAliases = 16;
 
 // How an instruction finds its descriptor and the data behind it.
 struct Resource {
@@ -121,7 +130,8 @@ struct Resource {
 
   // Category 5 only.
   bool vector = false;  // isam.v: has one coordinate, and loads a texel for each component.
-  // The sampler's base is a1.x & 7. An immediate index is a1.x >> 3, and the operand is zero.
+  // The sampler's base is a1.x & 7. With immediate indices a1.x >> 3 is the texture's, and the
+  // operand is zero; on a7xx it is the sampler's, and the operand has 8 bits.
   bool uses_a1 = false;
   uint8_t sampler = 0;  // With an immediate index: 4 bits like it, or 8 with `uses_a1`.
   bool three_d = false;
@@ -165,15 +175,17 @@ struct Instruction {
   // A branch: instructions from this one. ldg, stg, ldl, stl, ldp, stp: bytes, in 13 signed bits.
   // ldg.a, stg.a: dwords, in 2 bits. ldib, stib: elements, in 7 bits. isam.v: elements, in 8 bits.
   // ldc: the first component of the vec4 that kAddress counts. stc: the constant, in 8 bits.
+  // On a7xx, ldg.a, stg.a: bytes, in 8 bits. ldg.k: as ldg. stsc: the constant, in 13 bits.
   int32_t offset = 0;
-  // How many components a memory instruction moves; for ldc.k, how many vec4s. The size of the
-  // clusters of brcst.active and getlast.
+  // How many components a memory instruction moves; for ldc.k and ldg.k, how many vec4s. The size
+  // of the clusters of brcst.active and getlast. For the first alias.tex, how many there are.
   uint16_t count = 1;
-  uint8_t write_mask = 1;    // Category 5.
-  uint8_t index_shift = 0;   // ldg.a and stg.a.
-  bool adds_a1 = false;      // stc.
-  bool mixed_signs = false;  // dp2acc and dp4acc: the first source is signed.
-  bool high_halves = false;  // dp2acc.
+  uint8_t write_mask = 1;      // Category 5.
+  uint8_t index_shift = 0;     // ldg.a and stg.a.
+  uint8_t first_constant = 0;  // ldg.k, by component.
+  bool adds_a1 = false;        // stc and ldg.k.
+  bool mixed_signs = false;    // dp2acc and dp4acc: the first source is signed.
+  bool high_halves = false;    // dp2acc. On a750's dp4acc, the second source is signed.
   Shuffle shuffle = Shuffle::butterfly;
   uint8_t fence = 0;
   Resource resource;
@@ -192,9 +204,9 @@ constexpr bool has_data(const Instruction& instruction, const OpcodeInfo& opcode
 }
 
 // A value that does not fit its field is a CompileError.
-uint64_t encode(const Instruction& instruction);
+uint64_t encode(Generation generation, const Instruction& instruction);
 
 // False for an unknown opcode or mode, or if any bit is set that has no known meaning.
-bool decode(uint64_t word, Instruction& instruction);
+bool decode(Generation generation, uint64_t word, Instruction& instruction);
 
 }  // namespace scoria::adreno::isa

@@ -8,10 +8,12 @@
 //   flag(condition, position)  the same for one bit
 //   infer(field, value)        a field that follows from others: only a reader sets it
 //   require(condition)
+//   dialect
 #pragma once
 
 #include <bit>
 
+#include "adreno/hw/isa/dialect.h"
 #include "adreno/hw/isa/instruction.h"
 
 namespace scoria::adreno::isa::layout {
@@ -282,6 +284,8 @@ void texture_descriptor(auto& codec, auto& resource, auto& descriptor, bool has_
   }
   if (descriptor.kind == Kind::reg) {
     register_at(codec, descriptor, 21, !resource.bindless);
+  } else if (resource.uses_a1 && codec.dialect.a1_holds_sampler) {
+    codec.value(descriptor.value, {21, 8});
   } else if (resource.uses_a1) {
     codec.value(resource.sampler, {21, has_sampler ? 8U : 0U});
   } else {
@@ -338,8 +342,12 @@ void texture(auto& codec, auto& instruction, const OpcodeInfo& opcode) {
   }
 }
 
-void scaled_index(auto& codec, auto& instruction, unsigned first) {
+void indexed(auto& codec, auto& instruction, unsigned first, Bits byte_offset) {
   register_at(codec, instruction.sources[kIndex], first);
+  if (codec.dialect.indexes_bytes) {
+    codec.require(instruction.index_shift == 0);
+    return codec.value(instruction.offset, byte_offset);
+  }
   codec.value(instruction.offset, {9, 2});
   codec.value(instruction.index_shift, {12, 2});
 }
@@ -351,7 +359,7 @@ void load(auto& codec, auto& instruction, const OpcodeInfo& opcode) {
   register_at(codec, instruction.results[0], kResult.first, is_half(instruction.type));
   register_at(codec, instruction.sources[kAddress], 14);
   codec.fixed({22, 1}, opcode.sources[kIndex] != 0);
-  if (opcode.sources[kIndex] != 0) return scaled_index(codec, instruction, 1);
+  if (opcode.sources[kIndex] != 0) return indexed(codec, instruction, 1, {41, 8});
   codec.signed_value(instruction.offset, {1, 13});
 }
 
@@ -367,8 +375,30 @@ void store(auto& codec, auto& instruction, const OpcodeInfo& opcode) {
   codec.fixed({40, 1}, 1);
   register_at(codec, instruction.sources[kAddress], 41);
   codec.fixed({52, 1}, opcode.sources[kIndex] != 0);
-  if (opcode.sources[kIndex] != 0) return scaled_index(codec, instruction, kResult.first);
+  if (opcode.sources[kIndex] != 0) return indexed(codec, instruction, kResult.first, {14, 8});
   codec.signed_value(instruction.offset, kResult, {9, 5});
+}
+
+void copy_global(auto& codec, auto& instruction) {
+  codec.fixed({0, 1}, 1);
+  codec.fixed({52, 1}, 1);
+  codec.signed_value(instruction.offset, {1, 13});
+  register_at(codec, instruction.sources[kAddress], 14);
+  codec.value(instruction.count, {23, 4});
+  codec.value(instruction.first_constant, kResult);
+  codec.value(instruction.adds_a1, {40, 1});
+}
+
+void copy_shared(auto& codec, auto& instruction) {
+  codec.fixed({22, 2}, 3);
+  codec.infer(instruction.sources[kData].kind, Kind::immediate);
+  codec.value(instruction.sources[kData].value, {1, 8});
+  codec.value(instruction.count, {24, 8});
+  unsigned low = instruction.offset & 0xff;
+  unsigned high = instruction.offset >> 8;
+  codec.value(low, kResult);
+  codec.value(high, {9, 5});
+  codec.infer(instruction.offset, high << 8 | low);
 }
 
 void atomic(auto& codec, auto& instruction, const OpcodeInfo& opcode) {
@@ -398,6 +428,10 @@ void addressed(auto& codec, auto& instruction, const OpcodeInfo& opcode) {
     case Format::load:
     case Format::load_global:
       return load(codec, instruction, opcode);
+    case Format::copy_global:
+      return copy_global(codec, instruction);
+    case Format::copy_shared:
+      return copy_shared(codec, instruction);
     case Format::atomic:
       return atomic(codec, instruction, opcode);
     case Format::shuffle:
@@ -476,6 +510,39 @@ void described(auto& codec, auto& instruction, const OpcodeInfo& opcode) {
   register_at(codec, instruction.results[0], kResult.first);
 }
 
+void barrier(auto& codec, auto& instruction, const OpcodeInfo& opcode) {
+  codec.fixed({55, 4}, digit(opcode.number, 0));
+  codec.fixed({49, 1}, 1);
+  if (digit(opcode.number, 1) == 0) return codec.value(instruction.fence, {51, 4});
+  codec.fixed({51, 4}, digit(opcode.number, 1));
+}
+
+void alias(auto& codec, auto& instruction, const OpcodeInfo& opcode) {
+  codec.fixed({54, 5}, 0x11);
+  codec.fixed({47, 1}, opcode.number);
+  codec.require(instruction.type <= Type::u32 || codec.kReads);
+  const bool half = !codec.flag(!is_half(instruction.type), 50);
+  const bool bits = codec.flag(!is_float(instruction.type), 48);
+  codec.infer(instruction.type, 2 * bits + !half);
+  auto& result = instruction.results[0];
+  if (instruction.opcode == Opcode::alias_tex) {
+    register_at(codec, result, kResult.first, half);
+    codec.value(instruction.count, {40, 4}, 1);
+  } else {
+    codec.infer(result.kind, Kind::reg);
+    codec.value(result.value, {kResult.first, 5});
+  }
+  auto& source = instruction.sources[0];
+  if (has_kind(codec, source, Kind::immediate, {51, 2}, 2)) {
+    half ? codec.value(source.value, {0, 16}) : codec.signed_value(source.value, {0, 32});
+  } else if (has_kind(codec, source, Kind::constant, {51, 2}, 1)) {
+    codec.value(source.value, {0, 11});
+  } else {
+    register_at(codec, source, 0);
+  }
+  codec.infer(source.half, half);
+}
+
 void fields(auto& codec, auto& instruction) {
   const OpcodeInfo& opcode = info(instruction.opcode);
   codec.fixed(kCategory, static_cast<unsigned>(opcode.category()));
@@ -500,9 +567,8 @@ void fields(auto& codec, auto& instruction) {
         return addressed(codec, instruction, opcode);
       return described(codec, instruction, opcode);
     case Category::barrier:
-      codec.fixed({55, 4}, opcode.number);
-      codec.fixed({49, 1}, 1);
-      return codec.value(instruction.fence, {51, 4});
+      if (opcode.format == Format::alias) return alias(codec, instruction, opcode);
+      return barrier(codec, instruction, opcode);
   }
 }
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string_view>
 
+#include "adreno/hw/gpu.h"
 #include "adreno/hw/isa/opcode_enum.h"
 
 namespace scoria::adreno::isa {
@@ -38,6 +39,8 @@ enum class Format : uint8_t {
   load,
   store,
   store_constant,
+  copy_global,
+  copy_shared,
   atomic,
   load_uniform,
   copy_uniform,
@@ -45,6 +48,7 @@ enum class Format : uint8_t {
   identify,
   shuffle,
   barrier,
+  alias,
 };
 
 // The top three bits of an instruction, which also say what unit runs it.
@@ -111,6 +115,11 @@ enum class Property : uint8_t {
 
 constexpr uint16_t bit(Property property) { return 1U << static_cast<unsigned>(property); }
 
+// A mask of that generation and the later ones.
+constexpr uint8_t since(Generation first) {
+  return static_cast<uint8_t>(~0U << static_cast<unsigned>(first));
+}
+
 struct OpcodeInfo {
   const char* name;
   uint16_t number;
@@ -122,7 +131,11 @@ struct OpcodeInfo {
   Memory memory;
   uint8_t results[kMaxResults];  // Masks of `holds`; zero for a slot that it lacks.
   uint8_t sources[kMaxSources];
+  uint8_t generations;
 
+  constexpr bool exists_in(Generation generation) const {
+    return (generations >> static_cast<unsigned>(generation) & 1) != 0;
+  }
   constexpr bool has(Property property) const { return properties & bit(property); }
   constexpr Category category() const { return isa::category(format); }
   constexpr bool is_alu() const { return format >= Format::move && format < Format::special; }
@@ -130,7 +143,7 @@ struct OpcodeInfo {
     return has(Property::reads_memory) && has(Property::writes_memory);
   }
   // For the others, a nop has to carry the flag.
-  constexpr bool takes_ss() const { return format < Format::texture || format == Format::barrier; }
+  constexpr bool takes_ss() const { return format < Format::texture || format >= Format::barrier; }
 };
 
 // The rows below kFirstOpcode are empty.

@@ -12,7 +12,8 @@ namespace {
 
 class Printer final : public Text {
  public:
-  explicit Printer(std::string_view label = {}) : label_(label) {}
+  explicit Printer(Generation written_for, std::string_view label = {})
+      : Text(written_for), label_(label) {}
   std::string take() { return std::move(line_); }
 
   void word(std::string_view word) override { line_ += word; }
@@ -47,8 +48,8 @@ class Printer final : public Text {
   std::string_view label_;
 };
 
-std::string print(Instruction instruction, std::string_view label) {
-  Printer printer(label);
+std::string print(Generation generation, Instruction instruction, std::string_view label) {
+  Printer printer(generation, label);
   visit_flags(printer, instruction);
   if (instruction.opcode == Opcode::mov) {
     visit_move(printer, instruction);
@@ -60,25 +61,29 @@ std::string print(Instruction instruction, std::string_view label) {
 }
 
 // The syntax rounds floats, and leaves out some bits that have no effect.
-bool text_is_exact(const Instruction& instruction, uint64_t word) {
-  if (instruction.opcode != Opcode::mov || instruction.sources[0].kind != Kind::immediate)
-    return encode(instruction) == word;
-  return assemble_line(print(instruction)) == word;
+bool text_is_exact(Generation generation, const Instruction& instruction, uint64_t word) {
+  const Format format = info(instruction.opcode).format;
+  if ((format != Format::move && format != Format::alias) ||
+      instruction.sources[0].kind != Kind::immediate)
+    return encode(generation, instruction) == word;
+  return assemble_line(generation, print(generation, instruction)) == word;
 }
 
 }  // namespace
 
 std::string register_name(unsigned number, bool half) {
   if (number == kA0 || number == kA1) return number == kA0 ? "a0.x" : "a1.x";
-  Printer printer;
+  Printer printer(Generation{});
   printer.maybe(half, "h");
   visit_register(printer, number);
   return printer.take();
 }
 
-std::string print(const Instruction& instruction) { return print(instruction, {}); }
+std::string print(Generation generation, const Instruction& instruction) {
+  return print(generation, instruction, {});
+}
 
-std::string disassemble(std::span<const uint32_t> code) {
+std::string disassemble(Generation generation, std::span<const uint32_t> code) {
   const auto count = static_cast<int64_t>(code.size() / 2);
   const auto word_at = [&](int64_t index) {
     return code[2 * index] | uint64_t{code[2 * index + 1]} << 32;
@@ -87,7 +92,7 @@ std::string disassemble(std::span<const uint32_t> code) {
   std::map<int64_t, std::string> labels;
   for (int64_t index = 0; index < count; ++index) {
     Instruction& instruction = instructions[index];
-    if (!decode(word_at(index), instruction)) instruction = {};
+    if (!decode(generation, word_at(index), instruction)) instruction = {};
     const int64_t target = index + instruction.offset;
     if (info(instruction.opcode).format == Format::branch && target >= 0 && target < count)
       labels[target] = fmt::format("l{}", target);
@@ -99,11 +104,12 @@ std::string disassemble(std::span<const uint32_t> code) {
     if (const auto label = labels.find(index); label != labels.end()) text += label->second + ":\n";
     if (instruction.opcode == kNoOpcode) {
       append(text, "  raw {:#018x}\n", word_at(index));
-    } else if (!text_is_exact(instruction, word_at(index))) {
-      append(text, "  raw {:#018x} ; {}\n", word_at(index), print(instruction));
+    } else if (!text_is_exact(generation, instruction, word_at(index))) {
+      append(text, "  raw {:#018x} ; {}\n", word_at(index), print(generation, instruction));
     } else {
       const auto target = labels.find(index + instruction.offset);
-      append(text, "  {}\n", print(instruction, target == labels.end() ? "" : target->second));
+      append(text, "  {}\n",
+             print(generation, instruction, target == labels.end() ? "" : target->second));
     }
   }
   return text;

@@ -11,6 +11,8 @@ namespace {
 
 constexpr std::string_view kComponents[] = {"x", "y", "z", "w"};
 constexpr std::string_view kTypes[] = {"f16", "f32", "u16", "u32", "s16", "s32", "u8", "u8_32"};
+constexpr std::string_view kAtomicTypes[] = {"?", "?", "?", "u32", "?", "s32", "u64"};
+constexpr std::string_view kAliasTypes[] = {".f16.", ".f32.", ".b16.", ".b32."};
 constexpr std::string_view kRoundings[] = {"", "(even)", "(pos_infinity)", "(neg_infinity)"};
 constexpr std::string_view kConditions[] = {".lt", ".le", ".gt", ".ge", ".eq", ".ne"};
 constexpr std::string_view kShuffles[] = {".?", ".xor", ".up",  ".down",
@@ -26,6 +28,7 @@ class Syntax {
   Syntax(Text& text, Instruction& instruction)
       : text_(text),
         instruction_(instruction),
+        dialect_(dialect(text.generation)),
         opcode_(info(instruction.opcode)),
         result_(instruction.results[0]),
         sources_(instruction.sources),
@@ -76,7 +79,7 @@ class Syntax {
       case Category::memory:
         return memory();
       case Category::barrier:
-        return fence();
+        return opcode_.format == Format::alias ? alias() : fence();
       default:
         return opcode_.format == Format::varying ? varying() : alu();
     }
@@ -130,6 +133,13 @@ class Syntax {
     if (!plain_immediate(operand)) bare_register(operand);
   }
 
+  // As 3.y.
+  void component(Operand& operand) {
+    const int64_t vec4 = text_.number(operand.value / 4, 0, kMostOffset);
+    text_.word(".");
+    operand.value = static_cast<int32_t>(4 * vec4 + text_.choice(operand.value % 4, kComponents));
+  }
+
   // A register or a constant.
   void file_operand(Operand& operand) {
     flag(operand.half, "h");
@@ -139,9 +149,7 @@ class Syntax {
         number(operand.value);
       text_.word(">");
     } else if (has_kind(operand, Kind::constant, "c")) {
-      const int64_t vec4 = text_.number(operand.value / 4, 0, kMostOffset);
-      text_.word(".");
-      operand.value = static_cast<int32_t>(4 * vec4 + text_.choice(operand.value % 4, kComponents));
+      component(operand);
     } else {
       bare_register(operand);
     }
@@ -323,11 +331,10 @@ class Syntax {
       sized_register(descriptor);
     } else {
       descriptor.kind = Kind::immediate;
-      if (opcode_.format == Format::texture) {
-        text_.word(", s#");
+      const bool hides_sampler = resource_.uses_a1 && dialect_.a1_holds_sampler;
+      if (opcode_.format == Format::texture && text_.maybe(!hides_sampler, ", s#"))
         number(resource_.sampler);
-      }
-      if (text_.maybe(!resource_.uses_a1, ", t#")) number(descriptor.value);
+      if (text_.maybe(!resource_.uses_a1 || hides_sampler, ", t#")) number(descriptor.value);
     }
     flag(resource_.uses_a1, ", a1.x");
   }
@@ -362,7 +369,15 @@ class Syntax {
 
   void type_suffix() {
     text_.word(".");
-    choice(instruction_.type, kTypes);
+    choice(instruction_.type, opcode_.is_atomic() ? Names(kAtomicTypes) : Names(kTypes));
+  }
+
+  // As g[r0.x+r1.x+4].
+  void byte_index() {
+    text_.word("+");
+    bare_register(sources_[kIndex]);
+    text_.word("+");
+    number(instruction_.offset);
   }
 
   // As g[r0.x+(r1.x+1)<<2], or with a larger shift as g[r0.x+r1.x<<4+1<<2].
@@ -386,22 +401,34 @@ class Syntax {
     text_.word(kSpaces[static_cast<unsigned>(opcode_.memory)]);
     bare_register(sources_[kAddress]);
     if (opcode_.sources[kIndex] != 0) {
-      scaled_index();
+      dialect_.indexes_bytes ? byte_index() : scaled_index();
     } else {
       offset();
     }
     text_.word("]");
   }
 
-  void constant_address() {
+  void constant_address(auto& first) {
     text_.word("c[");
     flag(instruction_.adds_a1, "a1.x");
-    if (instruction_.adds_a1) {
-      offset();
-    } else {
-      number(instruction_.offset);
-    }
+    if (!instruction_.adds_a1 || text_.maybe(first != 0, "+")) number(first);
     text_.word("]");
+  }
+
+  void copy_to_constants() {
+    type_suffix();
+    text_.word(" ");
+    if (opcode_.format == Format::copy_global) {
+      constant_address(instruction_.first_constant);
+      text_.word(", ");
+      address();
+    } else {
+      constant_address(instruction_.offset);
+      text_.word(", ");
+      register_or_immediate(sources_[kData]);
+    }
+    text_.word(", ");
+    number(instruction_.count);
   }
 
   // The syntax shows a half register in only some of these.
@@ -413,7 +440,7 @@ class Syntax {
       text_.word(", ");
       address();
     } else {
-      opcode_.format == Format::store_constant ? constant_address() : address();
+      address();
       text_.word(", ");
       Operand& data = sources_[kData];
       opcode_.format == Format::store_global ? sized_register(data) : bare_register(data);
@@ -502,6 +529,10 @@ class Syntax {
 
   void memory() {
     switch (opcode_.format) {
+      case Format::store_constant:
+      case Format::copy_global:
+      case Format::copy_shared:
+        return copy_to_constants();
       case Format::atomic:
         return atomic();
       case Format::load_uniform:
@@ -520,7 +551,33 @@ class Syntax {
     }
   }
 
+  bool alias_immediate(Operand& source) {
+    const bool half = is_half(instruction_.type);
+    if (!has_kind(source, Kind::immediate, half ? "h(" : "(")) return false;
+    const auto bits = static_cast<uint32_t>(source.value);
+    if (!is_float(instruction_.type)) text_.word("0x");
+    source.value = static_cast<int32_t>(is_float(instruction_.type) ? text_.real(bits, half)
+                                                                    : text_.hexadecimal(bits));
+    text_.word(")");
+    return true;
+  }
+
+  void alias() {
+    choice(instruction_.type, kAliasTypes);
+    instruction_.count = text_.number(instruction_.count - 1, 0, kMaxAliases - 1) + 1;
+    text_.word(" ");
+    if (instruction_.opcode == Opcode::alias_tex) {
+      sized_register(result_);
+    } else {
+      has_kind(result_, Kind::reg, "rt");
+      component(result_);
+    }
+    text_.word(", ");
+    if (!alias_immediate(sources_[0])) file_operand(sources_[0]);
+  }
+
   void fence() {
+    if (instruction_.opcode != Opcode::bar && instruction_.opcode != Opcode::fence) return;
     for (auto [scope, word] : {std::pair{kFenceGlobal, ".g"},
                                {kFenceLocal, ".l"},
                                {kFenceReads, ".r"},
@@ -531,6 +588,7 @@ class Syntax {
 
   Text& text_;
   Instruction& instruction_;
+  const Dialect& dialect_;
   const OpcodeInfo& opcode_;
   Operand& result_;
   std::array<Operand, kMaxSources>& sources_;

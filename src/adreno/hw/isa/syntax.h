@@ -4,6 +4,7 @@
 #include <span>
 #include <string_view>
 
+#include "adreno/hw/isa/dialect.h"
 #include "adreno/hw/isa/instruction.h"
 
 namespace scoria::adreno::isa {
@@ -14,6 +15,7 @@ using Names = std::span<const std::string_view>;
 // returns what it reads.
 class Text {
  public:
+  explicit Text(Generation written_for) : generation(written_for) {}
   virtual ~Text() = default;
 
   virtual void word(std::string_view word) = 0;
@@ -25,6 +27,8 @@ class Text {
   virtual uint32_t real(uint32_t bits, bool half) = 0;
   virtual unsigned choice(unsigned index, Names names) = 0;
   virtual int32_t branch_target(int32_t offset) = 0;
+
+  const Generation generation;
 };
 
 // Those of the flags before the mnemonic that come next in their usual order.
@@ -39,6 +43,6 @@ void visit_operands(Text& text, Instruction& instruction);
 unsigned visit_register(Text& text, unsigned number);
 
 // The word for one line of assembly without labels.
-uint64_t assemble_line(std::string_view line);
+uint64_t assemble_line(Generation generation, std::string_view line);
 
 }  // namespace scoria::adreno::isa

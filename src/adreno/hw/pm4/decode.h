@@ -4,13 +4,14 @@
 #include <span>
 #include <string>
 
+#include "adreno/hw/gpu.h"
 #include "adreno/hw/pm4/pm4.h"
 #include "hw/tables.h"
 
 namespace scoria::adreno::pm4 {
 
-inline hw::PacketTable packet_table() { return {packet_layouts()}; }
-inline hw::RegisterTable register_table() { return {register_layouts(), 1}; }
+hw::PacketTable packet_table(Generation generation);
+hw::RegisterTable register_table(Generation generation);
 
 constexpr uint32_t packet_type(uint32_t header) { return Type7Header::from_word(header).type; }
 
@@ -21,6 +22,6 @@ bool is_header(uint32_t word);
 uint32_t body_dwords(uint32_t header);
 
 // `packet` starts with its header. Each register that it sets gets a line of its own.
-std::string describe_packet(std::span<const uint32_t> packet);
+std::string describe_packet(Generation generation, std::span<const uint32_t> packet);
 
 }  // namespace scoria::adreno::pm4

@@ -37,7 +37,9 @@ constexpr uint32_t kNoLocation = 0xff;      // Of a vertex's outputs.
 constexpr uint32_t kBlitKeepsStencil = 0x08000041;
 constexpr uint32_t kBlitKeepsDepth = 0x00084001;
 
-constexpr uint32_t vec4s_in(ConstantRam ram) { return 128 + 64 * static_cast<uint32_t>(ram); }
+constexpr uint32_t vec4s_in(ConstantRam ram) {
+  return ram == ConstantRam::vec4s_512 ? 512 : 128 + 64 * static_cast<uint32_t>(ram);
+}
 
 constexpr bool odd_parity_bit(uint32_t value) { return std::popcount(value) % 2 == 0; }
 

@@ -10,6 +10,7 @@ namespace {
 
 using isa::Category;
 using isa::Kind;
+using scoria::adreno::Gpu;
 
 constexpr size_t kMostSteps = 1 << 17;
 
@@ -132,13 +133,14 @@ const char* fault_of(const Step& step, Category category) {
   return fault != nullptr ? fault : fault_of_mode(step, category);
 }
 
-void decode(Step& step, Job& job) {
+void decode(const Gpu& gpu, Step& step, Job& job) {
   step.behaviour = nullptr;
-  if (!isa::decode(step.word, step.instruction))
+  if (!isa::decode(gpu.generation, step.word, step.instruction))
     job.stop("opcode check: unknown instruction or mode {:#018x}", step.word);
   const Behaviour& behaviour = behaviour_of(step.instruction.opcode);
   if (behaviour.run == nullptr)
-    job.stop("opcode check: it is not known what this does: {}", isa::print(step.instruction));
+    job.stop("opcode check: it is not known what this does: {}",
+             isa::print(gpu.generation, step.instruction));
   const Category category = isa::info(step.instruction.opcode).category();
   step.behaviour = &behaviour;
   step.shared_result = is_shared(step.instruction.results[0]);
@@ -147,12 +149,13 @@ void decode(Step& step, Job& job) {
 
 }  // namespace
 
-void Programs::begin_stage(const Stage& stage, Job& job) {
+void Programs::begin_stage(const Gpu& gpu, const Stage& stage, Job& job) {
   if (step_count_ > kMostSteps) {
     by_address_.clear();
     step_count_ = 0;
   }
   ++dispatch_number_;
+  gpu_ = &gpu;
   address_ = stage.program_address;
   const size_t count = stage.program_bytes / sizeof(uint64_t);
   if (count != 0 &&
@@ -175,10 +178,10 @@ void Programs::refresh(uint32_t position, Job& job) {
   const auto word = job.load<uint64_t>(Cache::instruction, address_ + position * sizeof(uint64_t));
   if (step.behaviour == nullptr || word != step.word) {
     step.word = word;
-    decode(step, job);
+    decode(*gpu_, step, job);
   }
   if (const char* fault = fault_of(step, isa::info(step.instruction.opcode).category()))
-    job.stop("opcode check: {}: {}", fault, isa::print(step.instruction));
+    job.stop("opcode check: {}: {}", fault, isa::print(gpu_->generation, step.instruction));
   step.checked_for_dispatch = dispatch_number_;
 }
 

@@ -43,7 +43,7 @@ Runner::Runner(const Gpu& gpu, const Stage& stage, unsigned workgroup_waves, Job
     job.stop("count check: a core has no room for a workgroup of {} waves", workgroup_waves);
   core.constants.assign(stage.constants.begin(), stage.constants.end());
   core.constants.resize(size_t{4} * stage.constant_vec4s, kPoison);
-  programs.begin_stage(stage, job);
+  programs.begin_stage(gpu, stage, job);
 }
 
 void Runner::reset(Wave& wave, unsigned index, Fibers fibers, const WaveOrigin& origin) {
@@ -134,7 +134,8 @@ std::string Runner::Where::describe() const {
   if (origin_ != nullptr) append(text, ", {}", origin_->name());
   if (wave_ == nullptr) return text;
   append(text, ", at offset {:#x}", wave_->position * sizeof(uint64_t));
-  if (wave_->step != nullptr) append(text, ": {}", isa::print(wave_->step->instruction));
+  if (wave_->step != nullptr)
+    append(text, ": {}", isa::print(runner_.core.gpu.generation, wave_->step->instruction));
   return text;
 }
 

@@ -26,8 +26,10 @@ class View final : public WaveView {
     uint64_t word = 0;
     if (code.size() >= sizeof word) std::memcpy(&word, code.data(), sizeof word);
     isa::Instruction instruction;
-    const bool known = isa::decode(word, instruction);
-    return {known ? isa::print(instruction) : fmt::format("raw {:#018x}", word), sizeof word};
+    const auto generation = wave_.core->gpu.generation;
+    const bool known = isa::decode(generation, word, instruction);
+    return {known ? isa::print(generation, instruction) : fmt::format("raw {:#018x}", word),
+            sizeof word};
   }
 
   // How long the vectors of categories 5 and 6 are shows only as they are read.

@@ -7,6 +7,7 @@ namespace {
 
 constexpr DriverVersion kVersion = {"msm", 1, 12};
 constexpr uint64_t kGmemBase = 0;
+constexpr uint64_t kBankSwizzleLevels = 0b110;  // The second and the third.
 
 }  // namespace
 
@@ -60,6 +61,12 @@ uint64_t MsmDevice::param_value(msm::Param param) const {
       return kFirstAddress;
     case msm::Param::va_size:
       return kAddressSpaceBytes;
+    case msm::Param::highest_bank_bit:
+      return gpu_.highest_bank_bit;
+    case msm::Param::ubwc_swizzle:
+      return kBankSwizzleLevels;
+    case msm::Param::macrotile_mode:
+      return gpu_.macrotile_channels == 8 ? 1 : 0;
   }
   refuse_quietly(EINVAL);  // Drivers ask for newer ones, and do without.
 }
