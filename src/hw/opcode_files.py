@@ -21,10 +21,13 @@ def enumeration(namespace: str, names: list[str]) -> str:
     )
 
 
+def table(rows: list[list[str]]) -> str:
+    empty: list[str] = []
+    return "".join("{" + ", ".join(fields) + "},\n" for fields in [empty] * FIRST_OPCODE + rows)
+
+
 def write(namespace: str, rows: dict[str, list[str]]) -> None:
     """Takes the fields of each opcode's row. The command line names the header and the table."""
-    header, table = map(Path, sys.argv[1:])
+    header, rows_file = map(Path, sys.argv[1:])
     header.write_text(BANNER + enumeration(namespace, list(rows)))
-    empty: list[str] = []
-    lines = [empty] * FIRST_OPCODE + list(rows.values())
-    table.write_text(BANNER + "".join("{" + ", ".join(fields) + "},\n" for fields in lines))
+    rows_file.write_text(BANNER + table(list(rows.values())))

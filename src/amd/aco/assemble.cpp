@@ -45,7 +45,7 @@ void set_distance(Vec<uint32_t>& words, uint32_t literal, uint32_t target) {
 
 uint32_t code_end_word() {
   uint32_t word = 0;
-  isa::encode({.opcode = Opcode::s_code_end}, &word);
+  isa::encode({.opcode = Opcode::s_code_end}, amd::Generation::gfx10_3, &word);
   return word;
 }
 
@@ -223,7 +223,7 @@ class Assembler {
     const uint32_t start = words_.size();
     if (locates_) places_.push_back({start * uint32_t{sizeof(uint32_t)}, location_});
     words_.resize(start + isa::kMaxInstructionDwords);
-    words_.truncate(start + isa::encode(machine, &words_[start]));
+    words_.truncate(start + isa::encode(machine, program_.gpu->generation, &words_[start]));
     const Format format = isa::info(machine.opcode).format;
     ++counts_.all;
     counts_.valu += isa::is_valu(format) || isa::is_interpolation(format);
@@ -252,17 +252,18 @@ Code assemble(const Program& program, bool idle_after_each, bool locates) {
   return Assembler(program, idle_after_each, locates).run();
 }
 
-std::string disassemble(const Code& code, uint32_t wave_size) {
+std::string disassemble(const Code& code, amd::Generation generation, uint32_t wave_size) {
   const size_t data_start = code.words.size() - code.data_words;
-  std::string text = isa::disassemble(code.words.first(data_start), wave_size);
+  std::string text = isa::disassemble(code.words.first(data_start), generation, wave_size);
   for (const uint32_t word : code.words.subspan(data_start)) {
     append(text, "  .long {:#010x}\n", word);
   }
   return text;
 }
 
-Code reassemble(std::string_view text, uint32_t wave_size, uint32_t data_words, Arena& arena) {
-  const std::vector<uint32_t> all = isa::assemble(text, wave_size);
+Code reassemble(std::string_view text, amd::Generation generation, uint32_t wave_size,
+                uint32_t data_words, Arena& arena) {
+  const std::vector<uint32_t> all = isa::assemble(text, generation, wave_size);
   if (all.size() <= data_words) fail(ErrorKind::invalid_input, "there is no instruction");
   std::span<const uint32_t> rest = std::span(all).first(all.size() - data_words);
   while (!rest.empty() && rest.back() == code_end_word()) rest = rest.first(rest.size() - 1);
@@ -271,7 +272,7 @@ Code reassemble(std::string_view text, uint32_t wave_size, uint32_t data_words, 
   Vec<uint32_t> references(arena);
   for (bool follows_getpc = false; !rest.empty();) {
     isa::Instruction machine;
-    const unsigned count = std::max(isa::decode(rest, machine), 1U);
+    const unsigned count = std::max(isa::decode(rest, generation, machine), 1U);
     words.append(rest.first(count));
     rest = rest.subspan(count);
     if (follows_getpc && machine.opcode == Opcode::s_add_u32 && count == 2) {

@@ -31,13 +31,14 @@ struct Code {
 Code assemble(const Program& program, bool idle_after_each, bool locates = false);
 
 // From the words alone, as text that llvm-mc assembles into the same words.
-std::string disassemble(const Code& code, uint32_t wave_size);
+std::string disassemble(const Code& code, amd::Generation generation, uint32_t wave_size);
 inline std::string disassemble(const Program& program, const Code& code) {
-  return disassemble(code, program.wave_size);
+  return disassemble(code, program.gpu->generation, program.wave_size);
 }
 
 // Reads that text, whose last words are constant data. Its instructions may have been edited: they
 // get their padding, and the distance to the data, anew. Errors read "LINE: cause".
-Code reassemble(std::string_view text, uint32_t wave_size, uint32_t data_words, Arena& arena);
+Code reassemble(std::string_view text, amd::Generation generation, uint32_t wave_size,
+                uint32_t data_words, Arena& arena);
 
 }  // namespace scoria::aco

@@ -26,7 +26,7 @@ const amd::Gpu& gpu() { return *amd::find_gpu("gfx1030"); }
 // Also checks that the assembly text gives the same words. Leaves the padding out.
 std::string assembly_of(const Program& program, const Code& code) {
   const std::string text = disassemble(program, code);
-  CHECK(isa::assemble(text, program.wave_size) ==
+  CHECK(isa::assemble(text, program.gpu->generation, program.wave_size) ==
         std::vector<uint32_t>(code.words.begin(), code.words.end()));
   const size_t padding = text.find("  s_code_end\n");
   const size_t data = text.find('\n', text.rfind("s_code_end")) + 1;
@@ -206,7 +206,7 @@ unsigned nops_on_path(std::span<const uint32_t> code, bool scc, unsigned stop_af
   int64_t address = 0;
   for (int64_t position = 0; nops < stop_after;) {
     isa::Instruction machine;
-    const unsigned length = isa::decode(code.subspan(position), machine);
+    const unsigned length = isa::decode(code.subspan(position), amd::Generation::gfx10_3, machine);
     if (length == 0 || machine.opcode == Opcode::s_code_end) FAIL("left the code");
     position += length;
     const Opcode opcode = machine.opcode;

@@ -71,7 +71,8 @@ TEST_CASE("from nir to machine code") {
     nir::RewriteGate gate = make_gate(debug);
     const amd::CompiledShader shader = amd::compile_nir(amd::gpus()[0], nir::parse(input, arena),
                                                         image_and_graphics_key(), {gate, debug});
-    const std::string code = amd::isa::disassemble(shader.code, shader.config.wave_size);
+    const std::string code =
+        amd::isa::disassemble(shader.code, amd::gpus()[0].generation, shader.config.wave_size);
     return describe(shader.config) + code.substr(0, code.find("  s_code_end"));
   });
 }

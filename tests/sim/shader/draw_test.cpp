@@ -110,7 +110,8 @@ struct Scene {
     const test::Stream stream = commands();
     std::copy(stream.words.begin(), stream.words.end(), &at(kCommands));
     for (const unsigned stage : {0, 1}) {
-      const std::vector<uint32_t> code = scoria::amd::isa::assemble(shaders[stage], 64);
+      const std::vector<uint32_t> code =
+          scoria::amd::isa::assemble(shaders[stage], scoria::amd::Generation::gfx10_3, 64);
       std::copy(code.begin(), code.end(), &at(stage == 0 ? kVertexCode : kPixelCode));
     }
     AddressSpace space;

@@ -94,6 +94,7 @@ TEST_CASE("every opcode runs, with the implicit operands that the table declares
   for (uint16_t index = isa::kFirstOpcode; index < isa::kOpcodeCount; ++index) {
     const isa::OpcodeInfo& opcode = isa::kOpcodeTable[index];
     const Behaviour& behaviour = behaviour_of(isa::Opcode{index});
+    if (!opcode.exists()) continue;
     INFO(opcode.name);
     CHECK((behaviour.run != nullptr));
     CHECK(behaviour.reads_m0 == opcode.has(isa::Property::reads_m0));

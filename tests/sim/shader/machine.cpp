@@ -43,9 +43,12 @@ Machine::Machine(uint32_t wave_size, uint32_t threads) : unit(*scoria::amd::find
 
 std::string Machine::run(const std::string& assembly) {
   std::vector<uint32_t> code((dispatch.program.address - kCodeAddress) / 4);
-  for (const uint32_t word : scoria::amd::isa::assemble(assembly, dispatch.program.wave_size))
+  for (const uint32_t word : scoria::amd::isa::assemble(assembly, dispatch.program.gpu->generation,
+                                                        dispatch.program.wave_size))
     code.push_back(word);
-  code.resize(kPageDwords, scoria::amd::isa::assemble("s_code_end", dispatch.program.wave_size)[0]);
+  code.resize(kPageDwords,
+              scoria::amd::isa::assemble("s_code_end", dispatch.program.gpu->generation,
+                                         dispatch.program.wave_size)[0]);
   AddressSpace space;
   map(space, kCodeAddress, code);
   map(space, kDataAddress, data);

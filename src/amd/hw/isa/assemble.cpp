@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <bit>
 #include <cctype>
 #include <charconv>
@@ -16,15 +17,20 @@ bool is_digit(char character) { return std::isdigit(static_cast<unsigned char>(c
 // Reads what follows the mnemonic of one instruction.
 class InstructionParser {
  public:
-  InstructionParser(Scanner& scanner, Opcode opcode, Encoding encoding, unsigned wave_size)
-      : scanner_(scanner), opcode_(info(opcode)), wave_size_(wave_size) {
+  InstructionParser(Scanner& scanner, Opcode opcode, Encoding encoding, Generation generation,
+                    unsigned wave_size)
+      : scanner_(scanner),
+        generation_(generation),
+        traits_(traits(generation)),
+        opcode_(info(opcode, generation)),
+        wave_size_(wave_size) {
     instruction_ = {.opcode = opcode, .encoding = encoding};
     instruction_.modifiers.op_sel_hi = syntax::default_op_sel_hi(opcode_);
   }
 
   Instruction parse() {
     const bool returns = Scanner(scanner_).rest_of_line().find("glc") != std::string_view::npos;
-    const std::vector<syntax::Item> items = syntax::items(opcode_, returns);
+    const std::vector<syntax::Item> items = syntax::items(opcode_, instruction_.encoding, returns);
     if (opcode_.format == Format::exp) export_target();
     for (const syntax::Item& item : items) {
       if (&item != items.data()) scanner_.expect(",");
@@ -34,7 +40,7 @@ class InstructionParser {
       if (item.kind == syntax::Item::attribute) attribute();
       if (item.kind == syntax::Item::parameter) parameter();
     }
-    while (!scanner_.at_end_of_line()) {
+    while (!scanner_.at_end_of_line() && instruction_.encoding != Encoding::dual) {
       if (!modifier()) {
         scanner_.error("'{}' is no modifier of {}", scanner_.rest_of_line(), opcode_.name);
       }
@@ -51,15 +57,23 @@ class InstructionParser {
   struct Registers {
     Code code;
     unsigned dwords;  // 0 for any size.
+    bool upper_half = false;
   };
 
   Registers registers() {
-    const std::string_view name = scanner_.word();
+    std::string_view name = scanner_.word();
     for (const syntax::NamedCode& named : syntax::kNamedCodes) {
       if (named.name == name) return {named.code, named.dwords};
     }
+    for (const syntax::NamedCode& named : syntax::kFlatScratchCodes) {
+      if (named.name == name && traits_.has_flat_scratch_sgprs) return {named.code, named.dwords};
+    }
+    const bool upper_half = name.ends_with(syntax::kUpperHalf);
+    if ((upper_half || name.ends_with(syntax::kLowerHalf)) && name[0] == 'v') {
+      name.remove_suffix(syntax::kUpperHalf.size());
+    }
     const Code base = name[0] == 'v' ? kFirstVgpr : 0;
-    const unsigned last = (name[0] == 'v' ? kVgprCount : kSgprCount) - 1;
+    const unsigned last = (name[0] == 'v' ? kVgprCount : traits_.sgprs) - 1;
     if (name == "v" || name == "s") {
       scanner_.expect("[");
       const unsigned first = scanner_.integer_up_to(last);
@@ -73,12 +87,13 @@ class InstructionParser {
     if ((name[0] != 'v' && name[0] != 's') || !index || *index > last) {
       scanner_.error("'{}' is not a register", name);
     }
-    return {static_cast<Code>(base + *index), 1};
+    return {static_cast<Code>(base + *index), 1, upper_half};
   }
 
   void result(unsigned slot) {
     const Registers parsed = registers();
     instruction_.results[slot] = parsed.code;
+    instruction_.modifiers.op_sel |= parsed.upper_half << 3;
     result_sizes_[slot] = parsed.dwords;
   }
 
@@ -121,8 +136,12 @@ class InstructionParser {
 
   void scattered_addresses() {
     instruction_.operands[kAddress] = registers().code;
+    Registers left = {};
     for (Code& code : instruction_.image.more_addresses) {
-      if (scanner_.accept(",")) code = registers().code;
+      if (left.dwords == 0 && !scanner_.accept(",")) break;
+      if (left.dwords == 0) left = registers();
+      code = left.code++;
+      left.dwords -= left.dwords != 0;
     }
     scanner_.expect("]");
   }
@@ -143,7 +162,7 @@ class InstructionParser {
 
   // The bits that a number gives an operand of this type.
   uint64_t number(Type type) {
-    const bool half = type == Type::b16 || type == Type::f16;
+    const bool half = is_half(type);
     Scanner ahead = scanner_;
     std::string text = ahead.accept("-") ? "-" : "";
     text += ahead.word();
@@ -182,6 +201,7 @@ class InstructionParser {
     } else if (!number_follows()) {
       const Registers parsed = registers();
       instruction_.operands[slot] = parsed.code;
+      instruction_.modifiers.op_sel |= parsed.upper_half << slot;
       operand_sizes_[slot] = parsed.dwords;
     } else if (opcode_.format == Format::smem && slot == kSmemOffset) {
       instruction_.memory.offset = offset();
@@ -209,12 +229,37 @@ class InstructionParser {
     if (!number_follows()) {
       if (opcode_.immediate == Immediate::wait_counts) return wait_counts();
       if (opcode_.immediate == Immediate::hardware_register) return hardware_register();
+      if (opcode_.immediate == Immediate::alu_delay) return alu_delay();
       if (opcode_.immediate == Immediate::branch) {
         label_ = scanner_.word();
         return 0;
       }
     }
-    return static_cast<uint16_t>(integer_in(INT16_MIN, UINT16_MAX));
+    const auto bits = static_cast<uint16_t>(integer_in(INT16_MIN, UINT16_MAX));
+    return opcode_.immediate == Immediate::wait_counts ? wait_counts_of_bits(bits) : bits;
+  }
+
+  // A number gives the generation's own bits.
+  uint16_t wait_counts_of_bits(uint16_t bits) const {
+    uint32_t word = 0;
+    encode({.opcode = instruction_.opcode}, generation_, &word);
+    word |= bits;
+    Instruction decoded;
+    decode({&word, 1}, generation_, decoded);
+    return decoded.immediate;
+  }
+
+  uint16_t alu_delay() {
+    AluDelay delay;
+    do {
+      const bool found =
+          (scanner_.accept("instid0(") && one_of(syntax::kDelays, delay.first)) ||
+          (scanner_.accept("instskip(") && one_of(syntax::kDelaySkips, delay.skip)) ||
+          (scanner_.accept("instid1(") && one_of(syntax::kDelays, delay.second));
+      if (!found) scanner_.error("expected a delay such as instid0(VALU_DEP_1)");
+      scanner_.expect(")");
+    } while (scanner_.accept("|"));
+    return delay.pack();
   }
 
   uint16_t wait_counts() {
@@ -226,7 +271,7 @@ class InstructionParser {
         counts.exp = scanner_.integer_up_to(WaitCounts::kMaxExp);
       } else {
         scanner_.expect("lgkmcnt(");
-        counts.lgkm = scanner_.integer_up_to(WaitCounts::kMaxLgkm);
+        counts.lgkm = scanner_.integer_up_to(traits_.max_lgkm_count);
       }
       scanner_.expect(")");
       scanner_.accept("&");
@@ -310,8 +355,9 @@ class InstructionParser {
 
   std::optional<uint32_t> dpp16_control() {
     if (scanner_.accept("quad_perm:")) return list(4, 2);
-    if (scanner_.accept("row_mirror")) return kDppRowMirror;
-    if (scanner_.accept("row_half_mirror")) return kDppRowHalfMirror;
+    for (const syntax::NamedNumber& control : syntax::kDppFixedControls) {
+      if (scanner_.accept(control.name)) return control.number;
+    }
     for (const syntax::NamedNumber& control : syntax::kDppRowControls) {
       if (!scanner_.accept(control.name)) continue;
       scanner_.expect(":");
@@ -322,18 +368,19 @@ class InstructionParser {
 
   bool dpp_modifier() {
     Dpp& dpp = instruction_.dpp;
+    const bool is_long = !syntax::names_halves(opcode_, instruction_.encoding);
     if (scanner_.accept("dpp8:")) {
-      instruction_.encoding = Encoding::dpp8;
+      instruction_.encoding = is_long ? Encoding::vop3_dpp8 : Encoding::dpp8;
       dpp.control = list(8, 3);
       return true;
     }
     if (const std::optional<uint32_t> control = dpp16_control()) {
-      instruction_.encoding = Encoding::dpp16;
+      instruction_.encoding = is_long ? Encoding::vop3_dpp16 : Encoding::dpp16;
       dpp.control = *control;
       return true;
     }
     // LLVM takes bound_ctrl:0 to set the bit, too.
-    return instruction_.encoding >= Encoding::dpp16 &&
+    return is_dpp(instruction_.encoding) &&
            (field("row_mask:", dpp.row_mask, 15) || field("bank_mask:", dpp.bank_mask, 15) ||
             flag("bound_ctrl:1", dpp.bound_control) || flag("bound_ctrl:0", dpp.bound_control) ||
             field("fi:", dpp.fetch_inactive, 1));
@@ -369,7 +416,13 @@ class InstructionParser {
     ImageFields& image = instruction_.image;
     return field("dmask:", image.dmask, 0xf) || flag("unorm", image.unnormalized) ||
            (scanner_.accept("dim:") && one_of(syntax::kDimensions, image.dimension)) ||
-           flag("a16", image.a16) || flag("d16", image.d16);
+           flag("a16", image.a16) || flag("d16", image.d16) || layers();
+  }
+
+  bool layers() {
+    if (traits_.has_image_dimension || !scanner_.accept("da")) return false;
+    instruction_.image.dimension = Dimension::d1_array;
+    return true;
   }
 
   bool modifier() {
@@ -380,6 +433,13 @@ class InstructionParser {
       case Format::vintrp_long:
         return flag("high", instruction_.interpolation.high) ||
                flag(syntax::kHighResult, instruction_.interpolation.high_result);
+      case Format::vinterp:
+        return field("wait_exp:", instruction_.interpolation.wait,
+                     InterpolationFields::kNoExportWait) ||
+               alu_modifier();
+      case Format::ldsdir:
+        return field("wait_vdst:", instruction_.interpolation.wait,
+                     InterpolationFields::kNoValuWait);
       case Format::exp:
         return flag("done", exported.done) || flag("compr", exported.compressed) ||
                flag("vm", exported.valid_mask);
@@ -399,15 +459,20 @@ class InstructionParser {
   void check_sizes() const {
     for (unsigned slot = 0; slot < kMaxResults; ++slot) {
       check_size(instruction_.results[slot], result_sizes_[slot],
-                 result_dwords(instruction_, slot, wave_size_));
+                 result_dwords(instruction_, opcode_, slot, wave_size_));
     }
     for (unsigned slot = 0; slot < kMaxOperands; ++slot) {
+      // Without a dimension, only the descriptor tells how long the address is.
+      if (opcode_.format == Format::mimg && slot == kAddress && !traits_.has_image_dimension)
+        continue;
       check_size(instruction_.operands[slot], operand_sizes_[slot],
-                 operand_dwords(instruction_, slot, wave_size_));
+                 operand_dwords(instruction_, opcode_, slot, wave_size_));
     }
   }
 
   Scanner& scanner_;
+  Generation generation_;
+  const Traits& traits_;
   const OpcodeInfo& opcode_;
   unsigned wave_size_;
   Instruction instruction_;
@@ -419,7 +484,8 @@ class InstructionParser {
 
 class Assembler {
  public:
-  Assembler(std::string_view text, unsigned wave_size) : scanner_(text), wave_size_(wave_size) {}
+  Assembler(std::string_view text, Generation generation, unsigned wave_size)
+      : scanner_(text), generation_(generation), wave_size_(wave_size) {}
 
   std::vector<uint32_t> run() {
     while (scanner_.next_line()) {
@@ -449,29 +515,59 @@ class Assembler {
     }
   }
 
-  void instruction(std::string_view mnemonic) {
+  struct Mnemonic {
+    Opcode opcode;
+    std::optional<Encoding> encoding;
+  };
+
+  Mnemonic read_mnemonic(std::string_view mnemonic) const {
     std::string name(mnemonic);
     for (char& letter : name)
       letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
     std::optional<Encoding> asked;
-    for (unsigned index = 0; index < syntax::kEncodingSuffixes.size() && !asked; ++index) {
+    for (unsigned index = syntax::kEncodingSuffixes.size(); index-- != 0 && !asked;) {
       if (!name.ends_with(syntax::kEncodingSuffixes[index])) continue;
       name.resize(name.size() - syntax::kEncodingSuffixes[index].size());
       asked = static_cast<Encoding>(index);
     }
-    const std::optional<Opcode> opcode = find_opcode(name);
+    if (name.starts_with(syntax::kDualPrefix)) {
+      name.replace(0, syntax::kDualPrefix.size(), "v_");
+      asked = Encoding::dual;
+    }
+    const std::optional<Opcode> opcode = find_mnemonic(name, generation_);
     if (!opcode) scanner_.error("'{}' is not an instruction", mnemonic);
-    InstructionParser parser(scanner_, *opcode, asked.value_or(Encoding::native), wave_size_);
+    return {*opcode, asked};
+  }
+
+  void instruction(std::string_view word) {
+    const auto [opcode, asked] = read_mnemonic(word);
+    InstructionParser parser(scanner_, opcode, asked.value_or(Encoding::native), generation_,
+                             wave_size_);
     const Instruction parsed = parser.parse();
     if (!parser.label().empty()) branches_.push_back({code_.size(), parser.label(), scanner_});
-    emit(parsed,
-         !asked && parsed.encoding == Encoding::native && info(*opcode).has(Property::vop3));
+    if (asked == Encoding::dual) return emit(with_second_operation(parsed), false);
+    emit(parsed, !asked && parsed.encoding == Encoding::native &&
+                     info(opcode, generation_).has(Property::vop3));
+  }
+
+  Instruction with_second_operation(const Instruction& first) {
+    scanner_.expect("::");
+    const auto [opcode, asked] = read_mnemonic(scanner_.word());
+    if (asked != Encoding::dual) scanner_.error("expected a second v_dual instruction");
+    const Instruction second =
+        InstructionParser(scanner_, opcode, Encoding::dual, generation_, wave_size_).parse();
+    const Instruction joined = join_dual(first, second);
+    if (std::ranges::count(first.operands, kLiteral) != 0 && joined.literal != first.literal) {
+      scanner_.error("an instruction can hold only one literal");
+    }
+    if (second.modifiers != Modifiers{}) scanner_.error("a modifier is not allowed");
+    return joined;
   }
 
   void emit(Instruction instruction, bool may_promote) {
     uint32_t words[kMaxInstructionDwords];
     try {
-      code_.insert(code_.end(), words, words + encode(instruction, words));
+      code_.insert(code_.end(), words, words + encode(instruction, generation_, words));
     } catch (const CompileError& error) {
       if (!may_promote) scanner_.error("{}", error.what());
       instruction.encoding = Encoding::vop3;
@@ -489,6 +585,7 @@ class Assembler {
   }
 
   Scanner scanner_;
+  Generation generation_;
   unsigned wave_size_;
   std::vector<uint32_t> code_;
   std::map<std::string_view, size_t> labels_;
@@ -497,8 +594,8 @@ class Assembler {
 
 }  // namespace
 
-std::vector<uint32_t> assemble(std::string_view text, unsigned wave_size) {
-  return Assembler(text, wave_size).run();
+std::vector<uint32_t> assemble(std::string_view text, Generation generation, unsigned wave_size) {
+  return Assembler(text, generation, wave_size).run();
 }
 
 }  // namespace scoria::amd::isa

@@ -12,7 +12,7 @@ constexpr Code kLastPositive = kZero + kLargestInteger;
 constexpr Code kLastNegative = kLastPositive - kSmallestInteger;
 
 constexpr unsigned constant_width(Type type) {
-  if (type == Type::b16 || type == Type::f16) return 16;
+  if (is_half(type)) return 16;
   return dwords(type, 32) == 2 ? 64 : 32;
 }
 
@@ -47,6 +47,30 @@ std::optional<uint64_t> inline_constant_bits(Code code, Type type) {
   return float_bits(kFloatConstants[code - kFirstFloatConstant], type);
 }
 
+std::array<Instruction, 2> split_dual(const Instruction& instruction) {
+  const DualFields& dual = instruction.dual;
+  return {{{.opcode = instruction.opcode,
+            .results = instruction.results,
+            .operands = instruction.operands,
+            .literal = instruction.literal},
+           {.opcode = dual.opcode,
+            .results = {dual.result, kOff},
+            .operands = {dual.operands[0], dual.operands[1], dual.operands[2], kOff},
+            .literal = instruction.literal}}};
+}
+
+Instruction join_dual(const Instruction& first, const Instruction& second) {
+  Instruction joined = first;
+  joined.encoding = Encoding::dual;
+  joined.dual = {second.opcode,
+                 second.results[0],
+                 {second.operands[0], second.operands[1], second.operands[2]}};
+  for (const Code code : second.operands) {
+    if (code == kLiteral) joined.literal = second.literal;
+  }
+  return joined;
+}
+
 unsigned image_address_dwords(const OpcodeInfo& opcode, const ImageFields& fields) {
   constexpr uint8_t kCoordinates[] = {1, 2, 3, 3, 2, 3, 3, 4};  // By Dimension.
   constexpr uint8_t kGradients[] = {1, 2, 3, 2, 1, 2, 2, 2};    // Along each axis of the screen.
@@ -54,9 +78,10 @@ unsigned image_address_dwords(const OpcodeInfo& opcode, const ImageFields& field
   const auto packed = [](unsigned count, bool halves) { return halves ? (count + 1) / 2 : count; };
   const unsigned coordinates = opcode.has(Property::no_coordinates) ? 0 : kCoordinates[dimension];
   const unsigned gradients = opcode.has(Property::takes_gradients) ? kGradients[dimension] : 0;
+  const bool half_gradients =
+      opcode.has(Property::half_gradients) || (fields.a16 && opcode.has(Property::a16_gradients));
   return opcode.has(Property::takes_offset) + opcode.has(Property::takes_bias) +
-         opcode.has(Property::takes_reference) +
-         2 * packed(gradients, opcode.has(Property::half_gradients)) +
+         opcode.has(Property::takes_reference) + 2 * packed(gradients, half_gradients) +
          packed(coordinates + opcode.has(Property::takes_level), fields.a16);
 }
 
@@ -65,8 +90,8 @@ unsigned image_data_dwords(const OpcodeInfo& opcode, const ImageFields& fields) 
   return fields.d16 ? (components + 1) / 2 : components;
 }
 
-unsigned result_dwords(const Instruction& instruction, unsigned slot, unsigned wave_size) {
-  const OpcodeInfo& opcode = info(instruction.opcode);
+unsigned result_dwords(const Instruction& instruction, const OpcodeInfo& opcode, unsigned slot,
+                       unsigned wave_size) {
   if (is_vmem(opcode.format) && opcode.is_atomic() && !instruction.memory.glc) return 0;
   if (opcode.format == Format::mimg && opcode.results[slot].used()) {
     const bool compares = opcode.operands[kData].type == Type::b64;
@@ -75,8 +100,8 @@ unsigned result_dwords(const Instruction& instruction, unsigned slot, unsigned w
   return dwords(opcode.results[slot].type, wave_size);
 }
 
-unsigned operand_dwords(const Instruction& instruction, unsigned slot, unsigned wave_size) {
-  const OpcodeInfo& opcode = info(instruction.opcode);
+unsigned operand_dwords(const Instruction& instruction, const OpcodeInfo& opcode, unsigned slot,
+                        unsigned wave_size) {
   if (instruction.operands[slot] == kOff || !opcode.operands[slot].used()) return 0;
   if (opcode.format == Format::mimg && slot <= kData) {
     if (slot == kData) return image_data_dwords(opcode, instruction.image);

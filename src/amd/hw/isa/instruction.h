@@ -1,4 +1,6 @@
-// One machine instruction as plain data, and its binary form.
+// One machine instruction as plain data, and its binary form. The data is alike for all
+// generations: only encode and decode know that gfx11 swaps m0 and null, or where s_waitcnt has its
+// counts.
 #pragma once
 
 #include <array>
@@ -6,6 +8,7 @@
 #include <optional>
 #include <span>
 
+#include "amd/hw/isa/immediates.h"
 #include "amd/hw/isa/opcode.h"
 
 namespace scoria::amd::isa {
@@ -13,9 +16,10 @@ namespace scoria::amd::isa {
 // The first register of a result or operand, or a constant, numbered as in a 9-bit source field.
 using Code = uint16_t;
 
-constexpr unsigned kSgprCount = 106;
+constexpr unsigned kSgprCount = 106;  // The most of any generation.
 constexpr unsigned kVgprCount = 256;
 
+constexpr Code kFlatScratch = 102;  // A pair, with Traits::has_flat_scratch_sgprs.
 constexpr Code kVcc = 106;
 constexpr Code kVccHi = 107;
 constexpr Code kM0 = 124;
@@ -40,8 +44,20 @@ std::optional<Code> inline_constant(uint64_t bits, Type type);
 // The reverse. Nothing if the code is no inline constant.
 std::optional<uint64_t> inline_constant_bits(Code code, Type type);
 
-// `native` is the opcode's own format. The others are for VOP1, VOP2 and VOPC opcodes only.
-enum class Encoding : uint8_t { native, vop3, sdwa, dpp16, dpp8 };
+// `native` is the opcode's own format. From vop3 to dpp8 they are for VOP1, VOP2 and VOPC opcodes;
+// the next two also for VOP3 and VOP3P. `dual` is VOPD.
+enum class Encoding : uint8_t { native, vop3, sdwa, dpp16, dpp8, vop3_dpp16, vop3_dpp8, dual };
+
+constexpr bool is_dpp16(Encoding encoding) {
+  return encoding == Encoding::dpp16 || encoding == Encoding::vop3_dpp16;
+}
+constexpr bool is_dpp8(Encoding encoding) {
+  return encoding == Encoding::dpp8 || encoding == Encoding::vop3_dpp8;
+}
+constexpr bool is_dpp(Encoding encoding) { return is_dpp16(encoding) || is_dpp8(encoding); }
+constexpr bool is_vop3_dpp(Encoding encoding) {
+  return encoding == Encoding::vop3_dpp16 || encoding == Encoding::vop3_dpp8;
+}
 
 enum class OutputModifier : uint8_t { none, times2, times4, half };
 
@@ -49,7 +65,7 @@ enum class OutputModifier : uint8_t { none, times2, times4, half };
 struct Modifiers {
   uint8_t neg = 0;
   uint8_t abs = 0;        // In VOP3P, unless of mixed precision, it negates the high half.
-  uint8_t op_sel = 0;     // In VOP3, bit 3 is for the result.
+  uint8_t op_sel = 0;     // But for VOP3P, bit 3 is for the result.
   uint8_t op_sel_hi = 0;  // VOP3P only.
   OutputModifier omod = OutputModifier::none;
   bool clamp = false;
@@ -73,9 +89,15 @@ struct Sdwa {
 constexpr uint32_t kDppRowShiftLeft = 0x100;  // These three: plus 1 to 15.
 constexpr uint32_t kDppRowShiftRight = 0x110;
 constexpr uint32_t kDppRowRotateRight = 0x120;
+constexpr uint32_t kDppWaveShiftLeft = 0x130;  // These four: by one lane.
+constexpr uint32_t kDppWaveRotateLeft = 0x134;
+constexpr uint32_t kDppWaveShiftRight = 0x138;
+constexpr uint32_t kDppWaveRotateRight = 0x13c;
 constexpr uint32_t kDppRowMirror = 0x140;
 constexpr uint32_t kDppRowHalfMirror = 0x141;
-constexpr uint32_t kDppRowShare = 0x150;  // These two: plus 0 to 15.
+constexpr uint32_t kDppRowBroadcast15 = 0x142;  // The last lane of each row, to the next row.
+constexpr uint32_t kDppRowBroadcast31 = 0x143;  // Lane 31, to the last two rows.
+constexpr uint32_t kDppRowShare = 0x150;        // These two: plus 0 to 15.
 constexpr uint32_t kDppRowXorMask = 0x160;
 
 struct Dpp {
@@ -88,11 +110,21 @@ struct Dpp {
   bool operator==(const Dpp&) const = default;
 };
 
+// The second operation of VOPD, whose slots are as in an instruction of its own. It shares the
+// literal. One of the two results must be an even register and the other odd.
+struct DualFields {
+  Opcode opcode = kNoOpcode;
+  Code result = kOff;
+  std::array<Code, 3> operands = {kOff, kOff, kOff};
+
+  bool operator==(const DualFields&) const = default;
+};
+
 struct MemoryFields {
-  // In bytes. SMEM has 21 signed bits, DS 16, MUBUF 12, FLAT 11, GLOBAL and SCRATCH 12 signed.
+  // In bytes. SMEM has 21 signed bits, DS 16, MUBUF 12; Traits has the others.
   int32_t offset = 0;
   uint8_t offset1 = 0;  // With two_offsets, both have 8 bits and count elements.
-  uint8_t format = 0;   // MTBUF: a pm4::TexelFormat, which replaces the descriptor's.
+  uint8_t format = 0;   // MTBUF: the generation's format; on gfx9, dfmt | nfmt << 4.
   bool glc = false;     // Makes a buffer, image, flat or global atomic return the old value.
   bool slc = false;
   bool dlc = false;
@@ -104,6 +136,10 @@ struct MemoryFields {
 
 enum class Dimension : uint8_t { d1, d2, d3, cube, d1_array, d2_array, d2_msaa, d2_msaa_array };
 
+constexpr bool has_layers(Dimension dimension) {
+  return dimension >= Dimension::cube && dimension != Dimension::d2_msaa;
+}
+
 constexpr unsigned kMaxImageAddresses = 12;
 
 // MIMG. Its cache flags are in MemoryFields.
@@ -111,11 +147,13 @@ struct ImageFields {
   // The components that the data registers hold, without gaps. A gather picks one. An atomic has a
   // bit for each data register.
   uint8_t dmask = 0;
+  // Without Traits::has_image_dimension, decode gives d1 or d1_array.
   Dimension dimension = Dimension::d1;
   bool unnormalized = false;
   bool a16 = false;  // Coordinates, level and bias have 16 bits. All but the bias lie in pairs.
   bool d16 = false;  // The data has 16 bits, in pairs.
-  // NSA: the second and later address registers. All 0 if they follow the first.
+  // NSA: the second and later address registers. All 0 if they follow the first. Those beyond
+  // Traits::max_image_address_ranges are listed too, and each must follow the one before.
   std::array<Code, kMaxImageAddresses - 1> more_addresses = {};
 
   bool is_scattered() const { return more_addresses[0] != 0; }
@@ -128,7 +166,15 @@ constexpr uint8_t kExportDepth = 8;
 constexpr uint8_t kExportNull = 9;
 constexpr uint8_t kExportPosition = 12;  // 4
 constexpr uint8_t kExportPrimitive = 20;
-constexpr uint8_t kExportParameter = 32;  // 32
+constexpr uint8_t kExportDualSource = 21;  // 2
+constexpr uint8_t kExportParameter = 32;   // 32
+
+constexpr uint64_t export_targets(unsigned first, unsigned count = 1) {
+  return ((uint64_t{1} << count) - 1) << first;
+}
+constexpr uint64_t kCommonExportTargets = export_targets(kExportColor, 8) |
+                                          export_targets(kExportDepth) |
+                                          export_targets(kExportPosition, 4);
 
 // EXP. An operand that is kOff is not exported.
 struct ExportFields {
@@ -149,12 +195,15 @@ struct InterpolationFields {
   Parameter parameter = Parameter::p10;  // What v_interp_mov_f32 reads.
   bool high = false;                     // 16 bits: of the channel's upper half.
   bool high_result = false;              // v_interp_p2_f16 writes the upper half.
+  // VINTERP first waits until expcnt is at most this. LDSDIR does so for the VALU instructions in
+  // flight. The largest values do not wait.
+  uint8_t wait = 0;
+
+  static constexpr uint8_t kNoExportWait = 7;
+  static constexpr uint8_t kNoValuWait = 15;
 
   bool operator==(const InterpolationFields&) const = default;
 };
-
-// For s_sendmsg in an NGG shader. m0 holds the primitives from bit 12 and the vertices below.
-constexpr uint16_t kMessageAllocate = 9;
 
 // The operand slots of memory instructions. One that is absent is kOff.
 constexpr unsigned kSmemBase = 0;
@@ -182,15 +231,22 @@ struct Instruction {
   ImageFields image;
   ExportFields exported;
   InterpolationFields interpolation;
+  DualFields dual;
 
   bool operator==(const Instruction&) const = default;
 };
 
+// The two operations of VOPD as instructions of their own, and the reverse.
+std::array<Instruction, 2> split_dual(const Instruction& instruction);
+Instruction join_dual(const Instruction& first, const Instruction& second);
+
 // How many registers a slot of this instruction spans: 0 if it is absent. They differ from the
 // opcode's types for addresses, for images and for atomics that return nothing. Of a scattered
 // address, the slot spans only the first register.
-unsigned result_dwords(const Instruction& instruction, unsigned slot, unsigned wave_size);
-unsigned operand_dwords(const Instruction& instruction, unsigned slot, unsigned wave_size);
+unsigned result_dwords(const Instruction& instruction, const OpcodeInfo& opcode, unsigned slot,
+                       unsigned wave_size);
+unsigned operand_dwords(const Instruction& instruction, const OpcodeInfo& opcode, unsigned slot,
+                        unsigned wave_size);
 
 // How many registers the address and the data of an image instruction have in all.
 unsigned image_address_dwords(const OpcodeInfo& opcode, const ImageFields& fields);
@@ -200,50 +256,9 @@ constexpr unsigned kMaxInstructionDwords = 5;
 
 // Writes up to kMaxInstructionDwords and returns how many. Slots that the opcode lacks are ignored.
 // A value that does not fit its field is a CompileError.
-unsigned encode(const Instruction& instruction, uint32_t* words);
+unsigned encode(const Instruction& instruction, Generation generation, uint32_t* words);
 
 // Returns how many dwords it read: 0 for an unknown opcode or mode, or if the code ends too soon.
-unsigned decode(std::span<const uint32_t> code, Instruction& instruction);
-
-// The operand of s_waitcnt: how many operations may stay outstanding. The defaults never wait.
-struct WaitCounts {
-  static constexpr uint8_t kMaxVm = 63;
-  static constexpr uint8_t kMaxExp = 7;
-  static constexpr uint8_t kMaxLgkm = 63;
-  static constexpr uint8_t kMaxVs = 63;  // Of s_waitcnt_vscnt.
-
-  uint8_t vm = kMaxVm;
-  uint8_t exp = kMaxExp;
-  uint8_t lgkm = kMaxLgkm;
-
-  constexpr uint16_t pack() const {
-    return static_cast<uint16_t>((vm & 0xf) | exp << 4 | lgkm << 8 | (vm >> 4) << 14);
-  }
-  static constexpr WaitCounts unpack(uint16_t bits) {
-    return {.vm = static_cast<uint8_t>((bits & 0xf) | (bits >> 14) << 4),
-            .exp = static_cast<uint8_t>(bits >> 4 & kMaxExp),
-            .lgkm = static_cast<uint8_t>(bits >> 8 & kMaxLgkm)};
-  }
-};
-
-// The operand of s_getreg and s_setreg: some bits of a hardware register.
-struct HardwareRegister {
-  static constexpr uint8_t kMode = 1;
-  static constexpr uint8_t kFlatScratchLo = 20;
-  static constexpr uint8_t kFlatScratchHi = 21;
-
-  uint8_t id = 0;
-  uint8_t offset = 0;
-  uint8_t size = 32;
-
-  constexpr uint16_t pack() const {
-    return static_cast<uint16_t>(id | offset << 6 | (size - 1) << 11);
-  }
-  static constexpr HardwareRegister unpack(uint16_t bits) {
-    return {.id = static_cast<uint8_t>(bits & 0x3f),
-            .offset = static_cast<uint8_t>(bits >> 6 & 0x1f),
-            .size = static_cast<uint8_t>((bits >> 11) + 1)};
-  }
-};
+unsigned decode(std::span<const uint32_t> code, Generation generation, Instruction& instruction);
 
 }  // namespace scoria::amd::isa

@@ -1,8 +1,9 @@
 """Every AMD instruction that Scoria knows, declared once.
 
 A group gives a format, a signature and properties; its members are written NAME=NUMBER, with the
-hexadecimal opcode number of each generation in GENERATIONS, separated by slashes. "A=1~B=2" are
-twins: B is A with its first two operands swapped.
+hexadecimal opcode number of gfx10.3, or NAME alone if that lacks it. "A=1~B=2" are twins: B is A
+with its first two operands swapped. The other generations state their numbers, and what else
+differs, in their hw/isa_differences.py.
 
 A signature reads "RESULTS <- OPERANDS". Each is a Type of opcode.h, with a prefix where it cannot
 be just anything: s. for a scalar register, c. for that or a constant, v. for a vector register and
@@ -13,18 +14,18 @@ those that follow from the format and the types.
 
 from dataclasses import dataclass
 
-GENERATIONS = ["gfx10_3"]
-
 
 @dataclass
 class Instruction:
     name: str
     format: str
-    numbers: list[int]
+    number: int | None
     results: list[str]
     operands: list[str]
     properties: set[str]
     swapped: str | None
+    mnemonic: str | None = None  # Where it is not the name.
+    dual_number: int | None = None
 
 
 INSTRUCTIONS: list[Instruction] = []
@@ -33,13 +34,13 @@ INSTRUCTIONS: list[Instruction] = []
 def group(format: str, signature: str, members: str, properties: str = "") -> None:
     results, operands = (side.split() for side in signature.split("<-"))
     for member in members.split():
-        twins = [twin.split("=") for twin in member.split("~")]
-        for (name, numbers), (other, _) in zip(twins, reversed(twins)):
+        twins = [twin.partition("=") for twin in member.split("~")]
+        for (name, _, number), (other, _, _) in zip(twins, reversed(twins)):
             flags = set(properties.split())
             swapped = other if other != name or "commutative" in flags else None
-            codes = [int(number, 16) for number in numbers.split("/")]
+            code = int(number, 16) if number else None
             flags.discard("commutative")
-            INSTRUCTIONS.append(Instruction(name, format, codes, results, operands, flags, swapped))
+            INSTRUCTIONS.append(Instruction(name, format, code, results, operands, flags, swapped))
 
 
 def series(pattern: str, names: str, first: int, step: int = 1) -> str:
@@ -467,6 +468,67 @@ def graphics() -> None:
     group("vintrp_long", "v.f16 <- v.f32 v.f32", "v_interp_p2_f16=35a", "reads_m0")
 
 
+def unfused_multiply_adds() -> None:
+    """They round the product, and flush denormals whatever the mode."""
+    for kind in ("f32", "f16"):
+        result = f"v.{kind} <-"
+        group("vop2", f"{result} {kind} {kind}", f"v_mac_{kind}", "commutative reads_result")
+        group("vop2", f"{result} {kind} k.{kind} v.{kind}", f"v_madmk_{kind}", "single_encoding")
+        properties = "commutative single_encoding"
+        group("vop2", f"{result} {kind} v.{kind} k.{kind}", f"v_madak_{kind}", properties)
+    group("vop3", "v.f32 <- f32 f32 f32", "v_mad_f32 v_mad_legacy_f32", "commutative")
+    group("vop3", "v.f16 <- f16 f16 f16", "v_mad_f16", "commutative op_sel")
+    mixed = "commutative mixed_precision"
+    group("vop3p", "v.f32 <- f16 f16 f16", "v_mad_mix_f32", mixed)
+    members = "v_mad_mixlo_f16 v_mad_mixhi_f16"
+    group("vop3p", "v.f16 <- f16 f16 f16", members, f"{mixed} reads_result")
+
+
+def register_halves() -> None:
+    group("vop1", "v.b16 <- b16", "v_mov_b16 v_not_b16")
+    group("vop1", "v.b16 <- v.b16", "v_swap_b16", "reads_result no_dpp")
+    group("vop1", "v.b32 <- b16", "v_cvt_i32_i16 v_cvt_u32_u16")
+    group("vop3", "v.b16 <- b16 b16", "v_and_b16 v_or_b16 v_xor_b16", "commutative op_sel")
+    group("vop3", "v.b16 <- b16 b16 s.lane_mask", "v_cndmask_b16", "float_modifiers op_sel")
+    group("sop2", "s.b32 <- c.b32 c.b32", "s_pack_hl_b32_b16")
+    load, store = "v.b32 <- v.b32 - s.b128 c.b32", "<- v.b32 v.b32 s.b128 c.b32"
+    group("mubuf", load, "buffer_load_format_d16_hi_x=26", "reads_memory reads_result")
+    group("mubuf", store, "buffer_store_format_d16_hi_x=27", "writes_memory")
+
+
+def interpolation_in_registers() -> None:
+    """A load leaves P0, P10 and P20 in the first three lanes of each quad."""
+    group("ldsdir", "v.b32 <-", "lds_param_load", "reads_m0")
+    members = "v_interp_p10_f32 v_interp_p2_f32_inreg"
+    group("vinterp", "v.f32 <- v.f32 v.f32 v.f32", members, "cross_lane")
+    members = "v_interp_p10_f16_f32 v_interp_p10_rtz_f16_f32"
+    group("vinterp", "v.f32 <- v.f16 v.f32 v.f16", members, "cross_lane op_sel")
+    members = "v_interp_p2_f16_f32 v_interp_p2_rtz_f16_f32"
+    group("vinterp", "v.f16 <- v.f16 v.f32 v.f32", members, "cross_lane op_sel")
+
+
+def others_beyond_gfx10_3() -> None:
+    group("sopp", "<-", "s_delay_alu", "alu_delay")
+    group("vop2", "v.b16 <- b16 b16", "v_subrev_u16", "clamp")
+    group("vop1", "v.b32 <- v.b32", "v_permlane64_b32", "single_encoding cross_lane")
+    # minmax is the greater of the third operand and the lesser of the others.
+    for kind, slot in (("f32", "f32"), ("f16", "f16"), ("i32", "b32"), ("u32", "b32")):
+        members = f"v_minmax_{kind} v_maxmin_{kind}"
+        group("vop3", f"v.{slot} <- {slot} {slot} {slot}", members, "commutative")
+    # The bits of neg say which of the first two operands are signed.
+    group("vop3p", "v.b32 <- b32 b32 b32", "v_dot4_i32_iu8", "clamp float_modifiers")
+    atomic = "reads_memory writes_memory"
+    # Unlike ds_cmpst, these take the new value first and the expected one second.
+    for bits in (32, 64):
+        operands = f"v.b32 v.b{bits} v.b{bits}"
+        group("ds", f"<- {operands}", f"ds_cmpstore_b{bits}", atomic)
+        group("ds", f"v.b{bits} <- {operands}", f"ds_cmpstore_rtn_b{bits}", atomic)
+    group("mubuf", "v.b32 <- v.b32 v.b32 s.b128 c.b32", "buffer_atomic_add_f32", atomic)
+    group("flat", "v.b32 <- v.b64 v.b32", "flat_atomic_add_f32", atomic)
+    group("global", "v.b32 <- v.b64 v.b32 s.b64", "global_atomic_add_f32", atomic)
+    group("mubuf", "<-", "buffer_wbinvl1 buffer_wbinvl1_vol")
+
+
 scalar_arithmetic()
 scalar_unary()
 scalar_comparisons()
@@ -493,3 +555,7 @@ formatted_buffers("mtbuf", "tbuffer", 8)
 image_accesses()
 image_sampling()
 graphics()
+unfused_multiply_adds()
+register_halves()
+interpolation_in_registers()
+others_beyond_gfx10_3()

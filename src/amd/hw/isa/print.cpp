@@ -16,18 +16,26 @@ std::string_view name_of(const auto& names, auto value) {
 
 class Printer {
  public:
-  Printer(const Instruction& instruction, unsigned wave_size)
-      : instruction_(instruction), opcode_(info(instruction.opcode)), wave_size_(wave_size) {}
+  Printer(const Instruction& instruction, Generation generation, unsigned wave_size)
+      : instruction_(instruction),
+        traits_(traits(generation)),
+        opcode_(info(instruction.opcode, generation)),
+        wave_size_(wave_size) {}
 
+  // Of VOPD, only the first operation.
   std::string line() {
     text_ = opcode_.name;
-    if (opcode_.has(Property::vop3))
+    if (instruction_.encoding == Encoding::dual) {
+      text_.replace(0, text_.find('_') + 1, syntax::kDualPrefix);
+    } else if (opcode_.has(Property::vop3) || is_vop3_dpp(instruction_.encoding)) {
       text_ += name_of(syntax::kEncodingSuffixes, instruction_.encoding);
+    }
     if (opcode_.format == Format::exp) {
       append(text_, " {}", syntax::export_target(instruction_.exported.target));
     }
     const char* separator = " ";
-    for (const syntax::Item item : syntax::items(opcode_, instruction_.memory.glc)) {
+    for (const syntax::Item item :
+         syntax::items(opcode_, instruction_.encoding, instruction_.memory.glc)) {
       text_ += std::exchange(separator, ", ");
       if (item.kind == syntax::Item::result) result(item.slot);
       if (item.kind == syntax::Item::operand) operand(item.slot);
@@ -43,9 +51,24 @@ class Printer {
   }
 
  private:
+  std::string registers(Code code, unsigned dwords) const {
+    for (const syntax::NamedCode& named : syntax::kFlatScratchCodes) {
+      if (traits_.has_flat_scratch_sgprs && named.code == code && named.dwords == dwords) {
+        return std::string(named.name);
+      }
+    }
+    return register_name(code, dwords);
+  }
+
+  std::string_view half(unsigned op_sel_bit) const {
+    const bool upper = instruction_.modifiers.op_sel >> op_sel_bit & 1;
+    return upper && syntax::names_halves(opcode_, instruction_.encoding) ? syntax::kUpperHalf : "";
+  }
+
   void result(unsigned slot) {
-    text_ +=
-        register_name(instruction_.results[slot], result_dwords(instruction_, slot, wave_size_));
+    text_ += registers(instruction_.results[slot],
+                       result_dwords(instruction_, opcode_, slot, wave_size_));
+    text_ += half(3);
   }
 
   void attribute(const InterpolationFields& fields) {
@@ -54,8 +77,11 @@ class Printer {
 
   std::string scattered_addresses() const {
     std::string text = '[' + register_name(instruction_.operands[kAddress], 1);
-    for (const Code code : instruction_.image.more_addresses) {
-      if (code != 0) append(text, ", {}", register_name(code, 1));
+    const unsigned count = image_address_dwords(opcode_, instruction_.image);
+    const unsigned ranges = std::min<unsigned>(count, traits_.max_image_address_ranges);
+    for (unsigned index = 1; index < ranges; ++index) {
+      const unsigned size = index + 1 == ranges ? count - index : 1;
+      append(text, ", {}", register_name(instruction_.image.more_addresses[index - 1], size));
     }
     return text + ']';
   }
@@ -64,7 +90,7 @@ class Printer {
     if (slot == kAddress && instruction_.image.is_scattered()) return scattered_addresses();
     if (instruction_.exported.compressed) slot /= 2;  // The text names each register twice.
     const Code code = instruction_.operands[slot];
-    const unsigned size = operand_dwords(instruction_, slot, wave_size_);
+    const unsigned size = operand_dwords(instruction_, opcode_, slot, wave_size_);
     if (opcode_.format == Format::smem && (code == kOff || code == kNull) && slot == kSmemOffset) {
       return fmt::format("{:#x}", instruction_.memory.offset);
     }
@@ -73,7 +99,7 @@ class Printer {
     if (const auto bits = inline_constant_bits(code, Type::b64)) {
       return fmt::format("{}", static_cast<int64_t>(*bits));
     }
-    return register_name(size == 0 ? kOff : code, size);
+    return registers(size == 0 ? kOff : code, size).append(half(slot));
   }
 
   void operand(unsigned slot) {
@@ -97,6 +123,8 @@ class Printer {
         return wait_counts(bits);
       case Immediate::hardware_register:
         return hardware_register(HardwareRegister::unpack(bits));
+      case Immediate::alu_delay:
+        return alu_delay(bits);
       case Immediate::branch:
         return append(text_, "{}", static_cast<int16_t>(bits));
       case Immediate::number:
@@ -108,17 +136,30 @@ class Printer {
 
   void wait_counts(uint16_t bits) {
     const WaitCounts counts = WaitCounts::unpack(bits);
-    if (counts.pack() != bits || bits == WaitCounts{}.pack()) return append(text_, "{:#x}", bits);
+    const bool waits = counts.vm != WaitCounts::kMaxVm || counts.exp != WaitCounts::kMaxExp ||
+                       counts.lgkm < traits_.max_lgkm_count;
     text_.pop_back();
-    if (counts.vm != WaitCounts::kMaxVm) append(text_, " vmcnt({})", counts.vm);
+    if (counts.vm != WaitCounts::kMaxVm || !waits) append(text_, " vmcnt({})", counts.vm);
     if (counts.exp != WaitCounts::kMaxExp) append(text_, " expcnt({})", counts.exp);
-    if (counts.lgkm != WaitCounts::kMaxLgkm) append(text_, " lgkmcnt({})", counts.lgkm);
+    if (counts.lgkm < traits_.max_lgkm_count) append(text_, " lgkmcnt({})", counts.lgkm);
+  }
+
+  void alu_delay(uint16_t bits) {
+    const AluDelay delay = AluDelay::unpack(bits);
+    if (delay.pack() != bits || std::max(delay.first, delay.second) >= syntax::kDelays.size() ||
+        delay.skip > AluDelay::kMaxSkip) {
+      return append(text_, "{:#x}", bits);
+    }
+    append(text_, "instid0({})", syntax::kDelays[delay.first]);
+    if (delay.skip != 0) append(text_, " | instskip({})", syntax::kDelaySkips[delay.skip]);
+    if (delay.second != 0) append(text_, " | instid1({})", syntax::kDelays[delay.second]);
   }
 
   void hardware_register(HardwareRegister field) {
     std::string name = fmt::format("{}", field.id);
     for (const syntax::NamedNumber& known : syntax::kHardwareRegisters) {
-      if (known.number == field.id) name = known.name;
+      const bool exists = field.id == HardwareRegister::kMode || !traits_.has_flat_scratch_sgprs;
+      if (known.number == field.id && exists) name = known.name;
     }
     if (field.offset == 0 && field.size == 32) return append(text_, "hwreg({})", name);
     append(text_, "hwreg({}, {}, {})", name, field.offset, field.size);
@@ -139,7 +180,7 @@ class Printer {
   void half_selections() {
     const Modifiers& modifiers = instruction_.modifiers;
     const unsigned count = syntax::operand_count(opcode_);
-    if (modifiers.op_sel != 0) {
+    if (modifiers.op_sel != 0 && !syntax::names_halves(opcode_, instruction_.encoding)) {
       uint32_t listed = 0;
       unsigned length = 0;
       for (const unsigned bit : syntax::op_sel_bits(opcode_)) {
@@ -157,12 +198,17 @@ class Printer {
 
   void alu_modifiers() {
     const Modifiers& modifiers = instruction_.modifiers;
-    half_selections();
+    const bool interpolates = opcode_.format == Format::vinterp;
+    if (!interpolates) half_selections();
     flag(modifiers.clamp, "clamp");
+    if (interpolates) {
+      half_selections();
+      append(text_, " wait_exp:{}", instruction_.interpolation.wait);
+    }
     flag(modifiers.omod != OutputModifier::none, name_of(syntax::kOutputModifiers, modifiers.omod));
     if (instruction_.encoding == Encoding::sdwa) sdwa(instruction_.sdwa);
-    if (instruction_.encoding == Encoding::dpp16) dpp16(instruction_.dpp);
-    if (instruction_.encoding == Encoding::dpp8) list("dpp8", instruction_.dpp.control, 8, 3);
+    if (is_dpp16(instruction_.encoding)) dpp16(instruction_.dpp);
+    if (is_dpp8(instruction_.encoding)) list("dpp8", instruction_.dpp.control, 8, 3);
     flag(instruction_.dpp.fetch_inactive, "fi:1");
   }
 
@@ -178,8 +224,9 @@ class Printer {
 
   void dpp16(const Dpp& dpp) {
     if (dpp.control < kDppRowShiftLeft) list("quad_perm", dpp.control, 4, 2);
-    flag(dpp.control == kDppRowMirror, "row_mirror");
-    flag(dpp.control == kDppRowHalfMirror, "row_half_mirror");
+    for (const syntax::NamedNumber& control : syntax::kDppFixedControls) {
+      flag(dpp.control == control.number, control.name);
+    }
     for (const syntax::NamedNumber& control : syntax::kDppRowControls) {
       const uint32_t amount = dpp.control - control.number;
       if (amount < 16) append(text_, " {}:{}", control.name, amount);
@@ -192,10 +239,9 @@ class Printer {
     const MemoryFields& memory = instruction_.memory;
     const ImageFields& image = instruction_.image;
     if (opcode_.format == Format::mtbuf) append(text_, " format:{}", memory.format);
-    if (opcode_.format == Format::mimg) {
-      append(text_, " dmask:{:#x} dim:{}", image.dmask,
-             name_of(syntax::kDimensions, image.dimension));
-    }
+    const bool has_dimension = opcode_.format == Format::mimg && traits_.has_image_dimension;
+    if (opcode_.format == Format::mimg) append(text_, " dmask:{:#x}", image.dmask);
+    if (has_dimension) append(text_, " dim:{}", name_of(syntax::kDimensions, image.dimension));
     flag(image.unnormalized, "unorm");
     flag(memory.idxen, "idxen");
     flag(memory.offen, "offen");
@@ -210,6 +256,7 @@ class Printer {
     flag(memory.slc, "slc");
     flag(memory.dlc, "dlc");
     flag(image.a16, "a16");
+    flag(!has_dimension && has_layers(image.dimension), "da");
     flag(image.d16, "d16");
   }
 
@@ -219,9 +266,12 @@ class Printer {
     flag(instruction_.exported.valid_mask, "vm");
     flag(instruction_.interpolation.high, "high");
     flag(instruction_.interpolation.high_result, syntax::kHighResult);
+    if (opcode_.format == Format::ldsdir)
+      append(text_, " wait_vdst:{}", instruction_.interpolation.wait);
   }
 
   const Instruction& instruction_;
+  const Traits& traits_;
   const OpcodeInfo& opcode_;
   unsigned wave_size_;
   std::string text_;
@@ -229,9 +279,9 @@ class Printer {
 
 // The text of an instruction cannot ask for a needless literal, or for bits in unused fields.
 bool text_gives_same_words(const std::string& text, std::span<const uint32_t> words,
-                           unsigned wave_size) {
+                           Generation generation, unsigned wave_size) {
   try {
-    const std::vector<uint32_t> again = assemble(text, wave_size);
+    const std::vector<uint32_t> again = assemble(text, generation, wave_size);
     return std::equal(words.begin(), words.end(), again.begin(), again.end());
   } catch (const CompileError&) {
     return false;
@@ -250,11 +300,11 @@ struct Line {
   }
 };
 
-std::vector<Line> split_into_lines(std::span<const uint32_t> code) {
+std::vector<Line> split_into_lines(std::span<const uint32_t> code, Generation generation) {
   std::vector<Line> lines;
   for (size_t position = 0; position < code.size(); position += lines.back().dwords) {
     Instruction instruction;
-    const unsigned count = decode(code.subspan(position), instruction);
+    const unsigned count = decode(code.subspan(position), generation, instruction);
     lines.push_back(count != 0 ? Line{position, count, instruction} : Line{position, 1});
   }
   return lines;
@@ -288,22 +338,27 @@ std::string register_name(Code code, unsigned dwords) {
   return fmt::format("{}[{}:{}]", file, index, index + dwords - 1);
 }
 
-std::string print(const Instruction& instruction, unsigned wave_size) {
-  return Printer(instruction, wave_size).line();
+std::string print(const Instruction& instruction, Generation generation, unsigned wave_size) {
+  std::string text = Printer(instruction, generation, wave_size).line();
+  if (instruction.encoding != Encoding::dual) return text;
+  Instruction second = split_dual(instruction)[1];
+  second.encoding = Encoding::dual;
+  return text + " :: " + Printer(second, generation, wave_size).line();
 }
 
-std::string disassemble(std::span<const uint32_t> code, unsigned wave_size) {
-  const std::vector<Line> lines = split_into_lines(code);
+std::string disassemble(std::span<const uint32_t> code, Generation generation, unsigned wave_size) {
+  const std::vector<Line> lines = split_into_lines(code, generation);
   const std::vector<unsigned> labels = number_labels(lines, code.size());
   std::string text;
   for (const Line& line : lines) {
     if (labels[line.position] != 0) append(text, "L{}:\n", labels[line.position]);
     const std::span<const uint32_t> words = code.subspan(line.position, line.dwords);
     const size_t target = line.branch_target().value_or(code.size());
-    const std::string printed = line.instruction ? print(*line.instruction, wave_size) : "";
+    const std::string printed =
+        line.instruction ? print(*line.instruction, generation, wave_size) : "";
     if (target < code.size() && labels[target] != 0) {
       append(text, "  {} L{}\n", info(line.instruction->opcode).name, labels[target]);
-    } else if (line.instruction && text_gives_same_words(printed, words, wave_size)) {
+    } else if (line.instruction && text_gives_same_words(printed, words, generation, wave_size)) {
       append(text, "  {}\n", printed);
     } else {
       const char* separator = "  .long ";

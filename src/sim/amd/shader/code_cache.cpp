@@ -14,12 +14,12 @@ constexpr size_t kMostSteps = 1 << 17;
 constexpr uint64_t kCacheLineBytes = 64;
 constexpr uint64_t kPrefetchedLines = 3;
 
-Operand operand_of(const isa::Instruction& instruction, unsigned slot, unsigned wave_size) {
-  const isa::OpcodeInfo& opcode = isa::info(instruction.opcode);
+Operand operand_of(const isa::Instruction& instruction, const isa::OpcodeInfo& opcode,
+                   unsigned slot, unsigned wave_size) {
   Operand operand = {
       .code = instruction.operands[slot],
       .type = opcode.operands[slot].type,
-      .dwords = static_cast<uint8_t>(isa::operand_dwords(instruction, slot, wave_size))};
+      .dwords = static_cast<uint8_t>(isa::operand_dwords(instruction, opcode, slot, wave_size))};
   const bool mixed = opcode.format == isa::Format::vop3p && operand.type == isa::Type::f16;
   if (mixed && (instruction.modifiers.op_sel_hi >> slot & 1) == 0) operand.type = isa::Type::f32;
 
@@ -53,11 +53,13 @@ void list_touched_registers(Step& step, unsigned wave_size) {
   if (behaviour.reads_m0) touch({isa::kM0, 1});
 }
 
-void decode(Step& step, unsigned wave_size, Job& job) {
+void decode(Step& step, const Program& program, Job& job) {
+  const unsigned wave_size = program.wave_size;
   step.next = step.jump = nullptr;
   step.dwords = 0;
   isa::Instruction& instruction = step.instruction;
-  const unsigned dwords = isa::decode(step.words, instruction);
+  const unsigned dwords = isa::decode(step.words, program.gpu->generation, instruction);
+  const isa::OpcodeInfo& opcode = isa::info(instruction.opcode, program.gpu->generation);
   if (dwords == 0 || behaviour_of(instruction.opcode).run == nullptr) {
     job.stop("opcode check: unknown instruction or mode {:#010x} {:#010x}", step.words[0],
              step.words[1]);
@@ -67,11 +69,11 @@ void decode(Step& step, unsigned wave_size, Job& job) {
   for (unsigned slot = 0; slot < isa::kMaxResults; ++slot) {
     step.results[slot] = {
         .code = instruction.results[slot],
-        .type = isa::info(instruction.opcode).results[slot].type,
-        .dwords = static_cast<uint8_t>(isa::result_dwords(instruction, slot, wave_size))};
+        .type = opcode.results[slot].type,
+        .dwords = static_cast<uint8_t>(isa::result_dwords(instruction, opcode, slot, wave_size))};
   }
   for (unsigned slot = 0; slot < isa::kMaxOperands; ++slot)
-    step.operands[slot] = operand_of(instruction, slot, wave_size);
+    step.operands[slot] = operand_of(instruction, opcode, slot, wave_size);
   if (step.behaviour->result_is_last_operand) step.operands[2] = step.results[0];
   list_touched_registers(step, wave_size);
 }
@@ -145,7 +147,7 @@ void CodeCache::refresh(Step& step, const Program& program, Job& job) const {
   step.dwords = known_dwords;
   if (known_dwords == 0 || words != step.words) {
     step.words = words;
-    decode(step, program.wave_size, job);
+    decode(step, program, job);
   }
   if (isa::is_valu(isa::info(step.instruction.opcode).format)) check_constant_bus(step, job);
   check_registers(step, program, job);

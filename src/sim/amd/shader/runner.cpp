@@ -132,7 +132,9 @@ std::string WaveRunner::describe() const {
   if (current_ == nullptr) return text;
   const Step& step = *current_->step;
   append(text, ", {}, at offset {:#x}", current_->origin.name(), step.address - program_.address);
-  if (step.dwords != 0) append(text, ": {}", isa::print(step.instruction, program_.wave_size));
+  if (step.dwords != 0)
+    append(text, ": {}",
+           isa::print(step.instruction, program_.gpu->generation, program_.wave_size));
   return text;
 }
 

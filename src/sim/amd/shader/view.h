@@ -24,9 +24,11 @@ class View final : public WaveView {
     const size_t count = std::min(words.size(), code.size() / sizeof(uint32_t));
     std::copy_n(code.data(), count * sizeof(uint32_t), reinterpret_cast<std::byte*>(words.data()));
     isa::Instruction instruction;
-    const unsigned dwords = isa::decode(std::span(words).first(count), instruction);
+    const unsigned dwords =
+        isa::decode(std::span(words).first(count), wave_.program->gpu->generation, instruction);
     if (dwords == 0) return {fmt::format(".long {:#010x}", words[0]), sizeof(uint32_t)};
-    return {isa::print(instruction, wave_.size), dwords * sizeof(uint32_t)};
+    return {isa::print(instruction, wave_.program->gpu->generation, wave_.size),
+            dwords * sizeof(uint32_t)};
   }
 
   RegisterIds sources() const override { return touched(step_.written_count, step_.touched_count); }

@@ -7,6 +7,7 @@
 
 #include "amd/hw/isa/assembly.h"
 #include "amd/hw/isa/syntax.h"
+#include "random_instructions.h"
 #include "support/catch.h"
 #include "support/text_test.h"
 #include "util/random.h"
@@ -18,241 +19,27 @@ namespace {
 using Words = std::vector<uint32_t>;
 using test::contains;
 
-// Makes legal instructions with random operands and modifiers.
-class Generator {
- public:
-  Generator(Opcode opcode, Encoding encoding, unsigned wave_size, Random& random)
-      : opcode_(info(opcode)), wave_size_(wave_size), random_(random) {
-    made_ = {.opcode = opcode, .encoding = encoding};
-    is_long_ = encoding == Encoding::vop3 || opcode_.format >= Format::vop3;
-  }
+constexpr Generation kGfx10 = Generation::gfx10_3;
 
-  Instruction make() {
-    if (opcode_.format == Format::mimg) return image_access();
-    if (opcode_.format == Format::exp) return export_data();
-    if (is_interpolation(opcode_.format)) return interpolation();
-    if (opcode_.format == Format::smem || opcode_.format >= Format::ds) return memory_access();
-    for (unsigned slot = 0; slot < kMaxResults; ++slot) {
-      if (opcode_.results[slot].used()) made_.results[slot] = pick(opcode_.results[slot], false);
-    }
-    for (unsigned slot = 0; slot < syntax::operand_count(opcode_); ++slot) {
-      made_.operands[slot] = operand(slot);
-    }
-    if (opcode_.immediate != Immediate::none) made_.immediate = random_.next();
-    if (opcode_.immediate == Immediate::wait_counts) made_.immediate &= WaitCounts{}.pack();
-    if (is_valu(opcode_.format)) modifiers();
-    return made_;
-  }
-
- private:
-  bool coin() { return random_.below(2); }
-
-  Code pick(Slot slot, bool is_operand) {
-    const unsigned size = dwords(slot.type, wave_size_);
-    if (slot.file == File::vgpr) return vgpr(random_.below(kVgprCount - size + 1));
-    const bool implied =
-        !is_long_ && (made_.encoding != Encoding::sdwa || opcode_.format != Format::vopc);
-    if (slot.type == Type::lane_mask && implied) return kVcc;
-    if (size <= 2 && random_.below(4) == 0) return is_operand && coin() ? kExec : kVcc;
-    return sgpr(random_.below(kSgprCount / size) * size);
-  }
-
-  Code operand(unsigned index) {
-    const Slot slot = opcode_.operands[index];
-    if (slot.file == File::literal) return literal();
-    if (slot.file == File::vgpr || slot.file == File::sgpr)
-      return pick(slot, slot.type != Type::lane_mask);
-    const bool vector = is_valu(opcode_.format);
-    const bool only_vgpr = vector && !is_long_ && made_.encoding != Encoding::sdwa &&
-                           (index != 0 || made_.encoding != Encoding::native);
-    if (slot.file == File::any && (only_vgpr || coin())) return pick({slot.type, File::vgpr}, true);
-    // One scalar at most keeps every opcode within the limit of the constant bus.
-    if (coin() || (vector && has_scalar_) || opcode_.has(Property::reads_m0) ||
-        opcode_.has(Property::reads_vcc)) {
-      return slot.type == Type::b16 || coin() ? kZero + random_.below(81) : 240 + random_.below(9);
-    }
-    has_scalar_ = true;
-    const bool takes_literal =
-        made_.encoding != Encoding::sdwa && (!opcode_.has(Property::cross_lane) || index != 1);
-    return takes_literal && coin() ? literal() : pick({slot.type, File::sgpr}, true);
-  }
-
-  Code literal() {
-    const bool half =
-        opcode_.operands[0].type <= Type::f16 || opcode_.operands[1].type == Type::f16;
-    made_.literal = half ? 0x101 + 2 * random_.below(0x7000) : 0x10001 + 2 * random_.below(1 << 30);
-    return kLiteral;
-  }
-
-  void modifiers() {
-    Modifiers& modifiers = made_.modifiers;
-    const Encoding encoding = made_.encoding;
-    if (encoding == Encoding::dpp8)
-      made_.dpp = {.control = random_.below(1 << 24), .fetch_inactive = coin()};
-    if (encoding == Encoding::dpp16) dpp16();
-    if (!is_long_ && encoding != Encoding::sdwa && encoding != Encoding::dpp16) return;
-    for (unsigned slot = 0; slot < syntax::operand_count(opcode_); ++slot) {
-      const bool selects = made_.opcode == Opcode::v_cndmask_b32 && slot < 2;
-      if (is_float(opcode_.operands[slot].type) || selects) {
-        modifiers.neg |= coin() << slot;
-        modifiers.abs |= (coin() && !opcode_.results[1].used()) << slot;
-      } else if (encoding == Encoding::sdwa && slot < 2) {
-        made_.sdwa.sign_extend |= coin() << slot;
-      }
-      if (encoding == Encoding::sdwa && slot < 2)
-        made_.sdwa.operands[slot] = SdwaSelect(random_.below(7));
-      if (opcode_.format == Format::vop3p) modifiers.op_sel_hi |= coin() << slot;
-    }
-    if (encoding == Encoding::dpp16) return;
-    modifiers.clamp = opcode_.has(Property::clamp) && coin();
-    if (opcode_.has(Property::omod)) modifiers.omod = OutputModifier(random_.below(4));
-    if (opcode_.has(Property::op_sel)) {
-      for (const unsigned bit : syntax::op_sel_bits(opcode_)) modifiers.op_sel |= coin() << bit;
-    }
-    if (encoding == Encoding::sdwa && opcode_.format != Format::vopc) {
-      made_.sdwa.result = SdwaSelect(random_.below(7));
-      made_.sdwa.unused = SdwaUnused(random_.below(3));
-    }
-  }
-
-  void dpp16() {
-    const uint32_t controls[] = {
-        random_.below(256), kDppRowMirror, kDppRowHalfMirror,
-        syntax::kDppRowControls[random_.below(5)].number + 1 + random_.below(15)};
-    made_.dpp = {controls[random_.below(4)], static_cast<uint8_t>(random_.below(16)),
-                 static_cast<uint8_t>(random_.below(16)), coin(), coin()};
-  }
-
-  int32_t offset() {
-    switch (opcode_.format) {
-      case Format::smem:
-        return static_cast<int32_t>(random_.below(1 << 20));
-      case Format::ds:
-        return static_cast<int32_t>(
-            random_.below(opcode_.has(Property::two_offsets) ? 256 : 65536));
-      case Format::global:
-      case Format::scratch:
-        return static_cast<int32_t>(random_.below(4096)) - 2048;
-      default:
-        return static_cast<int32_t>(random_.below(opcode_.format == Format::flat ? 2048 : 4096));
-    }
-  }
-
-  Instruction memory_access() {
-    if (!opcode_.results[0].used() && !opcode_.operands[0].used()) return made_;
-    const Format format = opcode_.format;
-    MemoryFields& memory = made_.memory;
-    memory.offset = offset();
-    if (opcode_.has(Property::two_offsets)) memory.offset1 = random_.next();
-    if (format != Format::ds) {
-      memory.glc = coin();
-      memory.dlc = coin() && !opcode_.is_atomic();
-    }
-    memory.slc = is_vmem(format) && coin();
-    if (result_dwords(made_, 0, wave_size_) != 0)
-      made_.results[0] = pick(opcode_.results[0], false);
-    for (unsigned slot = 0; slot < kMaxOperands; ++slot) {
-      if (opcode_.operands[slot].used()) made_.operands[slot] = pick(opcode_.operands[slot], false);
-    }
-    if (format == Format::smem && coin()) made_.operands[kSmemOffset] = kOff;
-    if ((format == Format::global || format == Format::scratch) && coin())
-      made_.operands[kScalarBase] = kOff;
-    if (format == Format::scratch && (made_.operands[kScalarBase] != kOff || coin()))
-      made_.operands[kAddress] = kOff;
-    if (format == Format::mtbuf) memory.format = random_.below(128);
-    if (is_buffer(format)) {
-      memory.offen = coin();
-      memory.idxen = coin();
-      made_.operands[kAddress] = memory.offen || memory.idxen ? vgpr(random_.below(255)) : kOff;
-      if (coin()) made_.operands[kScalarOffset] = kZero + random_.below(65);
-      if (opcode_.is_atomic() && memory.glc) made_.results[0] = made_.operands[kData];
-    }
-    return made_;
-  }
-
-  Instruction image_access() {
-    ImageFields& image = made_.image;
-    const bool samples = opcode_.operands[kSampler].used();
-    const bool compares = opcode_.operands[kData].type == Type::b64;
-    image.dimension =
-        Dimension(random_.below(samples || opcode_.has(Property::takes_level) ? 6 : 8));
-    image.dmask = opcode_.has(Property::gathers) ? 1 << random_.below(4) : 1 + random_.below(15);
-    if (opcode_.is_atomic()) image.dmask = coin() ? 3 : compares ? 15 : 1;
-    image.unnormalized = coin();
-    image.a16 = coin();
-    image.d16 =
-        opcode_.has(Property::reads_memory) != opcode_.has(Property::writes_memory) && coin();
-    made_.memory = {.glc = coin(), .slc = coin(), .dlc = coin() && !opcode_.is_atomic()};
-    const Code data = vgpr(random_.below(252));
-    if (result_dwords(made_, 0, wave_size_) != 0) made_.results[0] = data;
-    made_.operands = {vgpr(random_.below(240)), opcode_.operands[kData].used() ? data : kOff,
-                      sgpr(4 * random_.below(24)), samples ? sgpr(4 * random_.below(24)) : kOff};
-    const unsigned scattered = coin() ? image_address_dwords(opcode_, image) - 1 : 0;
-    for (unsigned index = 0; index < scattered; ++index) {
-      image.more_addresses[index] = vgpr(random_.below(kVgprCount));
-    }
-    return made_;
-  }
-
-  Instruction export_data() {
-    const unsigned targets[] = {random_.below(10), kExportPosition + random_.below(4),
-                                kExportPrimitive, kExportParameter + random_.below(32)};
-    made_.exported = {static_cast<uint8_t>(targets[random_.below(4)]), coin(), coin(), coin()};
-    for (unsigned slot = 0; slot < (made_.exported.compressed ? 2 : kMaxOperands); ++slot) {
-      if (coin()) made_.operands[slot] = pick(opcode_.operands[slot], true);
-    }
-    return made_;
-  }
-
-  Instruction interpolation() {
-    InterpolationFields& fields = made_.interpolation;
-    fields.attribute = random_.below(32);
-    fields.channel = random_.below(4);
-    fields.high = opcode_.format == Format::vintrp_long && coin();
-    fields.high_result = opcode_.results[0].type == Type::f16 && coin();
-    if (!opcode_.operands[0].used()) fields.parameter = Parameter(random_.below(3));
-    made_.results[0] = pick(opcode_.results[0], false);
-    for (unsigned slot = 0; slot < syntax::operand_count(opcode_); ++slot) {
-      made_.operands[slot] = pick(opcode_.operands[slot], true);
-    }
-    return made_;
-  }
-
-  const OpcodeInfo& opcode_;
-  unsigned wave_size_;
-  Random& random_;
-  Instruction made_;
-  bool is_long_ = false;
-  bool has_scalar_ = false;
+struct Target {
+  const Gpu& gpu;
+  unsigned wave_size;
 };
 
-std::vector<Instruction> random_instructions(unsigned wave_size) {
-  Random random(wave_size);
-  std::vector<Instruction> instructions;
-  for (uint16_t index = kFirstOpcode; index < kOpcodeCount; ++index) {
-    const OpcodeInfo& opcode = kOpcodeTable[index];
-    std::vector<Encoding> encodings = {Encoding::native};
-    if (opcode.has(Property::vop3)) encodings.push_back(Encoding::vop3);
-    if (opcode.has(Property::sdwa)) encodings.push_back(Encoding::sdwa);
-    if (opcode.has(Property::dpp))
-      encodings.insert(encodings.end(), {Encoding::dpp16, Encoding::dpp8});
-    for (const Encoding encoding : encodings) {
-      for (int round = 0; round < 8; ++round) {
-        instructions.push_back(Generator(Opcode{index}, encoding, wave_size, random).make());
-      }
-    }
-  }
-  return instructions;
+Target generate_target() {
+  const auto [name, wave_size] = GENERATE(table<const char*, unsigned>(
+      {{"gfx1030", 32}, {"gfx1030", 64}, {"gfx900", 64}, {"gfx1100", 32}, {"gfx1100", 64}}));
+  return {*find_gpu(name), wave_size};
 }
 
-Words encoded(const Instruction& instruction) {
+Words encoded(const Instruction& instruction, Generation generation) {
   Words words(kMaxInstructionDwords);
-  words.resize(encode(instruction, words.data()));
+  words.resize(encode(instruction, generation, words.data()));
   return words;
 }
 
-// The hardware has these forms and RADV emits them, but llvm-mc 19 has no text for them on gfx10.
-bool is_unknown_to_llvm(const Instruction& instruction) {
+// The hardware has these forms and RADV emits them, but llvm-mc 19 has no text for them.
+bool is_unknown_to_llvm(const Instruction& instruction, Generation generation) {
   using enum Opcode;
   if (instruction.interpolation.high_result) return true;
   for (unsigned slot = 0; slot < kMaxOperands; ++slot) {
@@ -262,22 +49,29 @@ bool is_unknown_to_llvm(const Instruction& instruction) {
       return true;
     }
   }
-  if (instruction.encoding >= Encoding::dpp16)
-    return info(instruction.opcode).format == Format::vopc || instruction.opcode == v_pk_fmac_f16;
-  for (const Opcode opcode : {v_mul_lo_u16, v_max_u16, v_max_i16, v_min_u16, v_min_i16,
-                              v_lshrrev_b16, v_ashrrev_i16, v_lshlrev_b16}) {
-    if (instruction.opcode == opcode) return instruction.modifiers.op_sel != 0;
+  const OpcodeInfo& own = info(instruction.opcode, generation);
+  const bool has_halves = traits(generation).has_register_halves;
+  if (instruction.opcode == v_mov_b16 || instruction.opcode == v_swap_b16) return true;
+  if (is_dpp(instruction.encoding) && !has_halves)
+    return own.format == Format::vopc || instruction.opcode == v_pk_fmac_f16;
+  if (instruction.modifiers.op_sel == 0) return false;
+  for (const Opcode opcode :
+       {v_mul_lo_u16, v_max_u16, v_max_i16, v_min_u16, v_min_i16, v_lshrrev_b16, v_ashrrev_i16,
+        v_lshlrev_b16, v_and_b16, v_or_b16, v_xor_b16, v_cndmask_b16, v_minmax_f16, v_maxmin_f16}) {
+    if (instruction.opcode == opcode) return true;
   }
-  return false;
+  return is_short_vector(own.format);
 }
 
-// The words of each line, as llvm-mc assembles them.
-std::vector<Words> assemble_with_llvm(const std::string& text, unsigned wave_size) {
+// Runs llvm-mc, and returns the words of each instruction with the text that it prints for them.
+std::vector<std::pair<std::string, Words>> run_llvm(const std::string& text, Target target,
+                                                    std::string_view action) {
+  if (std::string_view(SCORIA_LLVM_MC).empty()) FAIL("this test needs llvm-mc");
   char path[] = "isa_test_XXXXXX";
   close(mkstemp(path));
   const std::string command =
-      fmt::format("'{}' -triple=amdgcn -mcpu=gfx1030 -mattr=+wavefrontsize{} -show-encoding -o {}",
-                  SCORIA_LLVM_MC, wave_size, path);
+      fmt::format("'{}' -triple=amdgcn -mcpu={} -mattr=+wavefrontsize{} {} -show-encoding -o {}",
+                  SCORIA_LLVM_MC, target.gpu.name, target.wave_size, action, path);
   FILE* input = popen(command.c_str(), "w");
   REQUIRE(input != nullptr);
   std::fputs(text.c_str(), input);
@@ -286,7 +80,7 @@ std::vector<Words> assemble_with_llvm(const std::string& text, unsigned wave_siz
   std::remove(path);
   REQUIRE(status == 0);
 
-  std::vector<Words> lines;
+  std::vector<std::pair<std::string, Words>> lines;
   for (std::string line; std::getline(listing, line);) {
     const size_t start = line.find("encoding: [");
     if (start == std::string::npos) continue;
@@ -295,49 +89,110 @@ std::vector<Words> assemble_with_llvm(const std::string& text, unsigned wave_siz
          at = line.find("0x", at + 1)) {
       bytes.push_back(std::stoul(line.substr(at, 4), nullptr, 16));
     }
-    std::memcpy(lines.emplace_back(bytes.size() / 4).data(), bytes.data(), bytes.size());
+    Words& words = lines.emplace_back(line, bytes.size() / 4).second;
+    std::memcpy(words.data(), bytes.data(), bytes.size());
   }
   return lines;
 }
 
+std::vector<Instruction> instructions_for_llvm(Target target) {
+  const Generation generation = target.gpu.generation;
+  std::vector<Instruction> instructions = random_instructions(generation, target.wave_size);
+  std::erase_if(instructions, [&](const auto& one) { return is_unknown_to_llvm(one, generation); });
+  return instructions;
+}
+
+std::string mnemonic_of(const std::string& line) {
+  std::string word;
+  std::istringstream(line) >> word;
+  for (const std::string_view suffix : {"_dpp", "_e32", "_e64"}) {
+    if (word.ends_with(suffix)) word.resize(word.size() - suffix.size());
+  }
+  return word;
+}
+
 TEST_CASE("every opcode survives encoding, decoding, printing and assembling") {
-  const unsigned wave_size = GENERATE(32, 64);
-  for (const Instruction& instruction : random_instructions(wave_size)) {
-    const std::string text = print(instruction, wave_size);
-    INFO(text);
-    const Words words = encoded(instruction);
+  const auto [gpu, wave_size] = generate_target();
+  const Generation generation = gpu.generation;
+  for (const Instruction& instruction : random_instructions(generation, wave_size)) {
+    const std::string text = print(instruction, generation, wave_size);
+    INFO(gpu.name << ": " << text);
+    const Words words = encoded(instruction, generation);
     Instruction decoded;
-    CHECK(decode(words, decoded) == words.size());
+    CHECK(decode(words, generation, decoded) == words.size());
     CHECK((decoded == instruction));
-    CHECK(decode(std::span(words).first(words.size() - 1), decoded) == 0);
-    CHECK(assemble(text, wave_size) == words);
+    CHECK(decode(std::span(words).first(words.size() - 1), generation, decoded) == 0);
+    CHECK(assemble(text, generation, wave_size) == words);
   }
 }
 
 TEST_CASE("llvm-mc assembles the text of every opcode into the same words") {
-  if (std::string_view(SCORIA_LLVM_MC).empty()) FAIL("this test needs llvm-mc");
-  const unsigned wave_size = GENERATE(32, 64);
-  std::vector<Instruction> instructions = random_instructions(wave_size);
-  std::erase_if(instructions, is_unknown_to_llvm);
+  const Target target = generate_target();
+  const Generation generation = target.gpu.generation;
+  const std::vector<Instruction> instructions = instructions_for_llvm(target);
   std::string text;
-  for (const Instruction& instruction : instructions) text += print(instruction, wave_size) + '\n';
-  const std::vector<Words> expected = assemble_with_llvm(text, wave_size);
+  for (const Instruction& one : instructions)
+    text += print(one, generation, target.wave_size) + '\n';
+  const auto expected = run_llvm(text, target, "-assemble");
   REQUIRE(expected.size() == instructions.size());
   for (size_t index = 0; index < expected.size(); ++index) {
-    INFO(print(instructions[index], wave_size));
-    CHECK(encoded(instructions[index]) == expected[index]);
+    INFO(target.gpu.name << ": " << print(instructions[index], generation, target.wave_size));
+    CHECK(encoded(instructions[index], generation) == expected[index].second);
+  }
+}
+
+TEST_CASE("llvm-mc reads the words of every opcode as the same mnemonic") {
+  const Target target = generate_target();
+  const Generation generation = target.gpu.generation;
+  const std::vector<Instruction> instructions = instructions_for_llvm(target);
+  std::string bytes;
+  for (const Instruction& instruction : instructions) {
+    const Words words = encoded(instruction, generation);
+    for (const std::byte byte : std::as_bytes(std::span(words))) {
+      append(bytes, "{:#x} ", static_cast<unsigned>(byte));
+    }
+    bytes += '\n';
+  }
+  const auto read = run_llvm(bytes, target, "-disassemble");
+  REQUIRE(read.size() == instructions.size());
+  for (size_t index = 0; index < read.size(); ++index) {
+    const std::string text = print(instructions[index], generation, target.wave_size);
+    INFO(target.gpu.name << ": " << text);
+    CHECK(mnemonic_of(text) == mnemonic_of(read[index].first));
   }
 }
 
 TEST_CASE("any words survive disassembling and assembling") {
+  const auto generation = static_cast<Generation>(GENERATE(range(size_t{0}, kGenerationCount)));
   Random random(1);
-  for (const Instruction& instruction : random_instructions(64)) {
-    Words words = encoded(instruction);
+  for (const Instruction& instruction : random_instructions(generation, 64)) {
+    Words words = encoded(instruction, generation);
     words[random.below(words.size())] ^= 1U << random.below(32);
-    const std::string text = disassemble(words, 64);
+    const std::string text = disassemble(words, generation, 64);
     INFO(text);
-    CHECK(assemble(text, 64) == words);
+    CHECK(assemble(text, generation, 64) == words);
   }
+}
+
+TEST_CASE("a generation refuses what it lacks") {
+  const auto [gpu, text, message] = GENERATE(table<const char*, std::string, std::string>({
+      {"gfx900", "v_fmac_f32 v0, v1, v2", "this generation lacks it"},
+      {"gfx900", "v_fma_f32 v0, v1, v2, 0x1234", "an operand is not allowed"},
+      {"gfx900", "s_mov_b32 null, 0", "an operand is not allowed"},
+      {"gfx900", "s_mov_b32 s102, 0", "'s102' is not a register"},
+      {"gfx900", "v_mov_b32 v0, v1 row_share:1", "a modifier is not allowed"},
+      {"gfx900", "global_load_dword v0, v[0:1], off dlc", "does not fit"},
+      {"gfx900", "scratch_load_dword v0, off, off", "does not fit"},
+      {"gfx900", "image_load v0, [v1, v3], s[0:7] dmask:1 da", "the wrong addresses"},
+      {"gfx1030", "v_mov_b32 v0, v1 row_bcast:15", "a modifier is not allowed"},
+      {"gfx1030", "v_add_f16 v0.h, v1, v2", "a modifier is not allowed"},
+      {"gfx1100", "v_mov_b32 v0, v1 dst_sel:WORD_1", "it lacks this encoding"},
+      {"gfx1100", "v_add_f16_e32 v128, v1, v2", "does not fit"},
+      {"gfx1100", "exp param0 v0, off, off, off", "a modifier is not allowed"},
+      {"gfx1100", "v_dual_mov_b32 v0, v1 :: v_dual_mov_b32 v2, v2", "does not fit"},
+      {"gfx1100", "v_dual_and_b32 v0, v1, v2 :: v_dual_mov_b32 v1, v2", "issued together"},
+  }));
+  CHECK_THROWS_WITH(assemble(text, find_gpu(gpu)->generation, 64), contains(message));
 }
 
 TEST_CASE("twins are mutual") {
@@ -370,13 +225,14 @@ TEST_CASE("the disassembly names branch targets and keeps what text cannot say")
       "L2:\n"
       "  s_waitcnt vmcnt(17) lgkmcnt(0)\n"
       "  .long 0xffffffff\n";
-  CHECK(disassemble(assemble(text, 32), 32) == text);
+  CHECK(disassemble(assemble(text, kGfx10, 32), kGfx10, 32) == text);
 }
 
 TEST_CASE("the assembler reads what people type") {
-  const Words clean = assemble("v_add_f32_e32 v0, 0x3fc00000, v1\nv_add_f32_e64 v0, v1, s0\n", 32);
-  CHECK(assemble("\xef\xbb\xbfV_ADD_F32 v0, 1.5, v1\r\n\r\n v_add_f32 v0,v1,s0 ; why\r\n", 32) ==
-        clean);
+  const Words clean =
+      assemble("v_add_f32_e32 v0, 0x3fc00000, v1\nv_add_f32_e64 v0, v1, s0\n", kGfx10, 32);
+  CHECK(assemble("\xef\xbb\xbfV_ADD_F32 v0, 1.5, v1\r\n\r\n v_add_f32 v0,v1,s0 ; why\r\n", kGfx10,
+                 32) == clean);
 }
 
 TEST_CASE("the assembler names what is wrong") {
@@ -398,7 +254,7 @@ TEST_CASE("the assembler names what is wrong") {
       {"image_load v0, v1, s[0:7] dmask:3 dim:SQ_RSRC_IMG_1D", "needs 2 registers where it has v0"},
       {"ds_read_b32 v0, v1 glc", "'glc' is no modifier of ds_read_b32"},
   }));
-  CHECK_THROWS_WITH(assemble(text, 32), contains(message));
+  CHECK_THROWS_WITH(assemble(text, kGfx10, 32), contains(message));
 }
 
 }  // namespace
