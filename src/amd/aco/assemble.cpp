@@ -7,6 +7,7 @@
 #include "amd/aco/assemble.h"
 
 #include "amd/aco/encoding.h"
+#include "amd/aco/late_rules.h"
 #include "amd/hw/isa/assembly.h"
 #include "util/text.h"
 
@@ -16,12 +17,9 @@ namespace {
 using isa::Format;
 using isa::kOff;
 
-constexpr uint32_t kLongestClause = 63;
 constexpr isa::Code kMinusOne = 193;  // As an inline constant.
 constexpr uint16_t kIdleCycles = 8;
-// The instruction fetcher runs three cache lines ahead, and faults where nothing is mapped.
-constexpr uint32_t kCacheLineWords = 16;
-constexpr uint32_t kPrefetchWords = 3 * kCacheLineWords;
+constexpr uint32_t kMostPaddingWords = 80;
 
 bool may_start_clause(const Instr& instr) {
   const Stream stream = stream_of(instr);
@@ -30,31 +28,45 @@ bool may_start_clause(const Instr& instr) {
 }
 
 // A clause keeps other waves from the cache, which pays where its loads touch the same lines.
-bool continues_clause(const Instr& first, const Instr& next) {
+bool continues_clause(const Instr& first, const Instr& next, const LateRules& rules) {
   const Format format = info(first).format;
   if (info(next).format != format || !may_start_clause(next)) return false;
   if (format == Format::global || format == Format::scratch) return true;
+  if (format == Format::mimg && !rules.clauses_mix_samples_and_loads &&
+      info(first).operands[isa::kSampler].used() != info(next).operands[isa::kSampler].used()) {
+    return false;
+  }
   const unsigned base = format == Format::smem ? isa::kSmemBase : isa::kScalarBase;
   return code_of(first.operand(base)) == code_of(next.operand(base));
 }
 
-// s_getpc gives the address of the word before the literal.
-void set_distance(Vec<uint32_t>& words, uint32_t literal, uint32_t target) {
-  words[literal] = (target - (literal - 1)) * sizeof(uint32_t);
+// A literal that is added to what an s_getpc gives. Both count words.
+struct Reference {
+  uint32_t origin = 0;
+  uint32_t literal = 0;
+};
+
+void set_distance(Vec<uint32_t>& words, Reference reference, uint32_t target) {
+  words[reference.literal] = (target - reference.origin) * sizeof(uint32_t);
 }
 
-uint32_t code_end_word() {
+// The instruction fetcher may run ahead, and faults where nothing is mapped.
+bool needs_padding(const amd::Gpu& gpu) { return gpu.can.prefetch_bytes != 0; }
+
+uint32_t code_end_word(const amd::Gpu& gpu) {
   uint32_t word = 0;
-  isa::encode({.opcode = Opcode::s_code_end}, amd::Generation::gfx10_3, &word);
+  isa::encode({.opcode = Opcode::s_code_end}, gpu.generation, &word);
   return word;
 }
 
-// `references` are the literals that hold the distance to the data.
-Code append_data(Vec<uint32_t>& words, std::span<const uint32_t> data,
-                 std::span<const uint32_t> references) {
+Code append_data(const amd::Gpu& gpu, Vec<uint32_t>& words, std::span<const uint32_t> data,
+                 std::span<const Reference> references) {
   const uint32_t instruction_words = words.size();
-  words.resize(align_up(instruction_words + kPrefetchWords, kCacheLineWords), code_end_word());
-  for (const uint32_t literal : references) set_distance(words, literal, words.size());
+  if (needs_padding(gpu)) {
+    const uint32_t fetched = instruction_words + gpu.can.prefetch_bytes / sizeof(uint32_t);
+    words.resize(align_up(fetched, late_rules(gpu).cache_line_words), code_end_word(gpu));
+  }
+  for (const Reference reference : references) set_distance(words, reference, words.size());
   words.append(data);
   return {
       .words = words, .instruction_words = instruction_words, .data_words = low_word(data.size())};
@@ -64,6 +76,8 @@ class Assembler {
  public:
   Assembler(const Program& program, bool idle_after_each, bool locates)
       : program_(program),
+        generation_(program.gpu->generation),
+        rules_(late_rules(program)),
         idle_after_each_(idle_after_each),
         locates_(locates),
         places_(program.arena()),
@@ -73,7 +87,7 @@ class Assembler {
         data_references_(program.arena()) {
     size_t instrs = 0;
     for (const Block& block : program.blocks) instrs += block.instrs.size() + 1;
-    words_.reserve(2 * instrs + kPrefetchWords + kCacheLineWords + program.constant_data.size());
+    words_.reserve(2 * instrs + kMostPaddingWords + program.constant_data.size());
   }
 
   Code run() {
@@ -87,9 +101,10 @@ class Assembler {
       if (exit_count_ != 0) write_early_exit();
     } while (!resolve_branches());
 
-    Code code = append_data(words_, program_.constant_data, data_references_);
+    Code code = append_data(*program_.gpu, words_, program_.constant_data, data_references_);
     code.counts = counts_;
     code.places = places_;
+    code.has_long_branch = has_long_branch_;
     return code;
   }
 
@@ -99,7 +114,8 @@ class Assembler {
     bool jumps = false;
     bool is_long = false;
     uint32_t target = 0;
-    uint32_t patch = 0;  // The word of a short branch, or the literal of a long one.
+    uint32_t branch = 0;  // Its first word.
+    Reference reference;  // If it is long.
   };
 
   void write_block(const Block& block) {
@@ -121,7 +137,7 @@ class Assembler {
         continue;
       }
       if (position >= clause_end) clause_end = position + start_clause(body.subspan(position));
-      write(choose_encoding(instr));
+      write(choose_encoding(instr, generation_));
       if (idle_after_each_ && opcode_of(instr) != Opcode::s_endpgm) {
         write({.opcode = Opcode::s_nop, .immediate = kIdleCycles - 1});
       }
@@ -141,12 +157,13 @@ class Assembler {
     if (stream == Stream::none || stream == Stream::shared) return 1;
     ++(stream == Stream::scalar_load ? counts_.smem_clauses : counts_.vmem_clauses);
     if (idle_after_each_ || !may_start_clause(*instrs[0])) return 1;
-    uint16_t length = 1;
-    while (length < instrs.size() && length < kLongestClause &&
-           continues_clause(*instrs[0], *instrs[length])) {
+    const bool is_explicit = rules_.longest_clause != 0;
+    if (is_explicit) instrs = instrs.first(std::min<size_t>(instrs.size(), rules_.longest_clause));
+    uint32_t length = 1;
+    while (length < instrs.size() && continues_clause(*instrs[0], *instrs[length], rules_)) {
       ++length;
     }
-    if (length > 1) {
+    if (is_explicit && length > 1) {
       write({.opcode = Opcode::s_clause, .immediate = static_cast<uint16_t>(length - 1)});
     }
     return length;
@@ -159,8 +176,21 @@ class Assembler {
            .results = {isa::kExec, kOff},
            .operands = {isa::kZero, kOff, kOff, kOff}});
     write({.opcode = Opcode::exp,
-           .exported = {.target = isa::kExportNull, .done = true, .valid_mask = true}});
+           .exported = {.target = empty_export_target(),
+                        .done = true,
+                        .valid_mask = isa::traits(generation_).has_export_flags}});
     write({.opcode = Opcode::s_endpgm});
+  }
+
+  // Without the null target, it must be one that has a format. Colours come after the depth.
+  uint8_t empty_export_target() const {
+    if (isa::traits(generation_).export_targets >> isa::kExportNull & 1) return isa::kExportNull;
+    bool ends_with_depth = false;
+    for (const Instr* instr : program_.blocks.back().instrs) {
+      if (opcode_of(*instr) != Opcode::exp) continue;
+      ends_with_depth = instr->fields<isa::ExportFields>().target == isa::kExportDepth;
+    }
+    return ends_with_depth ? isa::kExportDepth : isa::kExportColor;
   }
 
   void write_branch(const Block& block, Opcode opcode, uint32_t target) {
@@ -171,22 +201,31 @@ class Assembler {
     layout.jumps = true;
     layout.target = target;
     ++counts_.branches;
-    const uint32_t branch = layout.patch = words_.size();
+    const uint32_t branch = layout.branch = words_.size();
     if (!layout.is_long) {
       write({.opcode = opcode});
       return;
     }
     if (opcode != Opcode::s_branch) write({.opcode = opposite_branch(opcode)});
-    layout.patch = write_relative_address(program_.spare_sgprs, backwards);
+    layout.reference = write_relative_address(program_.spare_sgprs, backwards);
+    wait_for_scalar_write();
     write({.opcode = Opcode::s_setpc_b64, .operands = {program_.spare_sgprs, kOff, kOff, kOff}});
     if (opcode != Opcode::s_branch) words_[branch] |= words_.size() - branch - 1;
   }
 
-  // Returns where the literal is that set_distance fills in.
-  uint32_t write_relative_address(isa::Code low, bool backwards) {
+  // In case a VALU has read those SGPRs as a lane mask.
+  void wait_for_scalar_write() {
+    if (!rules_.has_mask_write_hazard || program_.wave_size != 64) return;
+    write({.opcode = Opcode::s_waitcnt_depctr,
+           .immediate = isa::DependencyCounts{.salu_sgpr_writes = 0}.pack()});
+  }
+
+  Reference write_relative_address(isa::Code low, bool backwards) {
     const auto high = static_cast<isa::Code>(low + 1);
     const isa::Code sign = backwards ? kMinusOne : isa::kZero;
     write({.opcode = Opcode::s_getpc_b64, .results = {low, kOff}});
+    const uint32_t origin = words_.size();
+    wait_for_scalar_write();
     write({.opcode = Opcode::s_add_u32,
            .results = {low, kOff},
            .operands = {low, isa::kLiteral, kOff, kOff}});
@@ -194,7 +233,7 @@ class Assembler {
     write({.opcode = Opcode::s_addc_u32,
            .results = {high, kOff},
            .operands = {high, sign, kOff, kOff}});
-    return literal;
+    return {origin, literal};
   }
 
   // Returns false if some branch has to be made long.
@@ -207,13 +246,13 @@ class Assembler {
 
   bool resolve_branch(BlockLayout& layout) {
     const uint32_t target = blocks_[layout.target].start;
-    const int64_t distance = int64_t{target} - layout.patch - 1;
+    const int64_t distance = int64_t{target} - layout.branch - 1;
     if (layout.is_long) {
-      set_distance(words_, layout.patch, target);
+      set_distance(words_, layout.reference, target);
     } else if (distance >= INT16_MIN && distance <= INT16_MAX) {
-      words_[layout.patch] |= static_cast<uint16_t>(distance);
+      words_[layout.branch] |= static_cast<uint16_t>(distance);
     } else {
-      layout.is_long = true;
+      layout.is_long = has_long_branch_ = true;
       return false;
     }
     return true;
@@ -223,17 +262,19 @@ class Assembler {
     const uint32_t start = words_.size();
     if (locates_) places_.push_back({start * uint32_t{sizeof(uint32_t)}, location_});
     words_.resize(start + isa::kMaxInstructionDwords);
-    words_.truncate(start + isa::encode(machine, program_.gpu->generation, &words_[start]));
+    words_.truncate(start + isa::encode(machine, generation_, &words_[start]));
     const Format format = isa::info(machine.opcode).format;
     ++counts_.all;
     counts_.valu += isa::is_valu(format) || isa::is_interpolation(format);
     counts_.salu += isa::is_salu(format) && format != Format::sopp;
     counts_.vmem += isa::is_vmem(format);
     counts_.smem += format == Format::smem;
-    counts_.lds += format == Format::ds;
+    counts_.lds += format == Format::ds || format == Format::ldsdir;
   }
 
   const Program& program_;
+  amd::Generation generation_;
+  const LateRules& rules_;
   bool idle_after_each_;
   bool locates_;
   Vec<CodePlace> places_;
@@ -242,9 +283,30 @@ class Assembler {
   std::span<BlockLayout> blocks_;  // The last is the early exit.
   Vec<BlockLayout> exits_;         // The branches to that.
   uint32_t exit_count_ = 0;
-  Vec<uint32_t> data_references_;
+  bool has_long_branch_ = false;
+  Vec<Reference> data_references_;
   InstructionCounts counts_;
 };
+
+// Those of write_relative_address, but for the ones that a long branch jumps to.
+Vec<Reference> find_data_references(std::span<const uint32_t> code, amd::Generation generation,
+                                    Arena& arena) {
+  Vec<Reference> references(arena);
+  uint32_t origin = 0;  // If the last instruction was s_getpc.
+  for (uint32_t end = 0; end < code.size();) {
+    isa::Instruction machine;
+    const unsigned count = std::max(isa::decode(code.subspan(end), generation, machine), 1U);
+    end += count;
+    if (machine.opcode == Opcode::s_waitcnt_depctr || machine.opcode == Opcode::s_nop) continue;
+    if (origin != 0 && machine.opcode == Opcode::s_add_u32 && count == 2) {
+      references.push_back({origin, end - 1});
+    } else if (machine.opcode == Opcode::s_setpc_b64 && !references.empty()) {
+      references.pop_back();
+    }
+    origin = machine.opcode == Opcode::s_getpc_b64 ? end : 0;
+  }
+  return references;
+}
 
 }  // namespace
 
@@ -252,37 +314,27 @@ Code assemble(const Program& program, bool idle_after_each, bool locates) {
   return Assembler(program, idle_after_each, locates).run();
 }
 
-std::string disassemble(const Code& code, amd::Generation generation, uint32_t wave_size) {
+std::string disassemble(const Code& code, const amd::Gpu& gpu, uint32_t wave_size) {
   const size_t data_start = code.words.size() - code.data_words;
-  std::string text = isa::disassemble(code.words.first(data_start), generation, wave_size);
+  std::string text = isa::disassemble(code.words.first(data_start), gpu.generation, wave_size);
   for (const uint32_t word : code.words.subspan(data_start)) {
     append(text, "  .long {:#010x}\n", word);
   }
   return text;
 }
 
-Code reassemble(std::string_view text, amd::Generation generation, uint32_t wave_size,
-                uint32_t data_words, Arena& arena) {
-  const std::vector<uint32_t> all = isa::assemble(text, generation, wave_size);
+Code reassemble(std::string_view text, const amd::Gpu& gpu, uint32_t wave_size, uint32_t data_words,
+                Arena& arena) {
+  const std::vector<uint32_t> all = isa::assemble(text, gpu.generation, wave_size);
   if (all.size() <= data_words) fail(ErrorKind::invalid_input, "there is no instruction");
-  std::span<const uint32_t> rest = std::span(all).first(all.size() - data_words);
-  while (!rest.empty() && rest.back() == code_end_word()) rest = rest.first(rest.size() - 1);
-
-  Vec<uint32_t> words(arena);
-  Vec<uint32_t> references(arena);
-  for (bool follows_getpc = false; !rest.empty();) {
-    isa::Instruction machine;
-    const unsigned count = std::max(isa::decode(rest, generation, machine), 1U);
-    words.append(rest.first(count));
-    rest = rest.subspan(count);
-    if (follows_getpc && machine.opcode == Opcode::s_add_u32 && count == 2) {
-      references.push_back(words.size() - 1);
-    }
-    // The spare pair is that of a long branch.
-    follows_getpc =
-        machine.opcode == Opcode::s_getpc_b64 && machine.results[0] != isa::kSgprCount - 2;
+  std::span<const uint32_t> code = std::span(all).first(all.size() - data_words);
+  while (needs_padding(gpu) && !code.empty() && code.back() == code_end_word(gpu)) {
+    code = code.first(code.size() - 1);
   }
-  return append_data(words, std::span(all).last(data_words), references);
+  Vec<uint32_t> words(arena);
+  words.append(code);
+  return append_data(gpu, words, std::span(all).last(data_words),
+                     find_data_references(code, gpu.generation, arena));
 }
 
 }  // namespace scoria::aco

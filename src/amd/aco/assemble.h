@@ -25,20 +25,21 @@ struct Code {
   InstructionCounts counts;
   uint32_t data_words = 0;
   std::span<const CodePlace> places;  // Of each instruction, if asked for.
+  bool has_long_branch = false;       // Those use Program::spare_sgprs.
 };
 
 // With `idle_after_each`, s_nop follows each instruction and no clause is formed.
 Code assemble(const Program& program, bool idle_after_each, bool locates = false);
 
 // From the words alone, as text that llvm-mc assembles into the same words.
-std::string disassemble(const Code& code, amd::Generation generation, uint32_t wave_size);
+std::string disassemble(const Code& code, const amd::Gpu& gpu, uint32_t wave_size);
 inline std::string disassemble(const Program& program, const Code& code) {
-  return disassemble(code, program.gpu->generation, program.wave_size);
+  return disassemble(code, *program.gpu, program.wave_size);
 }
 
 // Reads that text, whose last words are constant data. Its instructions may have been edited: they
 // get their padding, and the distance to the data, anew. Errors read "LINE: cause".
-Code reassemble(std::string_view text, amd::Generation generation, uint32_t wave_size,
-                uint32_t data_words, Arena& arena);
+Code reassemble(std::string_view text, const amd::Gpu& gpu, uint32_t wave_size, uint32_t data_words,
+                Arena& arena);
 
 }  // namespace scoria::aco

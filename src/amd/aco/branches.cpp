@@ -5,10 +5,11 @@
 // edges, and a taken branch may now lead backwards.
 //
 // The s_cbranch_execz of an if or else only saves time. It goes if running the arm with no lanes is
-// harmless, and if the arm is short or the branch has `remove_if_possible`.
+// harmless, and if the arm is short or, from gfx10 on, the branch has `remove_if_possible`.
 #include <algorithm>
 
 #include "amd/aco/comparisons.h"
+#include "amd/aco/late_rules.h"
 #include "amd/aco/passes.h"
 
 namespace scoria::aco {
@@ -19,8 +20,6 @@ using isa::Property;
 
 // In cycles. A branch that is taken costs about as much as an arm that is still short.
 constexpr uint32_t kShortArm = 16;
-constexpr uint32_t kVectorCost = 1;
-constexpr uint32_t kScalarCost = 2;
 constexpr uint32_t kNeverShort = kShortArm + 1;
 
 // What running some code with no lanes means.
@@ -28,18 +27,19 @@ struct IdleRun {
   uint32_t cost = 0;
   uint32_t dangers = 0;
 
-  void add(const Instr& instr) {
+  void add(const Instr& instr, const LateRules& rules) {
     const isa::OpcodeInfo& opcode = info(instr);
     if (isa::is_valu(opcode.format)) {
-      cost += kVectorCost;
+      cost += rules.vector_cost;
       dangers += opcode_of(instr) == Opcode::v_writelane_b32;
     } else if (opcode.format == isa::Format::smem) {
       cost += kNeverShort;
       dangers += !instr.fields<MemoryFields>().speculatable;
-    } else if (stream_of(instr) != Stream::none || opcode.immediate == isa::Immediate::branch) {
+    } else if (stream_of(instr) != Stream::none || opcode.format == isa::Format::ldsdir ||
+               opcode.immediate == isa::Immediate::branch) {
       cost += kNeverShort;
     } else {
-      cost += kScalarCost;
+      cost += rules.scalar_cost;
       // A barrier, a message or an export. An early exit tests the whole wave, and so is harmless.
       dangers += instr.definition_count == 0 && has_side_effects(instr) &&
                  opcode_of(instr) != kExitUnlessScc;
@@ -66,7 +66,9 @@ void erase(Block& block, uint32_t position) {
 class Simplifier {
  public:
   explicit Simplifier(Program& program)
-      : program_(program), facts_(program.arena().array<Facts>(program.blocks.size() + 1)) {}
+      : program_(program),
+        rules_(late_rules(program)),
+        facts_(program.arena().array<Facts>(program.blocks.size() + 1)) {}
 
   void run() {
     for (uint32_t index = program_.blocks.size(); index-- > 0;) simplify(program_.blocks[index]);
@@ -102,7 +104,7 @@ class Simplifier {
     if (condition_dies) fuse_condition(block, is_break);
     facts.to_end = facts_[block.index + 1].to_end;
     if (block.index != 0) {
-      for (const Instr* instr : block.instrs) facts.to_end.add(*instr);
+      for (const Instr* instr : block.instrs) facts.to_end.add(*instr, rules_);
     }
     const bool loops_back = successors.size() == 1 && successors[0] <= block.index;
     facts.to_end.dangers += loops_back;
@@ -156,13 +158,23 @@ class Simplifier {
       erase(block, position);
       return;
     }
-    const std::optional<Opcode> opcode = comparison_into_exec(opcode_of(*comparison), keeps_true);
-    if (!opcode) return;
-    Instr* fused = program_.make(*opcode, {}, {comparison->operand(0), comparison->operand(1)});
-    fused->payload = comparison->payload;
-    fused->location = comparison->location;
-    comparison = fused;
-    erase(block, position);
+    if (Instr* fused = make_cmpx(*comparison, keeps_true)) {
+      comparison = fused;
+      erase(block, position);
+    }
+  }
+
+  // That of gfx9 writes the mask too, and is not known to work with SDWA.
+  Instr* make_cmpx(const Instr& comparison, bool keeps_true) {
+    const std::optional<Opcode> opcode = comparison_into_exec(opcode_of(comparison), keeps_true);
+    if (!opcode) return nullptr;
+    const bool writes_mask = isa::info(*opcode, program_.gpu->generation).results[0].used();
+    if (writes_mask && comparison.fields<AluFields>().sdwa) return nullptr;
+    Instr* fused = program_.create(number_of(*opcode), comparison.definitions().first(writes_mask),
+                                   comparison.operands());
+    fused->payload = comparison.payload;
+    fused->location = comparison.location;
+    return fused;
   }
 
   bool is_needless_branch(const Block& block) const {
@@ -174,7 +186,8 @@ class Simplifier {
     }
     const auto fields = block.terminator()->fields<BranchFields>();
     if (fields.never_remove || arm.to_end.dangers != target.to_end.dangers) return false;
-    return fields.remove_if_possible || arm.to_end.cost - target.to_end.cost <= kShortArm;
+    return (fields.remove_if_possible && rules_.heeds_removal_flag) ||
+           arm.to_end.cost - target.to_end.cost <= kShortArm;
   }
 
   // Removes the writes of exec that nothing reads. Returns Facts::needs_exec.
@@ -251,6 +264,7 @@ class Simplifier {
   }
 
   Program& program_;
+  const LateRules& rules_;
   std::span<Facts> facts_;
 };
 

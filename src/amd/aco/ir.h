@@ -70,6 +70,10 @@ constexpr auto kDemote = static_cast<Opcode>(isa::kOpcodeCount + 6);
 constexpr auto kHelpers = static_cast<Opcode>(isa::kOpcodeCount + 7);
 // Ends the wave of a pixel shader with a null export, unless scc is set.
 constexpr auto kExitUnlessScc = static_cast<Opcode>(isa::kOpcodeCount + 8);
+// Two VALU operations that read before either writes, from dual_issue on. With DualFields. Each has
+// a result and kDualOperands operands, as in its 32-bit encoding; an accumulator is the last.
+constexpr auto kDual = static_cast<Opcode>(isa::kOpcodeCount + 9);
+constexpr unsigned kDualOperands = 3;
 
 constexpr uint16_t number_of(Opcode opcode) { return static_cast<uint16_t>(opcode); }
 inline Opcode opcode_of(const Instr& instr) { return static_cast<Opcode>(instr.opcode); }
@@ -129,6 +133,11 @@ struct ReduceFields {
   Opcode combine = isa::kNoOpcode;
   Scan scan = Scan::none;
   uint8_t lanes = 0;  // In a cluster, or as far as a scan must go: a power of two.
+};
+
+struct DualFields {
+  Opcode first = isa::kNoOpcode;
+  Opcode second = isa::kNoOpcode;
 };
 
 struct ImmediateFields {

@@ -34,5 +34,6 @@ void lower_pseudos(Program& program);
 void simplify_branches(Program& program);
 // With `after_each`, no memory instruction is left in flight.
 void insert_waits(Program& program, bool after_each);
+// The passes that only some generations have are in late_rules.h.
 
 }  // namespace scoria::aco

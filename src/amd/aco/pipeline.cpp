@@ -1,6 +1,7 @@
 #include "amd/aco/pipeline.h"
 
 #include "amd/aco/assemble.h"
+#include "amd/aco/late_rules.h"
 #include "amd/aco/passes.h"
 #include "amd/aco/statistics.h"
 #include "amd/aco/text.h"
@@ -54,6 +55,21 @@ void run_allocator(Work& work) {
 
 void run_waits(Work& work) { insert_waits(work.program, work.debug.has(DebugFlag::fullsync)); }
 
+void run_pairing(Work& work) {
+  const auto pass = late_rules(work.program).pair_instructions;
+  if (pass && !work.is_skipped) pass(work.program);
+}
+
+void run_hazards(Work& work) {
+  if (const auto pass = late_rules(work.program).resolve_hazards) pass(work.program);
+}
+
+// The s_nop of `fullnop` would upset what s_delay_alu counts, and leave it nothing to wait for.
+void run_delays(Work& work) {
+  const auto pass = late_rules(work.program).insert_delays;
+  if (pass && !work.is_skipped && !work.debug.has(DebugFlag::fullnop)) pass(work.program);
+}
+
 constexpr backend::Pass<Work> kPasses[] = {
     {backend::kSelectStep, nullptr, Form::ssa, true, DebugFlag::ir},
     {"exec_masks", run_exec_masks, Form::ssa},
@@ -62,7 +78,10 @@ constexpr backend::Pass<Work> kPasses[] = {
     {"allocate", run_allocator, Form::allocated, false, DebugFlag::ir},
     {"lower_pseudos", [](Work& work) { lower_pseudos(work.program); }, Form::allocated},
     {"branches", [](Work& work) { simplify_branches(work.program); }, Form::allocated},
+    {"dual_issue", run_pairing, Form::allocated, true},
     {"waits", run_waits, Form::allocated},
+    {"hazards", run_hazards, Form::allocated},
+    {"alu_delays", run_delays, Form::allocated, true},
 };
 
 }  // namespace
@@ -75,6 +94,9 @@ Binary generate_code(Program& program, const DebugFlags& debug, DumpSink* dumps,
 
   const bool locates = dumps && dumps->wants(DebugFlag::assembly);
   const Code code = assemble(program, debug.has(DebugFlag::fullnop), locates);
+  if (code.has_long_branch && program.gpu->can.allocates_sgprs) {
+    program.usage.sgprs = std::max<uint32_t>(program.usage.sgprs, program.spare_sgprs + 2);
+  }
   return {.code = code.words,
           .vgprs = program.usage.vgprs,
           .sgprs = program.usage.sgprs,

@@ -11,7 +11,7 @@
 
 namespace scoria::aco {
 
-// As in amd::CompiledShader and its ShaderConfig. The code is for WGP mode.
+// As in amd::CompiledShader and its ShaderConfig. The code is for WGP mode, if there is one.
 struct Binary {
   std::span<const uint32_t> code;
   uint32_t vgprs = 0;

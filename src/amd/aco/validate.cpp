@@ -61,6 +61,10 @@ class Validator {
     } else if (opcode_of(instr_) == kConstantAddress) {
       check_counts(1, 0);
       require(instr_.definition().reg_class() == scalar_class(2), "an address takes two SGPRs");
+    } else if (opcode_of(instr_) == kDual) {
+      check_counts(2, 2 * kDualOperands);
+      require(isa::traits(program_.gpu->generation).has_dual_issue && program_.wave_size == 32,
+              "there is no dual issue here");
     } else if (runs_in_whole_wave(instr_)) {
       check_whole_wave();
     } else {

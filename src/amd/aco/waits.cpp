@@ -1,128 +1,20 @@
-// Inserts s_waitcnt where a register is touched that a load is still to write, and turns each
-// kBarrier into the waits, s_barrier and cache invalidations that it stands for.
+// Inserts s_waitcnt where a register is touched that a load is still to write or an export to read,
+// and turns each kBarrier into the waits, s_barrier and cache invalidations that it stands for.
 //
-// Needs the final order of instructions. Each memory instruction draws a ticket from its Stream and
-// leaves it on its results; the count to wait for is the number of tickets drawn since. Between
-// blocks only what is in flight is kept, with its age. A block is visited again when a back edge
-// brings it something new, so code outside loops is walked once.
-#include <algorithm>
-#include <bitset>
-#include <utility>
-
+// Needs the final order of instructions. It follows the paths of the wave and not those of a lane,
+// so no lane of a register in flight is touched: on gfx11 even the inactive ones are unsafe.
+#include "amd/aco/accesses.h"
+#include "amd/aco/flow.h"
+#include "amd/aco/late_rules.h"
+#include "amd/aco/occupancy.h"
 #include "amd/aco/passes.h"
+#include "amd/aco/scoreboard.h"
 
 namespace scoria::aco {
 namespace {
 
+using isa::Format;
 using isa::WaitCounts;
-
-// Beyond this age nothing more is told apart: the largest count of each counter means "no wait".
-constexpr uint32_t kOldest = WaitCounts::kMaxVm - 1;
-static_assert(WaitCounts::kMaxLgkm > kOldest && WaitCounts::kMaxVs > kOldest);
-
-// Tickets are left on places: the registers by isa::Code, and these, which barriers wait for.
-constexpr unsigned kBufferAccesses = isa::kOff;
-constexpr unsigned kSharedAccesses = isa::kOff + 1;
-constexpr unsigned kPlaceCount = isa::kOff + 2;
-
-constexpr unsigned index_of(Stream stream) { return static_cast<unsigned>(stream); }
-
-struct InFlight {
-  uint16_t place;
-  Stream stream;
-  uint8_t age;
-
-  unsigned key() const { return place * kStreamCount + index_of(stream); }
-};
-
-using Tickets = std::array<uint32_t, kStreamCount>;
-
-// What is in flight at one point of a block, and what the next instruction has to wait for.
-class Scoreboard {
- public:
-  explicit Scoreboard(Arena& arena) : tickets_(arena.array<Tickets>(kPlaceCount)), marked_(arena) {}
-
-  void load(std::span<const InFlight> state) {
-    done_ = needed_ = drawn_;
-    marked_.clear();
-    for (const InFlight& item : state) {
-      const unsigned stream = index_of(item.stream);
-      drawn_[stream] = done_[stream] + kOldest + 1;
-      tickets_[item.place][stream] = drawn_[stream] - item.age;
-      marked_.push_back(item);
-    }
-  }
-
-  // An item may appear more than once.
-  void store(Vec<InFlight>& state) const {
-    state.clear();
-    for (InFlight item : marked_) {
-      const unsigned stream = index_of(item.stream);
-      const uint32_t ticket = tickets_[item.place][stream];
-      item.age = age_of(item.stream, ticket);
-      if (ticket > done_[stream]) state.push_back(item);
-    }
-  }
-
-  bool has_results_in_flight() const {
-    const auto busy = [&](Stream stream) {
-      return drawn_[index_of(stream)] != done_[index_of(stream)];
-    };
-    return busy(Stream::vector_load) || busy(Stream::shared) || busy(Stream::scalar_load);
-  }
-
-  void draw(Stream stream) { ++drawn_[index_of(stream)]; }
-  void mark(unsigned place, Stream stream) {
-    uint32_t& ticket = tickets_[place][index_of(stream)];
-    if (ticket <= done_[index_of(stream)]) {
-      marked_.push_back({static_cast<uint16_t>(place), stream, 0});
-    }
-    ticket = drawn_[index_of(stream)];
-  }
-
-  // A write by `follows` needs no wait, since it lands after the earlier ones of that stream.
-  void require(unsigned place, Stream follows = Stream::none) {
-    for (unsigned stream = 0; stream < kStreamCount; ++stream) {
-      if (stream != index_of(follows)) {
-        needed_[stream] = std::max(needed_[stream], tickets_[place][stream]);
-      }
-    }
-  }
-  void require_all() { needed_ = drawn_; }
-  bool must_wait() const { return needed_ != done_; }
-
-  // The count that meets what was required of the stream, or one that does not wait.
-  uint8_t count_for(Stream stream) const {
-    const uint32_t ticket = needed_[index_of(stream)];
-    return ticket > done_[index_of(stream)] ? age_of(stream, ticket) : kOldest + 1;
-  }
-
-  void waited(Stream stream, uint32_t count) {
-    const unsigned index = index_of(stream);
-    if (count > (stream == Stream::scalar_load ? 0 : kOldest)) return;
-    if (drawn_[index] - done_[index] > count) done_[index] = drawn_[index] - count;
-    needed_[index] = done_[index];
-  }
-
- private:
-  uint8_t age_of(Stream stream, uint32_t ticket) const {
-    if (stream == Stream::scalar_load) return 0;  // They return in any order.
-    return static_cast<uint8_t>(std::min(drawn_[index_of(stream)] - ticket, kOldest));
-  }
-
-  std::span<Tickets> tickets_;  // They rise from block to block, so nothing is cleared.
-  Vec<InFlight> marked_;
-  Tickets drawn_ = {};
-  Tickets done_ = {};
-  Tickets needed_ = {};
-};
-
-template <typename Function>
-void for_each_register(Operand operand, Function&& function) {
-  if (operand.is_constant() || is_special(operand, isa::kOff)) return;
-  const unsigned first = code_of(operand);
-  for (unsigned word = 0; word < operand.reg_class().word_count(); ++word) function(first + word);
-}
 
 bool uses_sampler(const Program& program) {
   const auto samples = [](const Instr* instr) {
@@ -134,52 +26,48 @@ bool uses_sampler(const Program& program) {
   });
 }
 
+bool exports_position(const Instr& exported) {
+  const uint8_t target = exported.fields<isa::ExportFields>().target;
+  return target >= isa::kExportPosition && target < isa::kExportPrimitive;
+}
+
 class Waits {
  public:
   Waits(Program& program, bool after_each)
       : program_(program),
+        can_(program.gpu->can),
         after_each_(after_each),
         samples_(uses_sampler(program)),
-        board_(program.arena()),
-        states_(program.arena().array(program.blocks.size(), State(program.arena()))),
+        board_(program.arena(), isa::traits(program.gpu->generation)),
+        entering_(program.arena().array(program.blocks.size(), Vec<InFlight>(program.arena()))),
         leaving_(program.arena()) {}
 
-  void run() {
-    for (uint32_t first = 0; first < states_.size();) first = sweep(first);
-    for (Block& block : program_.blocks) block.instrs = states_[block.index].instrs;
-  }
-
- private:
-  struct State {
-    explicit State(Arena& arena) : entering(arena), instrs(arena) {}
-
-    Vec<InFlight> entering;
-    Vec<Instr*> instrs;  // With the waits of the last visit.
-    bool stale = true;
-  };
-
-  // Returns the first block that is stale afterwards.
-  uint32_t sweep(uint32_t first) {
-    uint32_t next_first = states_.size();
-    for (uint32_t index = first; index < states_.size(); ++index) {
-      if (!std::exchange(states_[index].stale, false)) continue;
-      const Block& block = program_.blocks[index];
-      visit(block);
-      board_.store(leaving_);
-      for (const uint32_t successor : block.successors.scalar) {
-        if (!merge_into(states_[successor].entering)) continue;
-        states_[successor].stale = true;
-        if (successor <= index) next_first = std::min(next_first, successor);
+  void visit(const Block& block, Vec<Instr*>& output) {
+    output_ = &output;
+    board_.load(entering_[block.index]);
+    for (Instr* instr : block.instrs) {
+      if (opcode_of(*instr) == kBarrier) {
+        lower_barrier(instr->fields<BarrierFields>());
+        continue;
       }
+      const Queue queue = queue_of(*instr);
+      if (board_.has_results_in_flight()) require_results(*instr, queue);
+      if (board_.is_busy(Queue::exported)) require_exports(*instr);
+      if (queue == Queue::exported) require_attributes(*instr);
+      if (info(*instr).format == Format::vinterp) wait_within(*instr);
+      if (board_.must_wait()) emit_wait();
+      if (opcode_of(*instr) == Opcode::s_endpgm) release_vgprs();
+      output.push_back(instr);
+      if (queue != Queue::none) issue(*instr, queue);
     }
-    return next_first;
+    board_.store(leaving_);
   }
 
-  // Returns whether `state` changed.
-  bool merge_into(Vec<InFlight>& state) {
+  bool flow_into(uint32_t successor) {
+    Vec<InFlight>& state = entering_[successor];
     if (leaving_.empty()) return false;
     if (positions_.empty()) {
-      positions_ = program_.arena().array<uint16_t>(size_t{kPlaceCount} * kStreamCount);
+      positions_ = program_.arena().array<uint16_t>(size_t{kPlaceCount} * kQueueCount);
     }
     for (uint32_t i = 0; i < state.size(); ++i) positions_[state[i].key()] = i;
     bool changed = false;
@@ -197,106 +85,126 @@ class Waits {
     return changed;
   }
 
-  void visit(const Block& block) {
-    State& state = states_[block.index];
-    output_ = &state.instrs;
-    output_->clear();
-    output_->reserve(block.instrs.size() + block.instrs.size() / 4 + 1);
-    board_.load(state.entering);
-    exported_.reset();
-    for (Instr* instr : block.instrs) {
-      if (opcode_of(*instr) == kBarrier) {
-        lower_barrier(instr->fields<BarrierFields>());
-        continue;
-      }
-      const Stream stream = stream_of(*instr);
-      if (board_.has_results_in_flight()) wait_for_registers(*instr, stream);
-      if (exported_.any()) wait_for_exports(*instr);
-      output_->push_back(instr);
-      if (info(*instr).format == isa::Format::exp) note_export(*instr);
-      if (stream != Stream::none) issue(*instr, stream);
-    }
+ private:
+  Queue queue_of(const Instr& instr) const {
+    const Format format = info(instr).format;
+    if (format == Format::smem) return Queue::scalar_load;
+    if (format < Format::ldsdir) return Queue::none;
+    if (format == Format::ldsdir) return Queue::parameter;
+    if (format == Format::exp) return Queue::exported;
+    if (format == Format::ds) return Queue::shared;
+    if (instr.operand_count == 0) return Queue::none;  // An invalidation.
+    const bool is_store = instr.definition_count == 0;
+    return is_store && can_.has_store_counter ? Queue::vector_store : Queue::vector_load;
   }
 
-  void wait_for_registers(const Instr& instr, Stream stream) {
-    for (const Operand& operand : instr.operands()) {
-      for_each_register(operand, [&](unsigned place) { board_.require(place); });
-    }
+  void require_results(const Instr& instr, Queue queue) {
+    for_each_register(instr.operands(), [&](unsigned place) { board_.require_loads(place); });
     // Results land in order, but for scalar loads, and for sampled ones among other vector loads.
-    const bool in_order = stream == Stream::shared || (stream == Stream::vector_load && !samples_);
-    const Stream follows = in_order ? stream : Stream::none;
-    for (const Definition& result : instr.definitions()) {
-      for_each_register(result, [&](unsigned place) { board_.require(place, follows); });
-    }
-    if (board_.must_wait()) emit_wait();
+    const bool in_order = queue == Queue::shared || (queue == Queue::vector_load && !samples_);
+    const Queue follows = in_order ? queue : Queue::none;
+    for_each_register(instr.definitions(),
+                      [&](unsigned place) { board_.require_loads(place, follows); });
   }
 
-  // An export reads its operands long after it is issued.
-  void note_export(const Instr& instr) {
-    for (const Operand& operand : instr.operands()) {
-      for_each_register(operand, [&](unsigned place) { exported_.set(place); });
+  // An export reads its operands, and exec, long after it is issued.
+  void require_exports(const Instr& instr) {
+    for_each_register(results_of(instr),
+                      [&](unsigned place) { board_.require(place, Queue::exported); });
+    if (writes_exec(instr)) board_.require_all(Queue::exported);
+  }
+
+  // Pixel shaders may start, and read the attribute ring, as soon as the positions are out.
+  void require_attributes(const Instr& exported) {
+    if (can_.has_attribute_ring && exports_position(exported)) {
+      board_.require(kBufferAccesses, Queue::vector_store);
     }
   }
 
-  void wait_for_exports(const Instr& instr) {
-    bool overwrites = false;
-    for (const Definition& result : instr.definitions()) {
-      for_each_register(result, [&](unsigned place) { overwrites |= exported_[place]; });
-    }
-    if (!overwrites) return;
-    emit(Opcode::s_waitcnt).set_fields(ImmediateFields{WaitCounts{.exp = 0}.pack()});
-    exported_.reset();
+  // VINTERP has a field for expcnt.
+  void wait_within(Instr& interpolation) {
+    auto fields = interpolation.fields<isa::InterpolationFields>();
+    fields.wait = take_count(Queue::parameter, Queue::exported, WaitCounts::kMaxExp);
+    interpolation.set_fields(fields);
   }
 
-  void issue(const Instr& instr, Stream stream) {
-    board_.draw(stream);
-    for (const Definition& result : instr.definitions()) {
-      for_each_register(result, [&](unsigned place) { board_.mark(place, stream); });
+  // The next wave need not wait for the last stores of this one, if it waits for registers. The
+  // message frees scratch too, and needs an idle cycle before it.
+  void release_vgprs() {
+    if (!late_rules(program_).can_release_vgprs || !board_.is_busy(Queue::vector_store) ||
+        board_.has_results_in_flight() || program_.scratch_bytes() != 0 ||
+        waves_per_simd(program_, program_.usage.vgprs) == waves_per_simd(program_, 1)) {
+      return;
     }
-    if (info(instr).format != isa::Format::scratch && !instr.fields<MemoryFields>().read_only) {
-      board_.mark(stream == Stream::shared ? kSharedAccesses : kBufferAccesses, stream);
+    emit(Opcode::s_nop);
+    emit(Opcode::s_sendmsg).set_fields(ImmediateFields{isa::kMessageDeallocateVgprs});
+  }
+
+  void issue(const Instr& instr, Queue queue) {
+    board_.draw(queue);
+    const auto mark = [&](unsigned place) { board_.mark(place, queue); };
+    if (queue == Queue::exported) {
+      for_each_register(instr.operands(), mark);
+      mark(isa::kExec);
+      return;
+    }
+    for_each_register(instr.definitions(), mark);
+    if (queue != Queue::parameter && info(instr).format != Format::scratch &&
+        !instr.fields<MemoryFields>().read_only) {
+      mark(queue == Queue::shared ? kSharedAccesses : kBufferAccesses);
     }
     if (after_each_) {
-      board_.require_all();
+      board_.require_all(queue);
       emit_wait();
     }
   }
 
-  // A count of N proves that an LDS access with N later ones is done, whatever scalar loads share
-  // the counter: if it were not, neither would those N be.
+  // Of a counter that two queues share. A count of N proves that an access with N later ones in
+  // its own queue is done, whatever else is counted: if it were not, neither would those N be.
+  uint8_t take_count(Queue in_order, Queue other, uint8_t no_wait) {
+    const uint8_t count = std::min({board_.count_for(in_order), board_.count_for(other), no_wait});
+    board_.waited(in_order, count);
+    board_.waited(other, count);
+    return count;
+  }
+
+  uint8_t take_count(Queue queue, uint8_t no_wait) { return take_count(queue, queue, no_wait); }
+
   void emit_wait() {
     const WaitCounts counts = {
-        .vm = board_.count_for(Stream::vector_load),
-        .lgkm = std::min(board_.count_for(Stream::shared), board_.count_for(Stream::scalar_load))};
+        .vm = take_count(Queue::vector_load, WaitCounts::kMaxVm),
+        .exp = take_count(Queue::parameter, Queue::exported, WaitCounts::kMaxExp),
+        .lgkm = take_count(Queue::shared, Queue::scalar_load, WaitCounts::kMaxLgkm)};
     if (counts.pack() != WaitCounts{}.pack()) {
       emit(Opcode::s_waitcnt).set_fields(ImmediateFields{counts.pack()});
-      board_.waited(Stream::vector_load, counts.vm);
-      board_.waited(Stream::shared, counts.lgkm);
-      board_.waited(Stream::scalar_load, counts.lgkm);
     }
-    const uint8_t stores = board_.count_for(Stream::vector_store);
-    if (stores <= kOldest) {
+    const uint8_t stores = take_count(Queue::vector_store, WaitCounts::kMaxVs);
+    if (stores != WaitCounts::kMaxVs) {
       emit(Opcode::s_waitcnt_vscnt, {Operand::special(isa::kNull)})
           .set_fields(ImmediateFields{stores});
-      board_.waited(Stream::vector_store, stores);
     }
   }
 
-  // A wave sees its own accesses in order. In WGP mode the waves of a workgroup may use two L0
-  // caches, and those of the device several L1 caches. Both are written through, so a release only
-  // waits, and an acquire invalidates from the outside in.
+  // A wave sees its own accesses in order, and so do all waves of a compute unit, which share its
+  // cache. A workgroup processor has two of those, and the device several caches beyond them. All
+  // are written through, so a release only waits, and an acquire invalidates from the outside in.
   void lower_barrier(BarrierFields barrier) {
     const bool one_wave = program_.workgroup_invocations <= program_.wave_size;
     const Scope within_wave = one_wave ? Scope::workgroup : Scope::subgroup;
+    const Scope within_cache = can_.has_workgroup_processors ? within_wave : Scope::workgroup;
     const bool orders = (barrier.acquire || barrier.release) && barrier.memory > within_wave;
-    if (orders && barrier.buffers) board_.require(kBufferAccesses);
-    if (orders && barrier.shared && !one_wave) board_.require(kSharedAccesses);
+    const bool orders_buffers = orders && barrier.buffers && barrier.memory > within_cache;
+    if (orders_buffers) {
+      board_.require_loads(kBufferAccesses);
+      board_.require(kBufferAccesses, Queue::vector_store);
+    }
+    if (orders && barrier.shared && !one_wave) board_.require(kSharedAccesses, Queue::shared);
     emit_wait();
     if (barrier.execution > within_wave) emit(Opcode::s_barrier);
-    if (orders && barrier.buffers && barrier.acquire) {
-      if (barrier.memory == Scope::device) emit(Opcode::buffer_gl1_inv);
-      emit(Opcode::buffer_gl0_inv);
-    }
+    if (!orders_buffers || !barrier.acquire) return;
+    const LateRules& rules = late_rules(program_);
+    if (barrier.memory == Scope::device) emit(rules.invalidate_outer_cache);
+    if (rules.invalidate_inner_cache != isa::kNoOpcode) emit(rules.invalidate_inner_cache);
   }
 
   Instr& emit(Opcode opcode, std::initializer_list<Operand> operands = {}) {
@@ -304,11 +212,11 @@ class Waits {
   }
 
   Program& program_;
+  const amd::Capabilities& can_;
   bool after_each_;
   bool samples_;
-  std::bitset<kPlaceCount> exported_;
   Scoreboard board_;
-  std::span<State> states_;
+  std::span<Vec<InFlight>> entering_;
   Vec<InFlight> leaving_;
   std::span<uint16_t> positions_;  // By key, in the state that is being merged into; or stale.
   Vec<Instr*>* output_ = nullptr;
@@ -316,6 +224,9 @@ class Waits {
 
 }  // namespace
 
-void insert_waits(Program& program, bool after_each) { Waits(program, after_each).run(); }
+void insert_waits(Program& program, bool after_each) {
+  Waits waits(program, after_each);
+  rewrite_along_all_paths(program, waits);
+}
 
 }  // namespace scoria::aco

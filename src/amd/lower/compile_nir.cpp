@@ -116,7 +116,7 @@ CompiledShader compile_stage(const Gpu& gpu, StageJob& job, const PipelineKey& k
   aco::Binary binary;
   if (job.phase() == Phase::assembly) {
     binary.assembled = job.parse([&](std::string_view text) {
-      return aco::reassemble(text, gpu.generation, config.wave_size, data.words, job.arena());
+      return aco::reassemble(text, gpu, config.wave_size, data.words, job.arena());
     });
   } else {
     binary = generate(gpu, job, key, config);
@@ -124,7 +124,7 @@ CompiledShader compile_stage(const Gpu& gpu, StageJob& job, const PipelineKey& k
   }
   const aco::Code& code = binary.assembled;
   data.words = code.data_words;
-  job.finish([&] { return disassemble(code, gpu.generation, config.wave_size); }, code.places,
+  job.finish([&] { return disassemble(code, gpu, config.wave_size); }, code.places,
              binary.statistics);
   return {config, code.words, binary.statistics};
 }

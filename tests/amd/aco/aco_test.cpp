@@ -5,6 +5,7 @@
 #include "amd/aco/assemble.h"
 #include "amd/aco/builder.h"
 #include "amd/aco/comparisons.h"
+#include "amd/aco/late_rules.h"
 #include "amd/aco/occupancy.h"
 #include "amd/aco/passes.h"
 #include "amd/aco/pipeline.h"
@@ -29,6 +30,7 @@ std::string assembly_of(const Program& program, const Code& code) {
   CHECK(isa::assemble(text, program.gpu->generation, program.wave_size) ==
         std::vector<uint32_t>(code.words.begin(), code.words.end()));
   const size_t padding = text.find("  s_code_end\n");
+  if (padding == std::string::npos) return text;
   const size_t data = text.find('\n', text.rfind("s_code_end")) + 1;
   return text.substr(0, padding) + text.substr(data);
 }
@@ -75,6 +77,12 @@ void run_pass(const std::string& name, Program& program) {
     lower_pseudos(program);
   } else if (name == "branches") {
     simplify_branches(program);
+  } else if (name == "dual_issue") {
+    late_rules(program).pair_instructions(program);
+  } else if (name == "hazards") {
+    late_rules(program).resolve_hazards(program);
+  } else if (name == "alu_delays") {
+    late_rules(program).insert_delays(program);
   } else {
     REQUIRE((name == "waits" || name == "fullsync"));
     insert_waits(program, name == "fullsync");

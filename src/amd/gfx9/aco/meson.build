@@ -1,0 +1,1 @@
+aco_generation_sources += files('wait_states.cpp')
