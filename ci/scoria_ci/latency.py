@@ -79,11 +79,13 @@ def one_trip(wave: Wave, loop: Loop, depth: int) -> int:
     return cycles + wave.now - start
 
 
-# AMD. Cycles from an instruction's issue to its result:
+# AMD. Cycles from an instruction's issue to its result, from gfx10 on:
 SCALAR_ALU, VECTOR_ALU, TRANSCENDENTAL, QUARTER_RATE, DOUBLE = 2, 5, 10, 8, 22
 LDS, EXPORT, SCALAR_LOAD, INDEXED_SCALAR_LOAD, VECTOR_MEMORY = 20, 16, 30, 200, 320
 AMD_BRANCH = 3
 NATIVE_LANES = 32
+# On gfx9 a wave gets its turn in every fourth cycle, by when most results are there.
+GFX9_TURN = 4
 
 AMD_REGISTER = re.compile(r"\b(?:([sv])(?:(\d+)|\[(\d+):(\d+)\])|(vcc|exec|m0))")
 AMD_WAIT = re.compile(r"(vmcnt|lgkmcnt|expcnt)\((\d+)\)")
@@ -102,12 +104,14 @@ class AmdOpcode(NamedTuple):
 AMD_OPCODES = {
     r"s_(buffer_)?load": AmdOpcode("scalar", 1, SCALAR_LOAD, "lgkmcnt"),
     r"s_c?branch|s_sendmsg": AmdOpcode("branch", AMD_BRANCH),
-    r"s_(waitcnt|clause|nop|barrier|endpgm|setprio|inst_prefetch|setreg)": AmdOpcode("scalar"),
+    r"s_(waitcnt|clause|nop|barrier|endpgm|setprio|setreg)": AmdOpcode("scalar"),
+    r"s_(set_)?inst_prefetch|s_(round|denorm)_mode": AmdOpcode("scalar"),
     r"s_(bit)?cmp": AmdOpcode("scalar", 1, SCALAR_ALU),
     r"s_": AmdOpcode("scalar", 1, SCALAR_ALU, results=1),
     r"ds_": AmdOpcode("lds", 1, LDS, "lgkmcnt"),
     r"exp$": AmdOpcode("export", 1, EXPORT, "expcnt"),
-    r"buffer_gl": AmdOpcode("memory"),
+    r"lds_param": AmdOpcode("lds", 1, LDS, "expcnt"),
+    r"buffer_(gl|wbinv)": AmdOpcode("memory"),
     r"[a-z]+_store": AmdOpcode("memory", 1, VECTOR_MEMORY, "vscnt"),
     r"(t?buffer|global|flat|scratch|image)_": AmdOpcode("memory", 1, VECTOR_MEMORY, "vmcnt"),
     r"v_cmpx": AmdOpcode("vector", 1, VECTOR_ALU),
@@ -150,6 +154,8 @@ def amd_registers(operand: str) -> tuple[str, ...]:
 class AmdWave:
     """gfx10.3: ALU results are interlocked, and memory is awaited by counting what is in flight."""
 
+    store_counter = "vscnt"
+
     def __init__(self, wave_size: int) -> None:
         self.now = 0
         self._halves = wave_size // NATIVE_LANES
@@ -187,28 +193,110 @@ class AmdWave:
             for register in registers:
                 if ready[register] > start:
                     start = ready[register]
-        if unit not in ("scalar", "branch"):
-            start += busy * (self._halves - 1)
-        self.now = start + 1
-        ready[unit] = start + busy
+        start = self._occupy(name, unit, start, busy)
         if counter:
             if name.startswith("s_buffer") and operands[2]:
                 latency = INDEXED_SCALAR_LOAD
-            elif counter == "vmcnt" and "_atomic" in name and " glc" not in text:
-                counter = "vscnt"
+            elif counter == "vscnt" or (
+                counter == "vmcnt" and "_atomic" in name and " glc" not in text
+            ):
+                counter = self.store_counter
             self._in_flight[counter].append(start + latency)
         elif latency:
-            for registers in (writes, *operands[:results]):
-                for register in registers:
-                    ready[register] = start + latency
+            self._write((writes, *operands[:results]), start + latency)
+
+    def _occupy(self, name: str, unit: str, start: int, busy: int) -> int:
+        """Returns when its last lanes start."""
+        if unit not in ("scalar", "branch"):
+            start += busy * (self._passes(name) - 1)
+        self.now = start + 1
+        self._ready[unit] = start + busy
+        return start
+
+    def _passes(self, name: str) -> int:
+        return self._halves
+
+    def _write(self, results: tuple[tuple[str, ...], ...], cycle: int) -> None:
+        for registers in results:
+            for register in registers:
+                self._ready[register] = cycle
 
 
-def amd_cycles(lines: Lines, wave_size: int) -> int:
-    return one_trip(AmdWave(wave_size), nest(lines), 0)
+class Gfx9Wave(AmdWave):
+    """An instruction keeps the wave until its result is there, and stores count with loads."""
+
+    store_counter = "vmcnt"
+
+    def _issue_wait(self, name: str, text: str) -> None:
+        if name == "s_nop":
+            self.now += GFX9_TURN * int(text, 0)
+        else:
+            super()._issue_wait(name, text)
+
+    def _occupy(self, name: str, unit: str, start: int, busy: int) -> int:
+        self.now = start + GFX9_TURN * (1 if unit == "branch" else busy)
+        return start
+
+    def _write(self, results: tuple[tuple[str, ...], ...], cycle: int) -> None:
+        pass
+
+
+class Gfx11Wave(AmdWave):
+    """A second ALU takes the other half of a pair, or of a simple instruction of a wave64. A wave
+    that is alone gains nothing from s_delay_alu, and pays nothing for it."""
+
+    def __init__(self, wave_size: int) -> None:
+        super().__init__(wave_size)
+        self._vectors_written = 0
+
+    def issue(self, line: str) -> None:
+        if line.startswith("s_delay_alu"):
+            return
+        if line.startswith("v_dual"):
+            self._issue_pair(line)
+            return
+        if line.startswith("v_interp"):
+            allowed = re.search(r"wait_exp:(\d)", line)
+            self._wait("expcnt", int(allowed[1]) if allowed else 0)
+        super().issue(line)
+
+    def _issue_pair(self, line: str) -> None:
+        halves = [half.partition(" ")[2].split(", ") for half in line.split(" :: ")]
+        reads = [operand for half in halves for operand in half] + ["vcc"] * ("cndmask" in line)
+        super().issue("v_mov_b32 " + ", ".join(reads))
+        self._write((amd_registers(halves[1][0]),), self._ready[halves[0][0]])
+
+    def _issue_wait(self, name: str, text: str) -> None:
+        if name != "s_waitcnt_depctr":
+            super()._issue_wait(name, text)
+        elif waits_for_vector_results(text):
+            self.now = max(self.now, self._vectors_written)
+
+    def _passes(self, name: str) -> int:
+        return 1 if is_on_both_alus(name) else self._halves
+
+    def _write(self, results: tuple[tuple[str, ...], ...], cycle: int) -> None:
+        self._vectors_written = max(self._vectors_written, cycle)
+        super()._write(results, cycle)
+
+
+def waits_for_vector_results(counts: str) -> bool:
+    return "va_vdst(0)" in counts if counts.startswith("depctr") else int(counts, 0) >> 12 == 0
+
+
+@functools.cache
+def is_on_both_alus(name: str) -> bool:
+    simple = r"v_((fma\w*|mul|add|sub\w*|min|max)_f(16|32)|(mov|cndmask)_b32)(_e32|_e64)?"
+    return bool(re.fullmatch(simple, name))
+
+
+def amd_cycles(wave: type[AmdWave], lines: Lines, wave_size: int) -> int:
+    return one_trip(wave(wave_size), nest(lines), 0)
 
 
 def amd_instructions(lines: Lines) -> int:
-    """Leaves out the nops with which RADV aligns its loops."""
+    """A dual-issued pair is one. Leaves out the nops with which RADV aligns its loops, and so the
+    single wait states of both drivers."""
     return sum(line[-1] != ":" and line != "s_nop 0" for line in lines)
 
 

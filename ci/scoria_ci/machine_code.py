@@ -33,28 +33,21 @@ def uncommented(listing: str) -> Lines:
 def amd_code(listing: str) -> str:
     """Without padding and constant data, and with the repeats that RADV abbreviates."""
     code = listing.partition("s_code_end")[0].partition("/* constant data */")[0]
+    code = re.split(r"(?<=s_endpgm)[^\n]*\n\s*\.long ", code)[0]  # gfx9 has no padding.
     pieces = re.split(r"\t\(then repeated (\d+) times\)\n", code)
     for index in range(1, len(pieces), 2):
-        pieces[index] = pieces[index - 1].splitlines(keepends=True)[-1] * int(
-            pieces[index]
-        )
+        pieces[index] = pieces[index - 1].splitlines(keepends=True)[-1] * int(pieces[index])
     return "".join(pieces)
 
 
 def amd_lines(listing: str) -> Lines:
-    return uncommented(amd_code(listing))
+    """Where Scoria prints words, because llvm-mc would choose others, a comment has the text."""
+    return uncommented(re.sub(r"(?m)^ *\.long [^;\n]*; ", "", amd_code(listing)))
 
 
 def llvm_mc(gpu: str, wave_size: int, source: list[str], elf: Path) -> None:
     target = ["-triple=amdgcn", f"-mcpu={gpu}", f"-mattr=+wavefrontsize{wave_size}"]
-    output_of(
-        "llvm-mc-19",
-        *target,
-        "-filetype=obj",
-        "-o",
-        elf,
-        stdin="\n".join(source) + "\n",
-    )
+    output_of("llvm-mc-19", *target, "-filetype=obj", "-o", elf, stdin="\n".join(source) + "\n")
 
 
 def amd_source(listing: str, index: int) -> str:
@@ -91,19 +84,11 @@ def disassemble_amd(gpu: str, listings: list[str], wave_size: int) -> list[Lines
     with tempfile.TemporaryDirectory() as folder:
         elf = Path(folder, "elf")
         llvm_mc(gpu, wave_size, source, elf)
-        options = [
-            f"--mcpu={gpu}",
-            f"--mattr=+wavefrontsize{wave_size}",
-            "--symbolize-operands",
-        ]
+        options = [f"--mcpu={gpu}", f"--mattr=+wavefrontsize{wave_size}", "--symbolize-operands"]
         text = output_of("llvm-objdump-19", "-d", *options, elf)
     text = re.sub(r"(?m)^\w* ?<(L\d+)>:", r"\1:", text).replace("//", ";")
-    shaders = [
-        uncommented(part) for part in re.split(r"(?m)^\w+ <shader\d+>:", text)[1:]
-    ]
-    if len(shaders) != len(listings) or not all(
-        "s_endpgm" in lines for lines in shaders
-    ):
+    shaders = [uncommented(part) for part in re.split(r"(?m)^\w+ <shader\d+>:", text)[1:]]
+    if len(shaders) != len(listings) or not all("s_endpgm" in lines for lines in shaders):
         raise Error("llvm-objdump finds no s_endpgm in a listing")
     return shaders
 
@@ -121,11 +106,7 @@ def adreno_code(listing: str) -> Lines:
     """The instructions and labels up to the last `end`, without Turnip's notes."""
     lines = uncommented(re.sub(r"(?m)^ *\d+\[\w+\]", "", listing))
     lines = [line for line in lines if not line.startswith(("@", "Native code"))]
-    ends = [
-        index
-        for index, line in enumerate(lines)
-        if line == "end" or line.endswith(")end")
-    ]
+    ends = [index for index, line in enumerate(lines) if line == "end" or line.endswith(")end")]
     if not ends:
         raise Error("the listing has no end")
     return lines[: ends[-1] + 1]
@@ -138,8 +119,7 @@ def adreno_lines(listing: str) -> Lines:
 
 def checked_adreno_bytes(gpu: str, listing: str) -> bytes:
     """Neither driver lists its words. So this assembles the listing, and takes the result only if
-    ir3-disasm prints the same again. Unmatched and don't-care bits show as a difference.
-    """
+    ir3-disasm prints the same again. Unmatched and don't-care bits show as a difference."""
     lines = adreno_code(listing)
     with tempfile.NamedTemporaryFile() as file:
         output_of(ir3_asm(), gpu, file.name, stdin="\n".join(lines))
@@ -164,13 +144,13 @@ def disassemble_adreno(gpu: str, listings: list[str], wave_size: int) -> list[Li
     return [adreno_lines(listing) for listing in listings]
 
 
-AMD = Isa(
-    amd_lines,
-    assemble_amd,
-    disassemble_amd,
-    latency.amd_instructions,
-    latency.amd_cycles,
-)
+def amd(gpu: str) -> Isa:
+    """The last two characters of LLVM's name tell the chips of a generation apart."""
+    waves = {"gfx9": latency.Gfx9Wave, "gfx10": latency.AmdWave, "gfx11": latency.Gfx11Wave}
+    cycles = functools.partial(latency.amd_cycles, waves[gpu[:-2]])
+    return Isa(amd_lines, assemble_amd, disassemble_amd, latency.amd_instructions, cycles)
+
+
 ADRENO = Isa(
     adreno_lines,
     assemble_adreno,
