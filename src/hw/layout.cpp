@@ -1,27 +1,10 @@
 #include "hw/layout.h"
 
+#include "hw/tables.h"
 #include "util/text.h"
 
 namespace scoria::hw {
 namespace {
-
-// Calls `visit` with each field and its offset. A nested layout gives its own fields instead.
-template <typename Visit>
-void for_each_leaf(const Layout& layout, Visit&& visit) {
-  for (const Field& field : layout.fields) {
-    if (!field.parts) visit(field, field.offset);
-    for (const Field& part : std::span(field.parts, field.part_count)) {
-      visit(part, field.offset + part.offset);
-    }
-  }
-}
-
-std::string_view value_name(const Field& field, uint64_t value) {
-  for (const NamedValue& named : field.values) {
-    if (named.value == value) return named.name;
-  }
-  return {};
-}
 
 uint32_t undeclared_bits(const Layout& layout, const uint32_t* words, unsigned dword) {
   uint32_t bits = words[dword];
@@ -34,6 +17,13 @@ uint32_t undeclared_bits(const Layout& layout, const uint32_t* words, unsigned d
 }
 
 }  // namespace
+
+std::string_view value_name(const Field& field, uint64_t value) {
+  for (const NamedValue& named : field.values) {
+    if (named.value == value) return named.name;
+  }
+  return {};
+}
 
 void append_fields(std::string& text, const Layout& layout, const uint32_t* words) {
   for_each_leaf(layout, [&](const Field& field, unsigned offset) {

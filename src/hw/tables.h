@@ -5,6 +5,20 @@
 
 namespace scoria::hw {
 
+// Calls `visit` with each field and its offset. A nested layout gives its own fields instead.
+template <typename Visit>
+void for_each_leaf(const Layout& layout, Visit&& visit) {
+  for (const Field& field : layout.fields) {
+    if (!field.parts) visit(field, field.offset);
+    for (const Field& part : std::span(field.parts, field.part_count)) {
+      visit(part, field.offset + part.offset);
+    }
+  }
+}
+
+// Empty if the field holds no enum, or the value is not in it.
+std::string_view value_name(const Field& field, uint64_t value);
+
 struct PacketTable {
   std::span<const Layout> layouts;
 

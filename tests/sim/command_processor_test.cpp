@@ -47,9 +47,13 @@ struct Machine {
 
   void run(Stream stream, Ring ring = Ring::compute) {
     place(kCommands, stream.pad());
-    const CommandBuffer buffer = {kCommands, stream.size()};
+    const Stream preamble = Stream().invalidate_caches().pad();
+    const uint64_t preamble_address = kEnd - kPageSize / 16;
+    place(preamble_address, preamble);
+    const CommandBuffer buffers[] = {{preamble_address, preamble.size()},
+                                     {kCommands, stream.size()}};
     Job job(space, options, "submission 1");
-    CommandProcessor(*scoria::amd::find_gpu("gfx1030"), ring, statistics).run({&buffer, 1}, job);
+    CommandProcessor(*scoria::amd::find_gpu("gfx1030"), ring, statistics).run(buffers, job);
   }
 };
 
@@ -119,8 +123,11 @@ TEST_CASE_METHOD(Machine, "packets move data") {
                        .source_address = 0x44332211,
                        .destination_address = kFilled,
                        .bytes = kBytes})
-          .add(DmaData{
-              .source_address = kFilled + 1, .destination_address = kCopy, .bytes = kBytes - 3})
+          .add(DmaData{.sync = true,
+                       .source_address = kFilled + 1,
+                       .destination_address = kCopy,
+                       .bytes = kBytes - 3,
+                       .raw_wait = true})
           .add(ReleaseMem{.event = Event::bottom_of_pipe_ts,
                           .index = EventIndex::end_of_pipe,
                           .data = ReleaseData::timestamp,

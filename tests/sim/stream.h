@@ -44,6 +44,15 @@ struct Stream {
                                .mask = ~0U});
   }
 
+  // As a submission must before it reads anything.
+  Stream& invalidate_caches() {
+    return add(pm4::AcquireMem{.caches = {.gli_inv = pm4::InstructionCacheRange::all,
+                                          .glk_inv = true,
+                                          .glv_inv = true,
+                                          .gl1_inv = true,
+                                          .gl2_inv = true}});
+  }
+
   // So that it is whole once `room` more dwords have been added.
   Stream& pad(size_t room = 0) {
     while ((words.size() + room) % pm4::kIndirectBufferAlignmentDwords != 0) {

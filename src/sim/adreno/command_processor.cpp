@@ -5,6 +5,7 @@
 
 #include "sim/adreno/graphics/unit.h"
 #include "sim/adreno/packets.h"
+#include "sim/core/record.h"
 
 namespace scoria::sim::adreno {
 namespace {
@@ -31,7 +32,9 @@ class Stream final : public Place {
       if (sets_registers()) {
         set_registers(state_, pm4::Type4Header::from_word(packet_[0]).address, body());
       } else {
+        state_.caches.before(opcode(), body());
         execute_command();
+        state_.caches.after();
       }
     }
   }
@@ -83,6 +86,7 @@ class Stream final : public Place {
     if (table.name(opcode()).empty()) return reject("unknown packet");
     const hw::Layout* layout = table.find(opcode(), body().size());
     if (!layout) return reject(fmt::format("its body cannot be {} dwords long", body().size()));
+    if (is_recording()) record_fields("packet", *layout, body().data());
     const std::string flaw = hw::find_undeclared(*layout, body().data());
     return flaw.empty() || reject(flaw);
   }
@@ -113,7 +117,7 @@ class Stream final : public Place {
 
 void Stream::execute_command() {
   switch (static_cast<Opcode>(opcode())) {
-    // Nothing runs ahead, and nothing is preempted.
+    // Waits matter to Caches alone, and nothing is preempted.
     case Opcode::cp_nop:
     case Opcode::cp_wait_mem_writes:
     case Opcode::cp_wait_for_me:
@@ -246,6 +250,7 @@ bool Stream::prepare_draw() {
   for (DrawStateGroup& group : state_.groups) {
     if (group.is_due) run_group(group);
   }
+  state_.caches.before(opcode(), body());  // Again, as other packets have run since.
   return true;
 }
 
@@ -259,6 +264,7 @@ CommandProcessor::~CommandProcessor() = default;
 void CommandProcessor::run(std::span<const CommandBuffer> buffers, Job& job) {
   RingState state = {hardware_, job, Registers(job, pm4::register_table(hardware_.gpu.generation))};
   for (const CommandBuffer& buffer : buffers) Stream(state, buffer, Origin::submitted).run();
+  state.caches.end_submission();
 }
 
 }  // namespace scoria::sim::adreno

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "adreno/hw/pm4/decode.h"
+#include "sim/adreno/caches.h"
 #include "sim/adreno/command_processor.h"
 #include "sim/core/registers.h"
 
@@ -35,6 +36,7 @@ struct RingState {
   RingHardware& hardware;
   Job& job;
   Registers registers;
+  Caches caches = Caches(job, hardware.gpu);
   LoadedState loaded;
   std::array<DrawStateGroup, 32> groups;
   std::optional<pm4::Marker> mode;

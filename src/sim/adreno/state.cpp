@@ -159,6 +159,7 @@ void set_registers(RingState& state, uint32_t address, std::span<const uint32_t>
       state.job.report(Check::reg, "{} can only be read", state.register_name(address));
     }
     state.registers.write(address, value);
+    state.caches.note_register(address, value);
     if (address++ == pm4::HlsqInvalidateCmd::kAddress) {
       invalidate(state.loaded, pm4::HlsqInvalidateCmd::from_word(value));
     }

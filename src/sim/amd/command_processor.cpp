@@ -5,6 +5,7 @@
 
 #include "amd/hw/pm4/decode.h"
 #include "sim/amd/packets.h"
+#include "sim/core/record.h"
 
 namespace scoria::sim::amd {
 namespace {
@@ -56,7 +57,10 @@ class Stream final : public Place {
       job_.spend(1);
       fetch();
       if (job_.options().trace) trace();
-      if (check_form()) execute_packet();
+      if (!check_form() || (header().predicate && skips_predicated_)) continue;
+      state_.caches.before(opcode(), body());
+      execute_packet();
+      state_.caches.after(opcode(), body());
     }
   }
 
@@ -128,6 +132,7 @@ class Stream final : public Place {
     if (needs_compute_bit(opcode()) && !header().compute) {
       return reject("its header lacks the compute bit");
     }
+    if (is_recording()) record_fields("packet", *layout, body().data());
     const std::string flaw = hw::find_undeclared(*layout, body().data());
     return flaw.empty() || reject(flaw);
   }
@@ -154,12 +159,11 @@ class Stream final : public Place {
 };
 
 void Stream::execute_packet() {
-  if (header().predicate && skips_predicated_) return;
   if (const pm4::RegisterSpace* space = pm4::space_set_by(opcode())) {
     return set_registers(state_, *space, as<pm4::SetShReg>().offset, body().subspan(1));
   }
   switch (opcode()) {
-    // Caches are coherent and nothing runs ahead.
+    // These matter to Caches alone, if at all.
     case Opcode::nop:
     case Opcode::acquire_mem:
     case Opcode::pfp_sync_me:
@@ -267,6 +271,7 @@ void CommandProcessor::run(std::span<const CommandBuffer> buffers, Job& job) {
   RingState state = {hardware_, job, Registers(job, pm4::register_table(hardware_.gpu.generation))};
   bool skips_predicated = false;
   for (const CommandBuffer& buffer : buffers) Stream(state, skips_predicated, false).run(buffer);
+  state.caches.end_submission();
 }
 
 }  // namespace scoria::sim::amd

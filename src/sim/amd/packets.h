@@ -2,6 +2,7 @@
 #pragma once
 
 #include "amd/hw/pm4/pm4.h"
+#include "sim/amd/caches.h"
 #include "sim/amd/command_processor.h"
 #include "sim/core/registers.h"
 
@@ -14,6 +15,7 @@ struct RingState {
   RingHardware& hardware;
   Job& job;
   Registers registers;
+  Caches caches = Caches(job, hardware.gpu, hardware.ring);
   std::optional<uint64_t> indirect_base;  // Of dispatches.
   std::optional<uint64_t> draw_base;
   std::optional<uint64_t> index_base;

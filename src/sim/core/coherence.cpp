@@ -5,53 +5,51 @@
 namespace scoria::sim {
 namespace {
 
+constexpr uint32_t kHostStamp = 0;
 constexpr uint32_t kNoStamp = UINT32_MAX;
-constexpr uint32_t kHostWork = 1;
 
-constexpr std::string_view kUnitNames[] = {
-    "the host or an earlier submission",
-    "the command processor",
-    "a transfer",
-    "a dispatch",
-    "a draw's vertex shader",
-    "a draw",
-    "an event",
-};
+constexpr std::string_view kUnitNames[] = {"the host or an earlier submission",
+                                           "the command processor",
+                                           "a transfer",
+                                           "a dispatch",
+                                           "a vertex shader",
+                                           "a draw",
+                                           "an event"};
 
-constexpr size_t index_of(Cache cache) { return static_cast<size_t>(cache); }
+constexpr size_t index_of(Unit unit) { return static_cast<size_t>(unit); }
 
-// These keep the order of the draws or transfers that use them.
-constexpr bool keeps_order(Cache cache) { return cache == Cache::color || cache == Cache::depth; }
+// These write back, and keep the order of the draws or the transfers that use them.
+constexpr bool holds_targets(Cache cache) { return cache == Cache::color || cache == Cache::depth; }
 
-constexpr size_t kind_of(Access access) {
-  if (access == Access::write) return 1;
-  return access == Access::read_write ? 2 : 0;
+template <size_t kSize>
+void raise(std::array<uint32_t, kSize>& values, const std::array<uint32_t, kSize>& floors) {
+  for (size_t i = 0; i < kSize; ++i) values[i] = std::max(values[i], floors[i]);
 }
 
 }  // namespace
 
-void Reach::arrive(Unit unit, Cache home, uint32_t work) {
-  uint32_t& newest = newest_[writer_index(unit, home)][index_of(home)];
-  newest = std::max(newest, work);
-}
-
 void Reach::carry(Cache from, Cache to) {
-  for (auto& newest : newest_) {
-    newest[index_of(to)] = std::max(newest[index_of(to)], newest[index_of(from)]);
+  for (auto& of_unit : shown_) {
+    for (ByCache<uint32_t>& shown : of_unit) shown[to] = std::max(shown[to], shown[from]);
   }
 }
 
 void Reach::include(const Reach& other) {
-  for (size_t writer = 0; writer < newest_.size(); ++writer) {
-    for (size_t cache = 0; cache < kCacheCount; ++cache) {
-      newest_[writer][cache] = std::max(newest_[writer][cache], other.newest_[writer][cache]);
+  for (size_t unit = 0; unit < kUnitCount; ++unit) {
+    for (size_t home = 0; home < kCacheCount; ++home) {
+      raise(shown_[unit].at(home), other.shown_[unit].at(home));
     }
   }
+  raise(finished_, other.finished_);
+  raise(emptied_, other.emptied_);
 }
 
-Coherence::Coherence(Job& job, const CacheTree& tree) : job_(job), tree_(tree) {
+Coherence::Coherence(Job& job, std::span<const CacheRole> roles) : job_(job) {
+  for (const CacheRole& role : roles) roles_[role.cache] = role;
+  roles_[Cache::none].name = "no cache";
   begin(Unit::host);
-  writers_.push_back({kHostWork, Unit::host, Cache::none, false});
+  for (auto& last_use : last_use_) last_use[index_of(Unit::host)] = work_;
+  writers_.push_back({work_, Unit::host, Cache::none, false});
   finish(Unit::host, now_);
   if (job.checks(Check::stale)) job.coherence = this;
 }
@@ -60,66 +58,76 @@ Coherence::~Coherence() { job_.coherence = nullptr; }
 
 void Coherence::begin(Unit unit) {
   ++work_;
-  checks_reads_ = true;
-  for (size_t cache = 0; cache < kCacheCount; ++cache) routes_[cache] = static_cast<Cache>(cache);
-  move_to(unit);
-}
-
-void Coherence::move_to(Unit unit) {
   unit_ = unit;
+  checks_reads_ = true;
+  for (size_t cache = 0; cache < kCacheCount; ++cache)
+    routes_.at(cache) = static_cast<Cache>(cache);
   own_stamps_ = {};
   good_stamps_.fill({kNoStamp, kNoStamp, kNoStamp});
 }
 
-void Coherence::route(Cache named, Cache actual) { routes_[index_of(named)] = actual; }
-
-void Coherence::excuse_reads() { checks_reads_ = false; }
-
 void Coherence::finish(Unit unit, Reach& reach) const {
-  for (const Cache home : tree_.home) reach.arrive(unit, home, work_);
+  reach.finished_[index_of(unit)] = work_;
+  for (size_t home = 0; home < kCacheCount; ++home) {
+    reach.shown_[index_of(unit)].at(home).at(home) = work_;
+  }
 }
 
-void Coherence::finish_all(Reach& reach) const {
-  for (size_t unit = 0; unit < kUnitCount; ++unit) finish(static_cast<Unit>(unit), reach);
+void Coherence::clean(Cache cache, Reach& reach) const { reach.carry(cache, roles_[cache].behind); }
+
+void Coherence::invalidate(Cache cache, Reach& reach) const {
+  reach.carry(roles_[cache].behind, cache);
+  // Work that is still running may fill it again.
+  if (std::ranges::equal(last_use_[cache], reach.finished_, std::less_equal())) {
+    reach.emptied_[cache] = work_;
+  }
 }
 
 void Coherence::check_written_back(const Reach& reach) {
   for (const Writer& writer : writers_) {
-    if (reach.shows(writer.unit, writer.home, writer.work, Cache::none)) continue;
-    return job_.report(Check::stale, "the submission ends, and memory lacks what {} wrote: {}",
-                       kUnitNames[static_cast<size_t>(writer.unit)],
-                       missing_step(writer, Cache::none, reach));
+    if (shows(reach, writer, Cache::none)) continue;
+    return job_.report(Check::stale, "the submission ends, and memory may lack {}",
+                       explain(writer, Cache::none, reach));
   }
 }
 
 void Coherence::track(Cache cache, Access access, uint64_t address, const std::byte* bytes,
                       size_t size) {
   const bool writes = permits(access, Access::write);
-  cache = writes ? tree_.home[index_of(cache)] : routes_[index_of(cache)];
-  if (!writes && !checks_reads_) return;
+  if (cache == Cache::scratch || (!writes && !checks_reads_)) return;
+  Touch touch = {cache, writes ? home_of(cache) : routes_[cache], access, address};
+  if (last_use_[touch.cache][index_of(unit_)] != work_) use(touch.cache);
   for (auto at = reinterpret_cast<uintptr_t>(bytes); size != 0;) {
     const size_t offset = at % kPageSize;
     const size_t length = std::min(size, kPageSize - offset);
     Lookup& lookup = look_up(at / kPageSize);
-    check(lookup.page, offset, length, cache, access, address);
-    if (writes) {
-      if (!lookup.page) lookup.page = &pages_[lookup.number];
-      Page& page = *lookup.page;
-      const uint32_t stamp = stamp_for(cache, access == Access::read_write);
-      if (length == kPageSize) {
-        page = {stamp, nullptr};
-      } else if (page.stamps || page.stamp != stamp) {
-        if (!page.stamps) {
-          page.stamps = std::make_unique_for_overwrite<uint32_t[]>(kPageSize);
-          std::fill_n(page.stamps.get(), kPageSize, page.stamp);
-        }
-        std::fill_n(&page.stamps[offset], length, stamp);
-      }
+    if (lookup.page && lookup.page->stamps) {
+      check({&lookup.page->stamps[offset], length}, touch);
+    } else {
+      check({lookup.page ? &lookup.page->stamp : &kHostStamp, 1}, touch);
     }
+    if (writes && !lookup.page) lookup.page = &pages_[lookup.number];
+    if (writes) stamp(*lookup.page, offset, length, touch);
     at += length;
-    address += length;
+    touch.address += length;
     size -= length;
   }
+}
+
+Cache Coherence::home_of(Cache cache) const {
+  while (roles_[cache].writes_through) cache = roles_[cache].behind;
+  return cache;
+}
+
+// An empty cache fills with what lies behind it now, and no longer with what lay there when it was
+// invalidated.
+void Coherence::use(Cache cache) {
+  if (cache == Cache::none) return;
+  use(roles_[cache].behind);
+  if (now_.emptied_[cache] >= std::ranges::max(last_use_[cache])) {
+    now_.carry(roles_[cache].behind, cache);
+  }
+  last_use_[cache][index_of(unit_)] = work_;
 }
 
 Coherence::Lookup& Coherence::look_up(uintptr_t number) {
@@ -131,71 +139,79 @@ Coherence::Lookup& Coherence::look_up(uintptr_t number) {
   return lookup;
 }
 
-uint32_t Coherence::stamp_for(Cache home, bool is_atomic) {
-  uint32_t& stamp = own_stamps_[index_of(home)][is_atomic];
-  if (stamp == 0) {
-    stamp = static_cast<uint32_t>(writers_.size());
-    writers_.push_back({work_, unit_, home, is_atomic});
+void Coherence::stamp(Page& page, size_t offset, size_t size, const Touch& touch) {
+  const bool is_atomic = touch.access == Access::read_write;
+  uint32_t& own = own_stamps_[index_of(unit_)][touch.cache][is_atomic];
+  if (own == kHostStamp) {
+    own = static_cast<uint32_t>(writers_.size());
+    writers_.push_back({work_, unit_, touch.cache, is_atomic});
   }
-  return stamp;
+  if (size == kPageSize) page = {own, nullptr};
+  if (!page.stamps && page.stamp == own) return;
+  if (!page.stamps) {
+    page.stamps = std::make_unique_for_overwrite<uint32_t[]>(kPageSize);
+    std::fill_n(page.stamps.get(), kPageSize, page.stamp);
+  }
+  std::fill_n(&page.stamps[offset], size, own);
 }
 
-void Coherence::check(const Page* page, size_t offset, size_t size, Cache cache, Access access,
-                      uint64_t address) {
-  static constexpr uint32_t kHostStamp = 0;
-  std::span<const uint32_t> stamps(page ? &page->stamp : &kHostStamp, 1);
-  if (page && page->stamps) stamps = {&page->stamps[offset], size};
-  uint32_t& good = good_stamps_[index_of(cache)][kind_of(access)];
-  for (const uint32_t& stamp : stamps) {
-    if (stamp == good) continue;
-    good = stamp;
-    const Writer& writer = writers_[stamp];
-    const uint64_t at = address + (&stamp - stamps.data());
-    if (access == Access::write && !may_overwrite(writer, cache)) {
-      job_.report(Check::stale, "{} write at {:#x} may be undone by {}", cache_name(cache), at,
-                  explain(writer, cache));
-    } else if (access != Access::write && !may_read(writer, cache, access == Access::read_write)) {
-      job_.report(Check::stale, "{} read at {:#x} may miss {}", cache_name(cache), at,
-                  explain(writer, cache));
+void Coherence::check(std::span<const uint32_t> stamps, const Touch& touch) {
+  const bool only_writes = touch.access == Access::write;
+  uint32_t& good =
+      good_stamps_[touch.named][only_writes + 2 * (touch.access == Access::read_write)];
+  for (size_t at = 0; at < stamps.size(); ++at) {
+    if (stamps[at] == good) continue;
+    good = stamps[at];
+    if (only_writes) {
+      check_write(writers_[good], touch, touch.address + at);
+    } else {
+      check_read(writers_[good], touch, touch.address + at);
     }
   }
 }
 
-bool Coherence::may_read(const Writer& writer, Cache cache, bool is_atomic) const {
-  if (writer.work == work_ || now_.shows(writer.unit, writer.home, writer.work, cache)) return true;
-  if (writer.home != cache) return false;
-  return (keeps_order(cache) && writer.unit == unit_) || (is_atomic && writer.is_atomic);
+void Coherence::check_read(const Writer& writer, const Touch& touch, uint64_t address) {
+  const std::string_view name = roles_[touch.named].name;
+  if (writer.work == work_) {
+    if (!roles_[touch.named].misses_own_work) return;
+    return job_.report(Check::stale, "a read at {:#x} through {} misses what the same work wrote",
+                       address, name);
+  }
+  if (writer.unit == Unit::event || shows(now_, writer, touch.cache)) return;
+  const bool is_ordered = (holds_targets(touch.cache) && writer.unit == unit_) ||
+                          (writer.is_atomic && touch.access == Access::read_write);
+  if (is_ordered && writer.home == touch.cache) return;
+  job_.report(Check::stale, "a read at {:#x} through {} may miss {}", address, name,
+              explain(writer, touch.cache, now_));
 }
 
 // A line that is still dirty in another cache is written back later, over the new bytes.
-bool Coherence::may_overwrite(const Writer& writer, Cache home) const {
-  if (writer.work == work_ || !keeps_order(writer.home) || writer.home == home) return true;
-  return now_.shows(writer.unit, writer.home, writer.work, tree_.behind[index_of(writer.home)]);
+void Coherence::check_write(const Writer& writer, const Touch& touch, uint64_t address) {
+  if (writer.work == work_ || !holds_targets(writer.home) || writer.home == touch.cache) return;
+  const Cache behind = roles_[writer.home].behind;
+  if (shows(now_, writer, behind)) return;
+  job_.report(Check::stale, "a write at {:#x} through {} may be undone by {}", address,
+              roles_[touch.named].name, explain(writer, behind, now_));
 }
 
-std::string Coherence::explain(const Writer& writer, Cache cache) const {
-  return fmt::format("what {} wrote: {}", kUnitNames[static_cast<size_t>(writer.unit)],
-                     missing_step(writer, cache, now_));
+bool Coherence::shows(const Reach& reach, const Writer& writer, Cache cache) {
+  return reach.shown_[index_of(writer.unit)][writer.home][cache] >= writer.work;
 }
 
-// The first one on the way from the writer's cache, towards memory and then out to `cache`.
-std::string Coherence::missing_step(const Writer& writer, Cache cache, const Reach& reach) const {
-  const auto shows = [&](Cache at) {
-    return reach.shows(writer.unit, writer.home, writer.work, at);
-  };
-  if (!shows(writer.home)) return "nothing has waited for it";
-  Cache uninvalidated = cache;
-  for (Cache at = cache; at != Cache::none; at = tree_.behind[index_of(at)]) {
-    if (shows(at)) break;
-    uninvalidated = at;
+// Names the first step that is missing on the way from the writer towards memory, and out again to
+// `cache`.
+std::string Coherence::explain(const Writer& writer, Cache cache, const Reach& reach) const {
+  const auto next_shows = [&](Cache at) { return shows(reach, writer, roles_[at].behind); };
+  const std::string what = fmt::format("what {} wrote", kUnitNames[index_of(writer.unit)]);
+  if (!shows(reach, writer, writer.home)) return what + ": nothing has waited for that";
+  for (Cache at = cache; at != Cache::none; at = roles_[at].behind) {
+    if (!next_shows(at)) continue;
+    if (at == Cache::front) return what + ": the command processor reads ahead of that";
+    return fmt::format("{}: {} has not been invalidated since", what, roles_[at].name);
   }
-  if (!shows(tree_.behind[index_of(uninvalidated)])) {
-    Cache dirty = writer.home;
-    while (shows(tree_.behind[index_of(dirty)])) dirty = tree_.behind[index_of(dirty)];
-    return fmt::format("the {} cache has not been cleaned since", cache_name(dirty));
-  }
-  if (uninvalidated == Cache::front) return "the command processor reads ahead of it";
-  return fmt::format("the {} cache has not been invalidated since", cache_name(uninvalidated));
+  Cache dirty = writer.home;
+  while (next_shows(dirty)) dirty = roles_[dirty].behind;
+  return fmt::format("{}: {} has not been cleaned since", what, roles_[dirty].name);
 }
 
 }  // namespace scoria::sim

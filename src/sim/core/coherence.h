@@ -3,7 +3,7 @@
 // reports a read from a cache that the write need not have reached.
 //
 // A vendor's command processor says when work begins, and what its packets wait for, clean and
-// invalidate. A cache is taken to hold any line that it has not been told to drop.
+// invalidate. Once a cache has been used, it is taken to hold every line until it is invalidated.
 #pragma once
 
 #include <array>
@@ -16,44 +16,49 @@
 namespace scoria::sim {
 
 // What works alongside the others, until something waits for it. `host` stands for all that wrote
-// memory before the submission.
-enum class Unit : uint8_t { host, processor, transfer, compute, vertex, pixel, pipe_end };
+// memory before the submission. What an `event` writes is a signal, which anything may poll.
+enum class Unit : uint8_t { host, processor, transfer, compute, vertex, pixel, event };
 
-constexpr size_t kUnitCount = static_cast<size_t>(Unit::pipe_end) + 1;
+constexpr size_t kUnitCount = static_cast<size_t>(Unit::event) + 1;
 constexpr size_t kCacheCount = static_cast<size_t>(Cache::front) + 1;
+
+template <typename T>
+struct ByCache : std::array<T, kCacheCount> {
+  constexpr T& operator[](Cache cache) { return this->data()[static_cast<size_t>(cache)]; }
+  constexpr const T& operator[](Cache cache) const {
+    return this->data()[static_cast<size_t>(cache)];
+  }
+};
 
 // How far writes have come at some moment. Work is numbered in the order in which it began.
 class Reach {
  public:
-  // What `unit` wrote into the cache `home`, up to `work`, can now be read there.
-  void arrive(Unit unit, Cache home, uint32_t work);
-  // Whatever can be read from one cache can now be read from the other. Towards memory that is a
-  // clean, and away from it an invalidation.
+  // Whatever can be read from one cache can now be read from the other.
   void carry(Cache from, Cache to);
   void include(const Reach& other);
 
-  bool shows(Unit unit, Cache home, uint32_t work, Cache reader) const {
-    return newest_[writer_index(unit, home)][static_cast<size_t>(reader)] >= work;
-  }
-
  private:
-  static size_t writer_index(Unit unit, Cache home) {
-    return static_cast<size_t>(unit) * kCacheCount + static_cast<size_t>(home);
-  }
+  friend class Coherence;
 
-  std::array<std::array<uint32_t, kCacheCount>, kUnitCount* kCacheCount> newest_ = {};
+  // For a unit and the cache that it wrote to: the newest work that each cache shows.
+  std::array<ByCache<ByCache<uint32_t>>, kUnitCount> shown_ = {};
+  std::array<uint32_t, kUnitCount> finished_ = {};
+  ByCache<uint32_t> emptied_ = {};  // After which work, with nothing using it at the time.
 };
 
-// By Cache.
-struct CacheTree {
-  std::array<Cache, kCacheCount> behind;  // The next one towards memory.
-  std::array<Cache, kCacheCount> home;    // Where a write through it lands.
+// One of a GPU's caches.
+struct CacheRole {
+  Cache cache;
+  std::string_view name;
+  Cache behind;                  // The next one towards memory.
+  bool writes_through = false;   // To the first cache behind it that does not.
+  bool misses_own_work = false;  // It does not see what the work that reads it has written.
 };
 
 class Coherence {
  public:
   // It watches `job` while it lives, unless the check is off.
-  Coherence(Job& job, const CacheTree& tree);
+  Coherence(Job& job, std::span<const CacheRole> roles);
   Coherence(const Coherence&) = delete;
   Coherence& operator=(const Coherence&) = delete;
   ~Coherence();
@@ -61,15 +66,16 @@ class Coherence {
   // The accesses from here on are new work. Work may read what it has written itself.
   void begin(Unit unit);
   // The same work goes on in another unit: a draw's pixels after its vertices.
-  void move_to(Unit unit);
+  void move_to(Unit unit) { unit_ = unit; }
   // Until the next work, reads that name `named` come from `actual`.
-  void route(Cache named, Cache actual);
+  void route(Cache named, Cache actual) { routes_[named] = actual; }
   // Until the next work, reads are not checked: they poll, or fetch packets.
-  void excuse_reads();
+  void excuse_reads() { checks_reads_ = false; }
 
   // Adds to `reach` that all work which `unit` has begun is done.
   void finish(Unit unit, Reach& reach) const;
-  void finish_all(Reach& reach) const;
+  void clean(Cache cache, Reach& reach) const;
+  void invalidate(Cache cache, Reach& reach) const;
   // What holds for the work that begins next. It may be changed between one work and the next.
   Reach& now() { return now_; }
 
@@ -98,26 +104,37 @@ class Coherence {
     Page* page = nullptr;  // Null if it was never written.
   };
 
+  // One access, as the checks see it.
+  struct Touch {
+    Cache named;
+    Cache cache;  // That it reads from, or that its write lands in.
+    Access access;
+    uint64_t address;
+  };
+
+  Cache home_of(Cache cache) const;
+  void use(Cache cache);
   Lookup& look_up(uintptr_t number);
-  uint32_t stamp_for(Cache home, bool is_atomic);
-  void check(const Page* page, size_t offset, size_t size, Cache cache, Access access,
-             uint64_t address);
-  bool may_read(const Writer& writer, Cache cache, bool is_atomic) const;
-  bool may_overwrite(const Writer& writer, Cache home) const;
-  std::string explain(const Writer& writer, Cache cache) const;
-  std::string missing_step(const Writer& writer, Cache cache, const Reach& reach) const;
+  void stamp(Page& page, size_t offset, size_t size, const Touch& touch);
+  void check(std::span<const uint32_t> stamps, const Touch& touch);
+  void check_read(const Writer& writer, const Touch& touch, uint64_t address);
+  void check_write(const Writer& writer, const Touch& touch, uint64_t address);
+  static bool shows(const Reach& reach, const Writer& writer, Cache cache);
+  std::string explain(const Writer& writer, Cache cache, const Reach& reach) const;
 
   Job& job_;
-  const CacheTree& tree_;
+  ByCache<CacheRole> roles_ = {};
   Reach now_;
 
   uint32_t work_ = 0;
   Unit unit_ = Unit::host;
   bool checks_reads_ = true;
-  std::array<Cache, kCacheCount> routes_ = {};
-  // For the current work: its own stamps, and the last stamp found good, by cache and kind.
-  std::array<std::array<uint32_t, 2>, kCacheCount> own_stamps_ = {};
-  std::array<std::array<uint32_t, 3>, kCacheCount> good_stamps_ = {};
+  ByCache<Cache> routes_ = {};
+  ByCache<std::array<uint32_t, kUnitCount>> last_use_ = {};
+  // The current work's own stamps: plain and atomic.
+  std::array<ByCache<std::array<uint32_t, 2>>, kUnitCount> own_stamps_ = {};
+  // The stamp that it last found good, by the cache that it named: to read, to write, and both.
+  ByCache<std::array<uint32_t, 3>> good_stamps_ = {};
 
   std::vector<Writer> writers_;
   std::unordered_map<uintptr_t, Page> pages_;

@@ -20,8 +20,9 @@ constexpr unsigned kShortestPauseMicroseconds = 20;
 constexpr unsigned kMostPauseDoublings = 7;
 constexpr unsigned kPausesBeforeNotice = 4000;  // About ten seconds.
 
-constexpr std::string_view kCacheNames[] = {"direct", "L2",    "instruction", "scalar",    "vector",
-                                            "color",  "depth", "L1",          "read-ahead"};
+constexpr std::string_view kCacheNames[] = {"direct", "L2",     "instruction", "descriptor",
+                                            "scalar", "vector", "scratch",     "color",
+                                            "depth",  "L1",     "read-ahead"};
 
 bool is_canonical(uint64_t address) {
   return address >> kAddressBits == 0 ||

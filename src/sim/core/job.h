@@ -40,9 +40,21 @@ class Fault : public std::runtime_error {
 // Ends a job without a report, because its device is being closed.
 struct Cancelled {};
 
-// The first cache that an access goes through. No access names the last two itself: `l1` lies
-// between the shaders' caches and `l2`, and `front` is what a command processor has read ahead.
-enum class Cache : uint8_t { none, l2, instruction, scalar, vector, color, depth, l1, front };
+// The first cache that an access goes through.
+enum class Cache : uint8_t {
+  none,
+  l2,
+  instruction,
+  descriptor,
+  scalar,
+  vector,
+  scratch,  // A wave's private memory, where what earlier waves left does not matter.
+  color,
+  depth,
+  // No access names these two itself.
+  l1,     // Between the shaders' caches and l2.
+  front,  // What a command processor has read ahead.
+};
 std::string_view cache_name(Cache cache);
 
 class Coherence;

@@ -1,5 +1,7 @@
 #include "sim/core/registers.h"
 
+#include "sim/core/record.h"
+
 namespace scoria::sim {
 
 void Registers::write(uint32_t address, uint32_t value) {
@@ -7,6 +9,9 @@ void Registers::write(uint32_t address, uint32_t value) {
     job_.report(Check::reg, "unknown register {:#x}", address);
   } else if (const std::string flaw = hw::find_undeclared(*layout, &value); !flaw.empty()) {
     job_.report(Check::reg, "{} is set to {:#x}, with {}", table_.name(address), value, flaw);
+  }
+  if (const hw::Layout* layout = is_recording() ? table_.find(address) : nullptr) {
+    record_fields("register", *layout, &value);
   }
   values_[address] = value;
 }

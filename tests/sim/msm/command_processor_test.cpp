@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "adreno/hw/pm4/decode.h"
+#include "preamble.h"
 #include "sim/core/job.h"
 #include "support/catch.h"
 
@@ -42,9 +43,10 @@ struct Machine {
   }
 
   void run(const Packets& packets) {
-    const CommandBuffer buffer = place(kCommands, packets);
+    const CommandBuffer buffers[] = {place(kEnd - kPageSize / 16, test::invalidate_caches()),
+                                     place(kCommands, packets)};
     Job job(space, options, "submission 1");
-    CommandProcessor(*scoria::adreno::find_gpu("a660"), statistics).run({&buffer, 1}, job);
+    CommandProcessor(*scoria::adreno::find_gpu("a660"), statistics).run(buffers, job);
   }
 
   void refuses(const Packets& packets, const std::string& report) {

@@ -2,6 +2,7 @@
 
 #include "adreno/hw/isa/assembly.h"
 #include "adreno/hw/pm4/decode.h"
+#include "preamble.h"
 #include "sim/adreno/command_processor.h"
 #include "sim/core/job.h"
 #include "support/catch.h"
@@ -136,7 +137,8 @@ struct Canvas {
         scoria::adreno::isa::assemble(scoria::adreno::Generation::a6xx, vertex_shader));
     put(kFragmentCode, scoria::adreno::isa::assemble(scoria::adreno::Generation::a6xx, shader));
     CommandBuffer buffer = {kCommands, 0};
-    for (const Packets& packets : {vertex_state(), raster_state(), fragment_state(), last})
+    for (const Packets& packets :
+         {test::invalidate_caches(), vertex_state(), raster_state(), fragment_state(), last})
       buffer.dwords += put(kCommands + uint64_t{4} * buffer.dwords, packets.words());
     AddressSpace space;
     space.map({kCommands, kEnd - kCommands, reinterpret_cast<std::byte*>(memory.data())});

@@ -101,7 +101,7 @@ struct Scene {
       if (kUconfigSpace.contains(address))
         stream.add(SetUconfigReg{kUconfigSpace.offset_of(address)}, {value});
     }
-    stream.add(NumInstances{1}).add(DrawIndexAuto{3, {IndexSource::counter}});
+    stream.invalidate_caches().add(NumInstances{1}).add(DrawIndexAuto{3, {IndexSource::counter}});
     return stream.add(EventWriteSample{Event::zpass_done, EventIndex::pixel_pipe, kCounts}).pad();
   }
 

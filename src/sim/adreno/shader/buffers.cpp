@@ -37,7 +37,7 @@ Buffer uniform_buffer(const Wave& wave, Slot slot) {
   Words words = {};
   const std::span<const uint64_t> loaded = wave.stage().uniform_buffers;
   if (slot.bindless) {
-    words = wave.job().load<Words>(Cache::l2, bindless_address(wave, slot));
+    words = wave.job().load<Words>(Cache::descriptor, bindless_address(wave, slot));
   } else if (slot.index < loaded.size()) {
     words = {low_word(loaded[slot.index]), high_word(loaded[slot.index])};
   } else {

@@ -17,7 +17,7 @@ uint64_t bindless_address(const Wave& wave, Slot slot) {
 
 TextureWords texture_words(const Wave& wave, Slot slot) {
   Job& job = wave.job();
-  if (slot.bindless) return job.load<TextureWords>(Cache::l2, bindless_address(wave, slot));
+  if (slot.bindless) return job.load<TextureWords>(Cache::descriptor, bindless_address(wave, slot));
   const Stage& stage = wave.stage();
   if (slot.index < stage.texture_count)
     return job.load<TextureWords>(Cache::l2, stage.textures + slot.index * sizeof(TextureWords));

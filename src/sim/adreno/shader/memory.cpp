@@ -75,11 +75,11 @@ class Mapped : Addresses {
 
   void read(unsigned fiber, unsigned more, uint32_t& value) const {
     if (const auto address = this->find(fiber, more))
-      job().read(Cache::l2, *address, &value, this->bytes_);
+      job().read(Addresses::kCache, *address, &value, this->bytes_);
   }
   void write(unsigned fiber, unsigned more, uint32_t value) const {
     if (const auto address = this->find(fiber, more))
-      job().write(Cache::l2, *address, &value, this->bytes_);
+      job().write(Addresses::kCache, *address, &value, this->bytes_);
   }
   AtomicTarget atomic(unsigned fiber) const {
     const auto address = this->find(fiber, 0);
@@ -94,6 +94,8 @@ class Mapped : Addresses {
 // Waves take the last slots of the last core: those that a buffer which is too small lacks.
 class PrivateAddresses : protected Space {
  protected:
+  static constexpr Cache kCache = Cache::scratch;
+
   PrivateAddresses(Wave& wave, const Step& step)
       : Space(wave, step),
         layout_(wave.stage().private_memory),
@@ -124,6 +126,8 @@ class PrivateAddresses : protected Space {
 
 class GlobalAddresses : protected Space {
  protected:
+  static constexpr Cache kCache = Cache::l2;
+
   GlobalAddresses(Wave& wave, const Step& step)
       : Space(wave, step),
         high_(wave.read_deciding(isa::reg(instruction_.sources[isa::kAddress].value + 1),

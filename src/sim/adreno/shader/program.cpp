@@ -4,6 +4,7 @@
 
 #include "adreno/hw/isa/assembly.h"
 #include "sim/core/job.h"
+#include "sim/core/record.h"
 
 namespace scoria::sim::adreno {
 namespace {
@@ -142,6 +143,7 @@ void decode(const Gpu& gpu, Step& step, Job& job) {
     job.stop("opcode check: it is not known what this does: {}",
              isa::print(gpu.generation, step.instruction));
   const Category category = isa::info(step.instruction.opcode).category();
+  if (is_recording()) record_instruction(isa::print(gpu.generation, step.instruction));
   step.behaviour = &behaviour;
   step.shared_result = is_shared(step.instruction.results[0]);
   step.unit = unit_of(step, category);

@@ -5,6 +5,7 @@
 
 #include "amd/hw/isa/assembly.h"
 #include "sim/core/job.h"
+#include "sim/core/record.h"
 #include "util/bits.h"
 
 namespace scoria::sim::amd {
@@ -148,6 +149,8 @@ void CodeCache::refresh(Step& step, const Program& program, Job& job) const {
   if (known_dwords == 0 || words != step.words) {
     step.words = words;
     decode(step, program, job);
+    if (is_recording())
+      record_instruction(isa::print(step.instruction, program.gpu->generation, program.wave_size));
   }
   if (isa::is_valu(isa::info(step.instruction.opcode).format)) check_constant_bus(step, job);
   check_registers(step, program, job);

@@ -12,6 +12,7 @@ struct Addresses {
   // How many of a lane's dwords are in range. Loads of the others give zero; stores are dropped.
   std::array<uint8_t, kMaxLanes> dwords;
   uint64_t dword_stride = 4;
+  Cache cache = Cache::vector;
 };
 
 using Locator = void (*)(const Wave& wave, const Step& step, Addresses& addresses);
@@ -48,6 +49,7 @@ void locate_in_scratch(const Wave& wave, const Step& step, Addresses& addresses)
   const Operand& address = step.operands[isa::kAddress];
   const uint32_t shared =
       low_word(wave.scalar(step.operands[isa::kScalarBase])) + step.instruction.memory.offset;
+  addresses.cache = Cache::scratch;
   addresses.dword_stride = uint64_t{wave.size} * kElementBytes;
   for_each_bit(wave.exec(), [&](unsigned lane) {
     const uint32_t offset = shared + (address.dwords != 0 ? wave.vector(address.code)[lane] : 0);
@@ -74,7 +76,7 @@ void load_pieces(Wave& wave, const Step& step, const Addresses& addresses) {
     const uint64_t offset = dword * addresses.dword_stride;
     for_each_bit(wave.exec(), [&](unsigned lane) {
       const uint32_t raw = dword < addresses.dwords[lane]
-                               ? job.load<Piece>(Cache::vector, addresses.first[lane] + offset)
+                               ? job.load<Piece>(addresses.cache, addresses.first[lane] + offset)
                                : 0;
       result[lane] = sizeof(Piece) == 4 ? raw : transfer.loaded(raw, result[lane]);
     });
@@ -95,7 +97,7 @@ void store_pieces(Wave& wave, const Step& step, const Addresses& addresses) {
     for (unsigned dword = 0; dword < addresses.dwords[lane]; ++dword) {
       const uint32_t value =
           transfer.stored(wave.vector(step.operands[isa::kData].code + dword)[lane]);
-      wave.job->store(Cache::vector, addresses.first[lane] + dword * addresses.dword_stride,
+      wave.job->store(addresses.cache, addresses.first[lane] + dword * addresses.dword_stride,
                       static_cast<Piece>(value));
     }
   });

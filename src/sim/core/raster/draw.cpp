@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sim/core/coherence.h"
 #include "sim/core/job.h"
 #include "sim/core/raster/setup.h"
 #include "util/bits.h"
@@ -228,7 +229,9 @@ class Draw {
   void flush() {
     if (batch_.primitives.empty()) return;
     batch_.vertices.assign(batch_.indices.size(), {});
+    move_to(Unit::vertex);
     shaders_.shade_vertices(batch_);
+    move_to(Unit::pixel);
     if (!state_.raster.discard) {
       shapes_.clear();
       for (const VertexBatch::Corners& corners : batch_.primitives) set_up_primitive(corners);
@@ -237,6 +240,10 @@ class Draw {
     }
     batch_.indices.clear();
     batch_.primitives.clear();
+  }
+
+  void move_to(Unit unit) {
+    if (job_.coherence) job_.coherence->move_to(unit);
   }
 
   void set_up_primitive(const VertexBatch::Corners& corners) {
