@@ -207,14 +207,34 @@ TEST_CASE("occupancy follows registers, LDS and whole workgroups") {
   }
 }
 
+TEST_CASE("on gfx9 SGPRs limit occupancy too, and a workgroup has one compute unit") {
+  Arena arena;
+  Program program(arena, *amd::find_gpu("gfx900"), 64);
+  program.workgroup_invocations = 64;
+  program.usage.sgprs = 78;
+  CHECK(waves_per_simd(program, 24) == 10);
+  CHECK(free_sgprs(program, 10) == 78);
+  CHECK(free_sgprs(program, 10, 32) == 94);
+  program.private_bytes = 4;
+  CHECK(allocated_sgprs(program, 78) == 96);
+  CHECK(waves_per_simd(program, 24) == 8);
+  CHECK(free_vgprs(program, 24) == 32);
+  CHECK(free_sgprs(program, 100) == 102);
+  program.lds_bytes = 8192;
+  CHECK(waves_per_simd(program, 24) == 2);
+  program.workgroup_invocations = 1024;
+  CHECK(most_vgprs(program) == 64);
+}
+
 // Follows the code with a fixed scc, as far as branches and addresses go. Returns how many s_nop it
 // passed before it came to s_endpgm or to `stop_after` of them.
-unsigned nops_on_path(std::span<const uint32_t> code, bool scc, unsigned stop_after) {
+unsigned nops_on_path(const amd::Gpu& gpu, std::span<const uint32_t> code, bool scc,
+                      unsigned stop_after) {
   unsigned nops = 0;
   int64_t address = 0;
   for (int64_t position = 0; nops < stop_after;) {
     isa::Instruction machine;
-    const unsigned length = isa::decode(code.subspan(position), amd::Generation::gfx10_3, machine);
+    const unsigned length = isa::decode(code.subspan(position), gpu.generation, machine);
     if (length == 0 || machine.opcode == Opcode::s_code_end) FAIL("left the code");
     position += length;
     const Opcode opcode = machine.opcode;
@@ -234,8 +254,9 @@ unsigned nops_on_path(std::span<const uint32_t> code, bool scc, unsigned stop_af
 
 TEST_CASE("branches reach across any distance") {
   const unsigned length = GENERATE(32760U, 32766U, 32767U, 40000U);
+  const amd::Gpu& gpu = *amd::find_gpu(GENERATE("gfx1030", "gfx900", "gfx1100"));
   Arena arena;
-  Program program(arena, gpu(), 64);
+  Program program(arena, gpu, 64);
   Builder builder(program);
   builder.begin_loop();
   builder.emit(Opcode::s_cmp_eq_u32, {}, {Operand::constant(0), Operand::constant(0)});
@@ -246,8 +267,28 @@ TEST_CASE("branches reach across any distance") {
   builder.emit(Opcode::s_endpgm, {}, {});
   builder.finish();
   const Binary binary = generate_code(program, {}, nullptr);
-  CHECK(nops_on_path(binary.code, true, 2) == 1);
-  CHECK(nops_on_path(binary.code, false, 2 * length + 2) == 2 * length + 2);
+  CHECK(nops_on_path(gpu, binary.code, true, 2) == 1);
+  CHECK(nops_on_path(gpu, binary.code, false, 2 * length + 2) == 2 * length + 2);
+  if (gpu.can.allocates_sgprs && binary.assembled.has_long_branch) {
+    CHECK(binary.sgprs == program.spare_sgprs + 2U);
+  }
+}
+
+TEST_CASE("edited assembly finds its constant data again, and long branches stay as they are") {
+  const amd::Gpu& gpu = *amd::find_gpu(GENERATE("gfx1030", "gfx900", "gfx1100"));
+  const auto code_with = [&](Arena& arena, unsigned nops_at_end) {
+    std::string text = fmt::format("program {} wave=64\ndata 0x11\nallocated\n", gpu.name);
+    text += "block 0 branch=divergent_if\n$s0:s2 = constant_address\ns_cbranch_execz\n";
+    text += "block 1 linear=0\n";
+    for (unsigned i = 0; i < 33000; ++i) text += "s_barrier\n";
+    text += "block 2 linear=1,0\n";
+    for (unsigned i = 0; i < nops_at_end; ++i) text += "s_nop\n";
+    return assemble(parse(arena, text + "s_endpgm\n"), false);
+  };
+  Arena arena;
+  std::string text = disassemble(code_with(arena, 0), gpu, 64);
+  for (unsigned i = 0; i < 40; ++i) text.insert(text.find("s_endpgm"), "s_nop 0\n");
+  CHECK(std::ranges::equal(reassemble(text, gpu, 64, 1, arena).words, code_with(arena, 40).words));
 }
 
 TEST_CASE("the dependency graph orders exactly what conflicts, with few edges") {

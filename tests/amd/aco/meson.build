@@ -3,6 +3,7 @@ test(
   executable(
     'aco_test',
     'aco_test.cpp',
+    'hazards_test.cpp',
     dependencies: [dep_test, dep_aco],
     override_options: test_options,
   ),
