@@ -69,7 +69,8 @@ void Builder::constrain(Instr& instr) const {
     result = result.tied_to(instr.operand_count - 1);
   } else if (returns_in_data(opcode)) {
     result = result.tied_to(isa::kData);
-  } else if (has_accumulating_form(opcode_of(instr))) {
+  } else if (has_accumulating_form(opcode_of(instr)) &&
+             (opcode_of(instr) == Opcode::v_mad_f32 || program_.has(Opcode::v_fmac_f32))) {
     prefer_register_of(instr, 2);
   }
   if (opcode.has(Property::reads_vcc)) {
@@ -79,9 +80,11 @@ void Builder::constrain(Instr& instr) const {
 
   Definition& last = instr.definitions().back();
   if (opcode.results[instr.definition_count - 1].type == isa::Type::lane_mask && last.is_temp()) {
-    last = last.preferring_register(position_of(isa::kVcc));
-    // A wave64 runs as two halves, and the second reads its scalars after the first has written.
-    last.early_clobber = program_.wave_size == 64 && reads_scalar_data(instr);
+    if (!last.is_fixed()) last = last.preferring_register(position_of(isa::kVcc));
+    // On units of 32 lanes a wave64 runs as two halves, and the second reads its scalars after the
+    // first has written.
+    last.early_clobber =
+        program_.wave_size == 64 && program_.gpu->can.has_wave32 && reads_scalar_data(instr);
   }
 }
 

@@ -41,6 +41,8 @@ class ExecMasks {
         lanes_(program.arena().array<Operand>(program.blocks.size())) {}
 
   void run() {
+    // The hardware leaves it to an NGG shader which of its lanes have work.
+    if (program_.is_ngg()) prepend(program_.blocks[0], move(program_.exec(), all_lanes()));
     for (Block& block : program_.blocks) {
       begin_block(block);
       if (pixels_.changes_lanes(block.index, block.index)) lanes_[block.index] = Operand();
@@ -91,11 +93,13 @@ class ExecMasks {
                          {program_.exec()}, {lanes, pixels_.survivors(block.opener)});
   }
 
+  Operand all_lanes() const { return Operand::constant(~0U, program_.lane_mask()); }
+
   Operand inherited_lanes(const Block& block) const {
     if (block.index == 0) {
       const bool all_waves_are_full = program_.stage == HardwareStage::compute &&
                                       program_.workgroup_invocations % program_.wave_size == 0;
-      return all_waves_are_full ? Operand::constant(~0U, program_.lane_mask()) : Operand();
+      return all_waves_are_full || program_.is_ngg() ? all_lanes() : Operand();
     }
     const Block& before = program_.blocks[block.predecessors.scalar[0]];
     return is_divergent(before.branch) ? Operand() : lanes_[before.index];

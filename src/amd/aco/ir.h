@@ -25,9 +25,10 @@
 //
 // scc, exec and m0 are never temps. What the opcode table says of them is not repeated in operands.
 // scc does not live from one block into another. Only insert_exec_masks writes exec, and what
-// kReduce and kShuffle expand into.
+// kReduce, kShuffle and kExportSources expand into.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -60,7 +61,8 @@ constexpr auto kBarrier = static_cast<Opcode>(isa::kOpcodeCount + 1);
 constexpr auto kConstantAddress = static_cast<Opcode>(isa::kOpcodeCount + 2);
 // result, two SGPRs that it clobbers <- data, the two words of the identity. With ReduceFields.
 constexpr auto kReduce = static_cast<Opcode>(isa::kOpcodeCount + 3);
-// ds_bpermute_b32 for 64 lanes. result <- address, data, the lanes that read from the upper half.
+// ds_bpermute_b32 for 64 lanes. result <- address, data, the lanes that read from the upper half
+// if there are shared VGPRs, and otherwise those that read from the other half.
 constexpr auto kShuffle = static_cast<Opcode>(isa::kOpcodeCount + 4);
 // The next three are for pixel shaders, overwrite scc, and last until insert_exec_masks.
 // These two take the active lanes of a lane mask: they run nothing more, or become helpers.
@@ -74,6 +76,13 @@ constexpr auto kExitUnlessScc = static_cast<Opcode>(isa::kOpcodeCount + 8);
 // a result and kDualOperands operands, as in its 32-bit encoding; an accumulator is the last.
 constexpr auto kDual = static_cast<Opcode>(isa::kOpcodeCount + 9);
 constexpr unsigned kDualOperands = 3;
+// lds_param_load and its users, where quads may not be whole. result <- the two barycentric
+// coordinates, or nothing if the input is flat. With isa::InterpolationFields.
+constexpr auto kInterpolate = static_cast<Opcode>(isa::kOpcodeCount + 10);
+// Both exports of dual-source blending, for hardware that takes them by pairs of pixels. Reads four
+// components or off() of each source, and the mask of the even lanes. Overwrites scc. With the
+// isa::ExportFields of the second.
+constexpr auto kExportSources = static_cast<Opcode>(isa::kOpcodeCount + 11);
 
 constexpr uint16_t number_of(Opcode opcode) { return static_cast<uint16_t>(opcode); }
 inline Opcode opcode_of(const Instr& instr) { return static_cast<Opcode>(instr.opcode); }
@@ -125,6 +134,14 @@ struct AluFields {
   uint16_t dpp_control = 0;
 };
 
+constexpr bool has_alu_fields(isa::Format format) {
+  return isa::is_valu(format) && format != isa::Format::vinterp;
+}
+
+constexpr bool has_interpolation_fields(isa::Format format) {
+  return format >= isa::Format::vinterp && format <= isa::Format::ldsdir;
+}
+
 enum class Scan : uint8_t { none, inclusive, exclusive };
 
 struct ReduceFields {
@@ -172,6 +189,13 @@ struct MemoryFields {
   }
 };
 
+// For ds_swizzle_b32: each lane reads the one whose index differs in these of its lowest five bits.
+constexpr MemoryFields flipping_swizzle(unsigned flipped) {
+  constexpr unsigned kKeepAllBits = 0x1f;
+  constexpr unsigned kFlipShift = 10;
+  return {.offset = static_cast<int32_t>(kKeepAllBits | flipped << kFlipShift), .read_only = true};
+}
+
 struct BranchFields {
   bool inverted = false;  // The then arm runs, or the loop is left, where the operand is false.
   // The selection is Flatten, or it is divergent and always taken. Give it to an else too.
@@ -204,7 +228,8 @@ inline bool is_exact_write(const Instr& instr) {
 
 inline bool writes_scc(const Instr& instr) {
   return info(instr).has(isa::Property::writes_scc) || opcode_of(instr) == kConstantAddress ||
-         is_kill(instr) || opcode_of(instr) == kHelpers || is_exact_write(instr);
+         is_kill(instr) || opcode_of(instr) == kHelpers || opcode_of(instr) == kExportSources ||
+         is_exact_write(instr);
 }
 
 // The kinds of memory instruction. Those of one kind complete in order, but for scalar loads.
@@ -231,7 +256,7 @@ bool has_side_effects(const Instr& instr);
 
 // Whether it has a short encoding if the result takes the register of the third operand.
 constexpr bool has_accumulating_form(Opcode opcode) {
-  return opcode == Opcode::v_fma_f32 || opcode == Opcode::v_fma_f16;
+  return opcode == Opcode::v_fma_f32 || opcode == Opcode::v_fma_f16 || opcode == Opcode::v_mad_f32;
 }
 
 constexpr bool returns_in_data(const isa::OpcodeInfo& opcode) {
@@ -277,6 +302,12 @@ class Program : public backend::Program {
  public:
   Program(Arena& arena, const amd::Gpu& gpu, uint32_t wave_size);
 
+  const isa::Traits& traits() const { return isa::traits(gpu->generation); }
+  bool has(Opcode opcode) const { return isa::has_opcode(opcode, gpu->generation); }
+  bool is_ngg() const {
+    return stage == HardwareStage::vertex && !gpu->can.has_legacy_vertex_stage;
+  }
+
   RegClass lane_mask() const { return scalar_class(wave_size / 32); }
   Operand exec() const { return Operand::special(isa::kExec, lane_mask()); }
   // In a pixel shader, allocation also leaves two pairs below the spare one alone. They hold the
@@ -286,6 +317,10 @@ class Program : public backend::Program {
   Operand quad_mask() const { return Operand::special(spare_sgprs - 4, lane_mask()); }
   uint32_t allocatable_sgprs() const {
     return stage == HardwareStage::pixel ? quad_mask().data : spare_sgprs;
+  }
+  isa::Code use_spare_sgprs() {
+    if (gpu->can.allocates_sgprs) usage.sgprs = std::max(usage.sgprs, spare_sgprs + 2U);
+    return spare_sgprs;
   }
   // The one of two opcodes that works on lane masks.
   Opcode for_lanes(Opcode b32, Opcode b64) const { return wave_size == 64 ? b64 : b32; }
@@ -312,14 +347,14 @@ class Program : public backend::Program {
   std::span<const uint32_t> constant_data;
   // A pair that allocation leaves alone, for values that live within one lowered sequence: the last
   // one. Where SGPRs limit occupancy, allocation moves it down to those in use, and a pass that
-  // names it must raise usage.sgprs.
+  // names it calls use_spare_sgprs().
   isa::Code spare_sgprs;
   // Unless the hardware sets scratch up, its address always arrives in s[0:1], and the wave's
   // offset into it in this SGPR. Neither is an argument of `entry`: if scratch is used, a prologue
   // consumes them.
   uint32_t scratch_offset_sgpr = 2;
   uint32_t primitive_sgpr = 0;    // Of a pixel shader: what interpolation needs in m0.
-  uint32_t whole_wave_vgprs = 0;  // For kReduce and kShuffle: twice the words of their data.
+  uint32_t whole_wave_vgprs = 0;  // For the sequences of whole_wave.h.
   bool has_shared_vgprs = false;  // For kShuffle.
   Usage usage;
 };

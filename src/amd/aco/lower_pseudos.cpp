@@ -6,6 +6,7 @@
 //
 // Scalar slot n is a lane of the last VGPRs. Vector slots follow the private bytes in scratch.
 #include <algorithm>
+#include <optional>
 
 #include "amd/aco/passes.h"
 #include "amd/aco/whole_wave.h"
@@ -17,7 +18,6 @@ namespace {
 
 constexpr unsigned kWord = backend::kHalvesPerWord;
 constexpr unsigned kWordBytes = sizeof(uint32_t);
-constexpr uint32_t kScratchOffsetRange = 2048;
 constexpr std::array kScratchStores = {Opcode::scratch_store_dword, Opcode::scratch_store_dwordx2,
                                        Opcode::scratch_store_dwordx3,
                                        Opcode::scratch_store_dwordx4};
@@ -39,7 +39,9 @@ class Lowering final : public backend::CopyEmitter {
   void run() {
     for (Block& block : program_.blocks) {
       lowered_.clear();
-      if (block.index == 0 && program_.scratch_bytes() != 0) set_up_scratch();
+      spare_value_.reset();
+      if (block.index == 0 && program_.scratch_bytes() != 0 && !program_.gpu->can.sets_up_scratch)
+        set_up_scratch();
       for (Instr* instr : block.instrs) lower(*instr);
       block.instrs.clear();
       block.instrs.append(lowered_);
@@ -68,9 +70,10 @@ class Lowering final : public backend::CopyEmitter {
       emit(Opcode::v_swap_b32, {physical(a, size)}, {physical(b, size), physical(a, size)});
       ++program_.usage.copies;
     } else {  // Three s_xor would overwrite scc.
-      copy(physical(program_.spare_sgprs), physical(a, size));
+      const Operand spare = physical(take_spare());
+      copy(spare, physical(a, size));
       copy(physical(a, size), physical(b, size));
-      copy(physical(b, size), physical(program_.spare_sgprs));
+      copy(physical(b, size), spare);
     }
   }
 
@@ -82,6 +85,18 @@ class Lowering final : public backend::CopyEmitter {
     return *instr;
   }
 
+  isa::Code take_spare() {
+    spare_value_.reset();
+    return program_.use_spare_sgprs();
+  }
+
+  Operand spare_with(uint32_t value) {
+    if (spare_value_ != value)
+      emit(Opcode::s_mov_b32, {physical(take_spare())}, {Operand::constant(value)});
+    spare_value_ = value;
+    return physical(program_.spare_sgprs);
+  }
+
   void copy(Definition to, Operand from) {
     const Opcode scalar_move = to.size() == kWord ? Opcode::s_mov_b32 : Opcode::s_mov_b64;
     emit(to.file() == File::vector ? Opcode::v_mov_b32 : scalar_move, {to}, {from});
@@ -89,7 +104,8 @@ class Lowering final : public backend::CopyEmitter {
   }
 
   void lower(Instr& instr) {
-    if (runs_in_whole_wave(instr)) {
+    if (writes_inactive_lanes(instr)) {
+      spare_value_.reset();
       expand_whole_wave(program_, instr, lowered_);
       return;
     }
@@ -123,7 +139,7 @@ class Lowering final : public backend::CopyEmitter {
 
   // Writes in a row share one switch.
   void run_without_helpers(Instr& write) {
-    const Operand saved = Operand::special(program_.spare_sgprs, program_.lane_mask());
+    const Operand saved = Operand::special(take_spare(), program_.lane_mask());
     if (!lowered_.empty() && lowered_.back() == last_return_to_quads_) {
       lowered_.pop_back();
     } else {
@@ -169,9 +185,10 @@ class Lowering final : public backend::CopyEmitter {
       const Operand part = physical(code_of(value) + word, count);
       uint32_t offset = align_up(program_.private_bytes, kWordBytes) + (slot + word) * kWordBytes;
       Operand base = off();
-      if (offset >= kScratchOffsetRange) {
-        base = physical(program_.spare_sgprs);
-        emit(Opcode::s_mov_b32, {base}, {Operand::constant(std::exchange(offset, 0))});
+      const uint32_t range = 1U << (program_.traits().global_offset_bits - 1);
+      if (offset >= range || !program_.traits().has_scratch_without_address) {
+        base = spare_with(offset - offset % range);
+        offset %= range;
       }
       Instr& access = is_store ? emit(kScratchStores[count - 1], {}, {off(), part, base})
                                : emit(kScratchLoads[count - 1], {part}, {off(), off(), base});
@@ -183,18 +200,23 @@ class Lowering final : public backend::CopyEmitter {
     using isa::HardwareRegister;
     const Operand low = physical(isa::sgpr(0));
     const Operand high = physical(isa::sgpr(1));
-    emit(Opcode::s_add_u32, {low}, {low, physical(program_.scratch_offset_sgpr)}).removable = false;
-    emit(Opcode::s_addc_u32, {high}, {high, Operand::constant(0)});
+    const bool is_sgpr = program_.traits().has_flat_scratch_sgprs;
+    const isa::Code sum = is_sgpr ? isa::kFlatScratch : isa::sgpr(0);
+    program_.usage.sgprs = std::max(program_.usage.sgprs, program_.scratch_offset_sgpr + 1);
+    emit(Opcode::s_add_u32, {physical(sum)}, {low, physical(program_.scratch_offset_sgpr)})
+        .removable = false;
+    emit(Opcode::s_addc_u32, {physical(sum + 1)}, {high, Operand::constant(0)});
+    if (is_sgpr) return;
     emit(Opcode::s_setreg_b32, {}, {low})
         .set_fields(ImmediateFields{HardwareRegister{HardwareRegister::kFlatScratchLo}.pack()});
     emit(Opcode::s_setreg_b32, {}, {high})
         .set_fields(ImmediateFields{HardwareRegister{HardwareRegister::kFlatScratchHi}.pack()});
-    program_.usage.sgprs = std::max(program_.usage.sgprs, program_.scratch_offset_sgpr + 1);
   }
 
   Program& program_;
   Vec<Instr*> lowered_;
   uint32_t location_ = 0;
+  std::optional<uint32_t> spare_value_;  // What the first spare SGPR is known to hold.
   const Instr* last_return_to_quads_ = nullptr;
 };
 

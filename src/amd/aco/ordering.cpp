@@ -55,6 +55,7 @@ Ordering special_ordering(Operand operand, Ordering (*access)(unsigned)) {
 
 Ordering ordering_of(const Instr& instr) {
   if (opcode_of(instr) == kBarrier) return kBarrierOrdering;
+  if (opcode_of(instr) == kInterpolate) return reads_of(kActiveLanes) | reads_of(kM0);
   if (instr.is_pseudo() || runs_in_whole_wave(instr)) return reads_of(kActiveLanes);
   const isa::OpcodeInfo& opcode = info(instr);
   Ordering ordering;

@@ -27,7 +27,7 @@ bool reads_other_lanes(const Instr& instr) {
   if (opcode_of(instr) == Opcode::v_readfirstlane_b32) return false;
   return opcode.has(isa::Property::needs_quads) || opcode.has(isa::Property::cross_lane) ||
          opcode_of(instr) == kShuffle ||
-         (isa::is_valu(opcode.format) && instr.fields<AluFields>().dpp != Dpp::none);
+         (has_alu_fields(opcode.format) && instr.fields<AluFields>().dpp != Dpp::none);
 }
 
 // All of these must agree on whether helpers are active.

@@ -31,6 +31,27 @@ RegisterLimits fewest_registers(const Program& program) {
   return limits;
 }
 
+// Moves the SGPRs that allocation left alone down to those in use, so that they cost no occupancy.
+void pack_reserved_sgprs(Program& program) {
+  uint32_t& used = program.usage.sgprs;
+  used = std::max(used, program.scratch_offset_sgpr + 1);
+  const uint32_t first = program.allocatable_sgprs();
+  const uint32_t gap = first - align_up(used, 2);
+  program.spare_sgprs -= gap;
+  if (program.stage != HardwareStage::pixel) return;
+  const auto move_down = [&](Operand& operand) {
+    if (!operand.is_special() || operand.data < first || operand.data >= isa::kSgprCount) return;
+    operand.data -= gap;
+    used = std::max(used, operand.data + 2);
+  };
+  for (Block& block : program.blocks) {
+    for (Instr* instr : block.instrs) {
+      for (Operand& operand : instr->operands()) move_down(operand);
+      for (Definition& result : instr->definitions()) move_down(result);
+    }
+  }
+}
+
 }  // namespace
 
 void spill_long_lives(Program& program) {
@@ -70,6 +91,7 @@ void allocate_registers(Program& program, const backend::Liveness& liveness, Reg
     program.usage.vgprs = allocated_vgprs(program, program.usage.vgprs);
   }
   program.usage.sgprs = words_of(used.scalar);
+  if (program.gpu->can.allocates_sgprs) pack_reserved_sgprs(program);
 }
 
 }  // namespace scoria::aco

@@ -26,8 +26,9 @@ constexpr uint32_t kLongestReach = kReach[0];
 constexpr uint32_t kLoadsPerBatch = 32;
 constexpr uint32_t kNodesPerAddress = 16;
 constexpr uint32_t kNodesBetweenBatches = 32;
-// Well below the limit, since aligned tuples leave gaps.
+// Both stay well below the limit, since aligned tuples leave gaps.
 constexpr unsigned kFreeSgprs = 80;
+constexpr unsigned kSgprMargin = 14;
 // What is left for the gaps between vectors is worth more than a few cycles.
 constexpr Pressure kInterleavingMargin = {.vector = -static_cast<int32_t>(position_of(2))};
 constexpr uint32_t kShortestBlock = 4;  // With its markers.
@@ -230,9 +231,14 @@ class Scheduler {
 void schedule(Program& program, backend::Liveness& liveness) {
   const unsigned vgprs = free_vgprs(
       program, div_round_up<unsigned>(liveness.demand.vector.all, backend::kHalvesPerWord));
+  const unsigned needed =
+      div_round_up<unsigned>(liveness.demand.scalar.all, backend::kHalvesPerWord);
+  const unsigned sgprs =
+      std::min(kFreeSgprs, free_sgprs(program, needed + kSgprMargin, vgprs) - kSgprMargin);
   const Scratch scratch(program.arena());
-  Scheduler scheduler(program, scratch.arena(),
-                      {static_cast<int32_t>(position_of(vgprs)), position_of(kFreeSgprs)});
+  Scheduler scheduler(
+      program, scratch.arena(),
+      {static_cast<int32_t>(position_of(vgprs)), static_cast<int32_t>(position_of(sgprs))});
   Vec<uint32_t> changed(program.arena());
   for (Block& block : program.blocks) {
     if (!block.logical || block.instrs.size() < kShortestBlock) continue;

@@ -17,7 +17,13 @@ using isa::Property;
 class Validator {
  public:
   Validator(const Program& program, const Block& block, const Instr& instr)
-      : program_(program), block_(block), instr_(instr), opcode_(info(instr)) {}
+      : program_(program),
+        block_(block),
+        instr_(instr),
+        opcode_(instr.opcode < isa::kOpcodeCount
+                    ? isa::info(opcode_of(instr), program.gpu->generation)
+                    : info(instr)),
+        traits_(program.traits()) {}
 
   void require(bool condition, const char* cause) const {
     if (condition) return;
@@ -30,18 +36,19 @@ class Validator {
     }
     if (instr_.is_pseudo()) return;
     require(!instr_.removable || !has_side_effects(instr_), "it has effects, but is removable");
-    if (opcode_.format == Format::none) {
+    if (instr_.opcode >= isa::kOpcodeCount) {
       check_pseudo();
       return;
     }
+    require(opcode_.exists(), "this GPU does not have the opcode");
     check_definitions();
     check_operands();
     check_scalar_inputs();
-    if (isa::is_valu(opcode_.format) && instr_.fields<AluFields>().sdwa) check_sdwa();
-    if (isa::is_valu(opcode_.format) && instr_.fields<AluFields>().dpp != Dpp::none) check_dpp();
+    check_special_registers();
+    if (has_alu_fields(opcode_.format)) check_vector_fields();
     if (stream_of(instr_) != Stream::none) check_memory();
-    require(opcode_.format != Format::exp || block_.index + 1 == program_.blocks.size(),
-            "an export must stand in the last block");
+    if (opcode_.format == Format::mimg) check_image_address();
+    if (opcode_.format == Format::exp) check_export();
     require(opcode_.immediate != isa::Immediate::branch || &instr_ == block_.terminator(),
             "a branch must be the terminator");
   }
@@ -67,6 +74,17 @@ class Validator {
               "there is no dual issue here");
     } else if (runs_in_whole_wave(instr_)) {
       check_whole_wave();
+    } else if (opcode_of(instr_) == kInterpolate) {
+      check_counts(1, instr_.operand_count == 0 ? 0 : 2);
+      require(program_.has(Opcode::lds_param_load), "this GPU interpolates from LDS");
+      require(program_.whole_wave_vgprs >= 1, "too few VGPRs are reserved");
+    } else if (opcode_of(instr_) == kExportSources) {
+      check_counts(0, 2 * isa::kMaxOperands + 1);
+      const auto operands = instr_.operands().first(2 * isa::kMaxOperands);
+      const auto is_temp = [](Operand operand) { return operand.is_temp(); };
+      require(program_.whole_wave_vgprs >= std::count_if(operands.begin(), operands.end(), is_temp),
+              "too few VGPRs are reserved");
+      check_export();
     } else {
       require(&instr_ == block_.terminator(), "a branch must be the terminator");
       check_counts(0, block_.branch == Branch::divergent_else ? 0 : 1);
@@ -87,7 +105,8 @@ class Validator {
                 instr_.operand(0).reg_class() == data,
             "VGPRs of one size are needed");
     require(program_.whole_wave_vgprs >= 2 * data.word_count(), "too few VGPRs are reserved");
-    require(!shuffles || program_.has_shared_vgprs, "there are no shared VGPRs");
+    require(!shuffles || program_.has_shared_vgprs || program_.has(Opcode::v_permlane64_b32),
+            "there are no shared VGPRs");
   }
 
   unsigned words_of(isa::Slot slot) const {
@@ -99,7 +118,11 @@ class Validator {
 
   unsigned further_addresses() const {
     if (opcode_.format != Format::mimg) return 0;
-    return isa::image_address_dwords(opcode_, instr_.fields<MemoryFields>().image()) - 1;
+    return std::min<unsigned>(image_address_words(), traits_.max_image_address_ranges) - 1;
+  }
+
+  unsigned image_address_words() const {
+    return isa::image_address_dwords(opcode_, instr_.fields<MemoryFields>().image());
   }
 
   void check_register(Operand operand, isa::Slot slot, unsigned words) const {
@@ -142,7 +165,7 @@ class Validator {
   }
 
   unsigned address_words() const {
-    if (opcode_.format == Format::mimg) return 1;
+    if (opcode_.format == Format::mimg) return further_addresses() == 0 ? image_address_words() : 1;
     if (isa::is_buffer(opcode_.format)) {
       const auto fields = instr_.fields<MemoryFields>();
       return fields.offen + fields.idxen;
@@ -171,11 +194,34 @@ class Validator {
         check_register(operand, slot, is_address ? address_words() : words_of(slot));
       }
     }
+  }
+
+  void check_image_address() const {
     for (const Operand& address : instr_.operands().last(further_addresses())) {
-      require(!address.is_constant() && address.file() == File::vector &&
-                  address.size() == position_of(1),
-              "each word of an address is one VGPR");
+      const bool is_last = &address == &instr_.operands().back();
+      const unsigned words = is_last ? image_address_words() - further_addresses() : 1;
+      require(
+          !address.is_constant() && address.reg_class() == vector_class(words),
+          "each word of an address is one VGPR, but for a vector of those that cannot be listed");
     }
+  }
+
+  void check_special_registers() const {
+    for (const std::span<const Operand> list : {instr_.operands(), instr_.definitions()}) {
+      for (const Operand& operand : list) {
+        require(traits_.has_null || !is_special(operand, isa::kNull), "there is no null register");
+      }
+    }
+  }
+
+  void check_export() const {
+    const auto fields = instr_.fields<isa::ExportFields>();
+    require(block_.index + 1 == program_.blocks.size() || program_.is_ngg(),
+            "an export must stand in the last block");
+    require(fields.target < 64 && (traits_.export_targets >> fields.target & 1),
+            "this GPU does not have the target");
+    require(traits_.has_export_flags || !(fields.compressed || fields.valid_mask),
+            "this GPU's exports have no such flag");
   }
 
   bool is_literal(unsigned index) const {
@@ -208,12 +254,51 @@ class Validator {
       ++inputs;
       literals += is_literal(index);
     }
-    const bool is_valu = isa::is_valu(opcode_.format);
+    const bool is_valu = has_alu_fields(opcode_.format);
     const bool takes_literal =
         is_valu ? !instr_.fields<AluFields>().sdwa : isa::is_salu(opcode_.format);
     require(literals <= (takes_literal ? 1 : 0), "too many literals");
-    require(!is_valu || inputs <= (opcode_.has(Property::one_scalar) ? 1 : 2),
+    if (!is_valu) return;
+    require(inputs <= (opcode_.has(Property::one_scalar) ? 1U : traits_.constant_bus_limit),
             "too many scalar inputs for the constant bus");
+    require(literals == 0 || traits_.has_vop3_literals || has_32_bit_form(),
+            "only a 32-bit encoding has a literal");
+  }
+
+  bool is_vgpr(unsigned index) const {
+    return !instr_.operand(index).is_constant() && instr_.operand(index).file() == File::vector;
+  }
+
+  // With a literal, which takes all of the constant bus.
+  bool has_32_bit_form() const {
+    const auto fields = instr_.fields<AluFields>();
+    const auto is_modified = [](Operand operand) { return operand.modifiers != 0; };
+    if (fields.clamp || fields.omod != isa::OutputModifier::none ||
+        std::any_of(instr_.operands().begin(), instr_.operands().end(), is_modified)) {
+      return false;
+    }
+    if (opcode_of(instr_) == Opcode::v_mad_f32)
+      return (is_vgpr(0) || is_vgpr(1)) && (is_vgpr(2) || is_literal(2));
+    if (!isa::is_short_vector(opcode_.format)) return false;
+    if (opcode_.format == Format::vop1) return true;
+    for (unsigned index = 0; index < instr_.definition_count; ++index) {
+      const Definition mask = instr_.definition(index);
+      if (opcode_.results[index].type != isa::Type::lane_mask) continue;
+      const bool is_settled = mask.is_special() || mask.is_fixed() || program_.allocated;
+      if (!is_settled || code_of(mask) != isa::kVcc) return false;
+    }
+    return is_vgpr(1) || (is_vgpr(0) && opcode_.swapped != isa::kNoOpcode);
+  }
+
+  void check_vector_fields() const {
+    const auto fields = instr_.fields<AluFields>();
+    if (fields.sdwa) check_sdwa();
+    if (fields.dpp != Dpp::none) check_dpp(fields);
+    const bool picks_halves = opcode_.has(Property::op_sel) || opcode_.format == Format::vop3p;
+    for (const Operand& operand : instr_.operands()) {
+      require(picks_halves || !(operand.modifiers & kOpSel), "the opcode has no op_sel");
+      require(fields.sdwa || !(operand.modifiers & kSignExtend), "only SDWA extends signs");
+    }
   }
 
   void check_sdwa() const {
@@ -222,7 +307,14 @@ class Validator {
             "SDWA would need a mask in vcc");
   }
 
-  void check_dpp() const {
+  void check_dpp(AluFields fields) const {
+    const bool crosses_rows =
+        fields.dpp_control >= isa::kDppWaveShiftLeft && fields.dpp_control < isa::kDppRowShare &&
+        fields.dpp_control != isa::kDppRowMirror && fields.dpp_control != isa::kDppRowHalfMirror;
+    require(crosses_rows ? traits_.has_dpp_across_rows
+                         : fields.dpp_control < isa::kDppRowShare || traits_.has_dpp_row_share,
+            "this GPU does not have the DPP control");
+    require(!fields.dpp_reads_inactive || traits_.has_dpp8, "DPP cannot read inactive lanes");
     require(opcode_.has(Property::dpp), "the opcode has no DPP form");
     for (const Operand& operand : instr_.operands()) {
       require(!operand.is_constant() && operand.file() == File::vector, "DPP takes VGPRs only");
@@ -242,7 +334,7 @@ class Validator {
       case Format::mimg:
         return offset == 0;
       default:
-        return sign_extend(offset, 12) == offset;
+        return sign_extend(offset, traits_.global_offset_bits) == offset;
     }
   }
 
@@ -255,12 +347,18 @@ class Validator {
                 is_special(instr_.operand(isa::kAddress), isa::kOff) ||
                 is_special(instr_.operand(isa::kScalarBase), isa::kOff),
             "SCRATCH takes a vector or a scalar address, not both");
+    require(opcode_.format != Format::scratch || traits_.has_scratch_without_address ||
+                !is_special(instr_.operand(isa::kAddress), isa::kOff) ||
+                !is_special(instr_.operand(isa::kScalarBase), isa::kOff),
+            "SCRATCH needs an address in a register");
+    require(!fields.dlc || traits_.has_dlc, "this GPU has no dlc");
   }
 
   const Program& program_;
   const Block& block_;
   const Instr& instr_;
   const isa::OpcodeInfo& opcode_;
+  const isa::Traits& traits_;
 };
 
 }  // namespace

@@ -2,8 +2,10 @@
 //
 // In any VGPR that the allocator gives out, an inactive lane may hold a value of another path. So
 // these write only Program::whole_wave_vgprs until they have restored exec from the spare SGPRs.
-// They leave scc alone.
+// Only the exports overwrite scc.
 #include "amd/aco/whole_wave.h"
+
+#include <utility>
 
 namespace scoria::aco {
 namespace {
@@ -14,10 +16,14 @@ constexpr unsigned kRowLanes = 16;
 constexpr unsigned kHalfWaveLanes = 32;
 constexpr uint32_t kAll = UINT32_MAX;
 constexpr uint32_t kOddRow = 0xffff0000;
+constexpr uint8_t kEvenRows = 0b0101;
+constexpr uint8_t kLowerRows = 0b0011;
+constexpr uint32_t kFirstOfQuad = 0;
+constexpr uint32_t kOtherOfPair = 0b10'11'00'01;
 
 // Each gives a lane a partner in the other half of its group of 2, 4, 8 and 16.
-constexpr std::array<uint32_t, 4> kButterfly = {0b10'11'00'01, 0b01'00'11'10,
-                                                isa::kDppRowHalfMirror, isa::kDppRowMirror};
+constexpr std::array<uint32_t, 4> kButterfly = {kOtherOfPair, 0b01'00'11'10, isa::kDppRowHalfMirror,
+                                                isa::kDppRowMirror};
 
 Operand word(Operand registers, unsigned index) { return physical(code_of(registers) + index); }
 
@@ -27,17 +33,22 @@ class Expander {
       : program_(program),
         instr_(instr),
         output_(output),
-        words_(instr.definition().reg_class().word_count()),
+        words_(instr.definition_count != 0 ? instr.definition().reg_class().word_count() : 1),
         total_(physical(isa::vgpr(program.first_whole_wave_vgpr()), words_)),
         other_(physical(code_of(total_) + words_, words_)),
-        saved_(Operand::special(program.spare_sgprs, program.lane_mask())) {}
+        saved_(Operand::special(program.use_spare_sgprs(), program.lane_mask())) {}
 
   void reduce() {
     const auto fields = instr_.fields<ReduceFields>();
     move_lanes(saved_, program_.exec());
     activate(kAll, kAll);
     for (unsigned i = 0; i < words_; ++i) {
-      emit(v_cndmask_b32, {word(total_, i)}, {identity(i), word(instr_.operand(0), i), saved_});
+      Operand inactive = identity(i);
+      if (!program_.traits().has_vop3_literals &&
+          !isa::inline_constant(inactive.data, isa::Type::b32)) {
+        emit(v_mov_b32, {word(total_, i)}, {std::exchange(inactive, word(total_, i))});
+      }
+      emit(v_cndmask_b32, {word(total_, i)}, {inactive, word(instr_.operand(0), i), saved_});
     }
     Operand result = total_;
     if (fields.scan == Scan::none) {
@@ -50,25 +61,65 @@ class Expander {
     move(instr_.definition(), result);
   }
 
-  // Lanes i and i + 32 have the same storage in a shared VGPR, so each half of the wave can show
-  // its data to both.
   void shuffle() {
-    const Operand lower = physical(isa::vgpr(program_.usage.vgprs));
-    const Operand upper = physical(code_of(lower) + 1);
+    const Operand data = instr_.operand(1);
     move_lanes(saved_, program_.exec());
-    activate(kAll, 0);
-    move(lower, instr_.operand(1));
-    activate(0, kAll);
-    move(upper, instr_.operand(1));
-    activate(kAll, kAll);
-    move(total_, lower);
-    move(other_, upper);
-    for (const Operand half : {total_, other_}) {
-      emit(ds_bpermute_b32, {half}, {instr_.operand(0), half})
-          .set_fields(MemoryFields{.read_only = true});
+    if (program_.has_shared_vgprs) {
+      share_halves(data);
+    } else {
+      activate(kAll, kAll);
+      emit(v_permlane64_b32, {other_}, {data});
     }
+    const auto permute = [&](Operand result, Operand source) {
+      emit(ds_bpermute_b32, {result}, {instr_.operand(0), source})
+          .set_fields(MemoryFields{.read_only = true});
+    };
+    permute(total_, program_.has_shared_vgprs ? total_ : data);
+    permute(other_, other_);
     move_lanes(program_.exec(), saved_);
     emit(v_cndmask_b32, {instr_.definition()}, {total_, other_, instr_.operand(2)});
+  }
+
+  // The load writes all lanes of each quad that has an active one, and its users read them.
+  void interpolate() {
+    const Operand result = instr_.definition();
+    const Operand loaded = total_;
+    emit(lds_param_load, {loaded}, {}).payload = instr_.payload;
+    if (instr_.operand_count == 0) {
+      emit(v_mov_b32, {result}, {loaded})
+          .set_fields(
+              AluFields{.dpp_reads_inactive = true, .dpp = Dpp::zero, .dpp_control = kFirstOfQuad});
+      return;
+    }
+    emit(v_interp_p10_f32, {result}, {loaded, instr_.operand(0), loaded});
+    emit(v_interp_p2_f32_inreg, {result}, {loaded, instr_.operand(1), result});
+  }
+
+  // The first export takes both sources of each even pixel, and the second those of each odd one.
+  // The hardware reads the lane beside a pixel even if that is inactive.
+  void export_sources() {
+    constexpr unsigned kComponents = 4;
+    const Operand even_lanes = instr_.operand(2 * kComponents);
+    std::array<Operand, kComponents> even = {off(), off(), off(), off()};
+    std::array<Operand, kComponents> odd = even;
+    move_lanes(saved_, program_.exec());
+    emit(program_.for_lanes(s_wqm_b32, s_wqm_b64), {program_.exec()}, {program_.exec()});
+    unsigned next = code_of(total_);
+    for (unsigned i = 0; i < kComponents; ++i) {
+      const Operand first = instr_.operand(i);
+      const Operand second = instr_.operand(kComponents + i);
+      if (is_special(first, isa::kOff)) continue;
+      even[i] = physical(next++);
+      odd[i] = physical(next++);
+      emit(v_mov_b32, {even[i]}, {second}).set_fields(dpp(kOtherOfPair));
+      emit(v_mov_b32, {odd[i]}, {first}).set_fields(dpp(kOtherOfPair));
+      emit(v_cndmask_b32, {even[i]}, {even[i], first, even_lanes});
+      emit(v_cndmask_b32, {odd[i]}, {second, odd[i], even_lanes});
+    }
+    move_lanes(program_.exec(), saved_);
+    emit(exp, {}, {even[0], even[1], even[2], even[3]})
+        .set_fields(isa::ExportFields{.target = isa::kExportDualSource});
+    emit(exp, {}, {odd[0], odd[1], odd[2], odd[3]}).payload = instr_.payload;
   }
 
  private:
@@ -99,12 +150,30 @@ class Expander {
     emit(s_mov_b32, {physical(isa::kExecHi)}, {Operand::constant(upper)});
   }
 
+  // Lanes i and i + 32 have the same storage in a shared VGPR, so each half of the wave can show
+  // its data to both. That of the lower goes to `total_`, and that of the upper to `other_`.
+  void share_halves(Operand data) {
+    const Operand lower = physical(isa::vgpr(program_.usage.vgprs));
+    const Operand upper = physical(code_of(lower) + 1);
+    activate(kAll, 0);
+    move(lower, data);
+    activate(0, kAll);
+    move(upper, data);
+    activate(kAll, kAll);
+    move(total_, lower);
+    move(other_, upper);
+  }
+
   // Returns where the result is.
   Operand reduce_clusters(unsigned lanes) {
     for (unsigned step = 0; step < kButterfly.size() && 2U << step <= lanes; ++step) {
-      combine_in_row(kButterfly[step], false);
+      combine_with(dpp(kButterfly[step]), false);
     }
     if (lanes <= kRowLanes) return total_;
+    if (lanes > kHalfWaveLanes && has_broadcasts()) {
+      scan_rows_by_broadcasts(lanes);
+      return read_lane(lanes - 1);
+    }
     fetch_from_other_row();
     combine();
     if (lanes == kHalfWaveLanes) return total_;
@@ -115,9 +184,10 @@ class Expander {
 
   void scan(unsigned lanes) {
     for (unsigned distance = 1; distance < kRowLanes && distance < lanes; distance *= 2) {
-      combine_in_row(isa::kDppRowShiftRight + distance, true);
+      combine_with(dpp(isa::kDppRowShiftRight + distance), true);
     }
     if (lanes <= kRowLanes) return;
+    if (has_broadcasts()) return scan_rows_by_broadcasts(lanes);
     fetch_from_other_row();
     activate(kOddRow, kOddRow);
     combine();
@@ -127,10 +197,22 @@ class Expander {
     combine();
   }
 
+  bool has_broadcasts() const { return program_.traits().has_dpp_across_rows; }
+
+  // Takes the last lanes of the rows below into each row.
+  void scan_rows_by_broadcasts(unsigned lanes) {
+    combine_with(dpp(isa::kDppRowBroadcast15, kEvenRows), true);
+    if (lanes > kHalfWaveLanes) combine_with(dpp(isa::kDppRowBroadcast31, kLowerRows), true);
+  }
+
   // Gives each lane the total of the one below.
   Operand shift_up(unsigned lanes) {
+    if (has_broadcasts()) {
+      fetch(dpp(isa::kDppWaveShiftRight), true);
+      return other_;
+    }
     if (lanes > kRowLanes) activate(kAll, kAll);
-    fetch_in_row(isa::kDppRowShiftRight + 1, true);
+    fetch(dpp(isa::kDppRowShiftRight + 1), true);
     for (unsigned lane = kRowLanes; lane < lanes; lane += kRowLanes) {
       const Operand below = read_lane(lane - 1);
       for (unsigned i = 0; i < words_; ++i) {
@@ -148,33 +230,40 @@ class Expander {
     return scratch(words_);
   }
 
-  // From its last lane.
+  // From its last lane, or without v_permlanex16 from the one in the same place.
   void fetch_from_other_row() {
     const Operand last = Operand::constant(kAll);
     for (unsigned i = 0; i < words_; ++i) {
-      emit(v_permlanex16_b32, {word(other_, i)}, {word(total_, i), last, last, word(other_, i)});
+      if (program_.has(v_permlanex16_b32)) {
+        emit(v_permlanex16_b32, {word(other_, i)}, {word(total_, i), last, last, word(other_, i)});
+      } else {
+        emit(ds_swizzle_b32, {word(other_, i)}, {word(total_, i)})
+            .set_fields(flipping_swizzle(kRowLanes));
+      }
     }
   }
 
-  static AluFields dpp(uint32_t control) {
-    return {.dpp = Dpp::keep, .dpp_control = static_cast<uint16_t>(control)};
+  static AluFields dpp(uint32_t control, uint8_t skipped_rows = 0) {
+    return {.dpp_skipped_rows = skipped_rows,
+            .dpp = Dpp::keep,
+            .dpp_control = static_cast<uint16_t>(control)};
   }
 
-  // With `leaves_row`, some lanes have no source, and get the identity.
-  void fetch_in_row(uint32_t control, bool leaves_row) {
+  // With `has_gaps`, some lanes have no source, and get the identity.
+  void fetch(AluFields lanes, bool has_gaps) {
     for (unsigned i = 0; i < words_; ++i) {
-      if (leaves_row) emit(v_mov_b32, {word(other_, i)}, {identity(i)});
-      emit(v_mov_b32, {word(other_, i)}, {word(total_, i)}).set_fields(dpp(control));
+      if (has_gaps) emit(v_mov_b32, {word(other_, i)}, {identity(i)});
+      emit(v_mov_b32, {word(other_, i)}, {word(total_, i)}).set_fields(lanes);
     }
   }
 
-  void combine_in_row(uint32_t control, bool leaves_row) {
+  void combine_with(AluFields lanes, bool has_gaps) {
     const Opcode opcode = instr_.fields<ReduceFields>().combine;
     if (words_ == 1 && info(opcode).has(isa::Property::dpp)) {
-      emit(opcode, {total_}, {total_, total_}).set_fields(dpp(control));
+      emit(opcode, {total_}, {total_, total_}).set_fields(lanes);
       return;
     }
-    fetch_in_row(control, leaves_row);
+    fetch(lanes, has_gaps);
     combine();
   }
 
@@ -229,8 +318,12 @@ void expand_whole_wave(Program& program, const Instr& instr, Vec<Instr*>& output
   Expander expander(program, instr, output);
   if (opcode_of(instr) == kReduce) {
     expander.reduce();
-  } else {
+  } else if (opcode_of(instr) == kShuffle) {
     expander.shuffle();
+  } else if (opcode_of(instr) == kInterpolate) {
+    expander.interpolate();
+  } else {
+    expander.export_sources();
   }
 }
 

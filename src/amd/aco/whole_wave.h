@@ -4,7 +4,12 @@
 
 namespace scoria::aco {
 
-// Appends the instructions that a kReduce or a kShuffle stands for. Needs allocated registers.
+inline bool writes_inactive_lanes(const Instr& instr) {
+  return runs_in_whole_wave(instr) || opcode_of(instr) == kInterpolate ||
+         opcode_of(instr) == kExportSources;
+}
+
+// Appends the instructions of such a one, whose registers are allocated.
 void expand_whole_wave(Program& program, const Instr& instr, Vec<Instr*>& output);
 
 }  // namespace scoria::aco

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "amd/aco/isel/ngg.h"
+#include "amd/lower/rules.h"
 #include "compiler/compile.h"
 #include "compiler/nir/analysis/uses.h"
 #include "util/bits.h"
@@ -16,7 +18,7 @@ using Kind = UserSgpr::Kind;
 static_assert(kMaxPushConstantBytes / 4 <= 64, "a mask of words must fit 64 bits");
 static_assert(2 + kMaxDescriptorSets + 1 + 3 + 1 <= kMaxComputeUserSgprs,
               "all but inline words must fit");
-static_assert(2 + kMaxDescriptorSets + 1 + 5 + 1 <= kMaxUserSgprs);
+static_assert(4 + kMaxDescriptorSets + 1 + 5 + 1 <= kMaxUserSgprs);
 
 // Of the first element of a resource that a constant names.
 struct DescriptorUse {
@@ -113,9 +115,13 @@ Needs find_needs(const nir::Shader& shader, const PipelineKey& key) {
   return needs;
 }
 
+uint8_t next_sgpr(const ShaderConfig& config, const Abi& abi) {
+  return static_cast<uint8_t>(abi.first_user_sgpr + config.user_sgpr_count);
+}
+
 // Takes SGPRs for `count` consecutive indices, and returns the first.
-uint8_t add_user_sgprs(ShaderConfig& config, Kind kind, unsigned index = 0, unsigned count = 1) {
-  const auto first = static_cast<uint8_t>(config.user_sgpr_count);
+uint8_t add_user_sgprs(ShaderConfig& config, const Abi& abi, Kind kind, unsigned index = 0, unsigned count = 1) {
+  const uint8_t first = next_sgpr(config, abi);
   for (unsigned i = 0; i < count; ++i) {
     config.user_sgprs[config.user_sgpr_count++] = {kind, static_cast<uint8_t>(index + i)};
   }
@@ -127,12 +133,12 @@ void add_push_constants(const Needs& needs, uint32_t limit, ShaderConfig& config
   const unsigned words = std::popcount(needs.push_constant_words);
   if (needs.push_constant_table || config.user_sgpr_count + words > limit) {
     abi.has_push_constant_table = true;
-    abi.push_constant_table = add_user_sgprs(config, Kind::push_constant_table);
+    abi.push_constant_table = add_user_sgprs(config, abi, Kind::push_constant_table);
   }
-  abi.first_push_constant = static_cast<uint8_t>(config.user_sgpr_count);
+  abi.first_push_constant = next_sgpr(config, abi);
   for_each_bit(needs.push_constant_words, [&](unsigned word) {
     if (config.user_sgpr_count == limit) return;
-    add_user_sgprs(config, Kind::push_constant_word, word);
+    add_user_sgprs(config, abi, Kind::push_constant_word, word);
     abi.inline_push_constants |= uint64_t{1} << word;
   });
 }
@@ -171,7 +177,7 @@ uint32_t choose_early_attributes(const Needs& needs) {
   return early;
 }
 
-void add_vertex_arguments(const Needs& needs, const GraphicsKey& key, ShaderConfig& config,
+void add_vertex_arguments(const Needs& needs, const GraphicsKey& key, const LoweringRules& rules, ShaderConfig& config,
                           Abi& abi) {
   VertexConfig& vertex = config.vertex;
   vertex.needs_instance_id = needs.ops.contains(Op::instance_index);
@@ -180,14 +186,17 @@ void add_vertex_arguments(const Needs& needs, const GraphicsKey& key, ShaderConf
     vertex.attribute_mask |= 1U << location;
     vertex.needs_instance_id |= key.attributes[location].per_instance;
   }
+  if (vertex.needs_instance_id) {
+    vertex.last_input_vgpr = rules.instance_id_vgpr - rules.vertex_id_vgpr;
+  }
   if (vertex.attribute_mask != 0) {
-    abi.vertex_buffer_table = add_user_sgprs(config, Kind::vertex_buffer_table);
+    abi.vertex_buffer_table = add_user_sgprs(config, abi, Kind::vertex_buffer_table);
   }
   // An indirect draw always writes this one.
-  abi.base_vertex = add_user_sgprs(config, Kind::base_vertex);
-  if (needs.ops.contains(Op::draw_index)) abi.draw_index = add_user_sgprs(config, Kind::draw_index);
+  abi.base_vertex = add_user_sgprs(config, abi, Kind::base_vertex);
+  if (needs.ops.contains(Op::draw_index)) abi.draw_index = add_user_sgprs(config, abi, Kind::draw_index);
   if (vertex.needs_instance_id || needs.ops.contains(Op::base_instance)) {
-    abi.base_instance = add_user_sgprs(config, Kind::base_instance);
+    abi.base_instance = add_user_sgprs(config, abi, Kind::base_instance);
   }
 }
 
@@ -215,8 +224,20 @@ PixelConfig pixel_arguments(const Needs& needs, const nir::Interface& interface)
   return pixel;
 }
 
+// Selection and later passes know these by their place, which is the first.
+void add_ring_arguments(const Gpu& gpu, Stage stage, ShaderConfig& config, Abi& abi) {
+  // Only register allocation will know whether scratch memory is needed.
+  if (!gpu.can.sets_up_scratch) add_user_sgprs(config, abi, Kind::scratch_address, 0, 2);
+  if (stage != Stage::vertex || gpu.can.has_legacy_vertex_stage) return;
+  abi.first_user_sgpr = aco::ngg::kFirstUserSgpr;
+  const auto varyings = std::span(abi.outputs.masks).first(nir::kUserLocations);
+  if (std::any_of(varyings.begin(), varyings.end(), [](uint8_t mask) { return mask != 0; })) {
+    add_user_sgprs(config, abi, Kind::attribute_ring, 0, kBufferDescriptorType.components());
+  }
+}
+
 void add_system_sgprs(Stage stage, const ShaderConfig& config, Abi& abi) {
-  auto next = static_cast<uint8_t>(config.user_sgpr_count);
+  uint8_t next = next_sgpr(config, abi);
   for (unsigned dimension = 0; dimension < 3; ++dimension) {
     if (config.needs_workgroup_id[dimension]) abi.workgroup_id[dimension] = next++;
   }
@@ -255,24 +276,23 @@ uint64_t push_constant_words(uint64_t offset, unsigned first, unsigned count) {
   return words;
 }
 
-Abi lay_out_arguments(const nir::Shader& shader, const PipelineKey& key, ShaderConfig& config) {
+Abi lay_out_arguments(const Gpu& gpu, const nir::Shader& shader, const PipelineKey& key, ShaderConfig& config) {
   const Needs needs = find_needs(shader, key);
   const Stage stage = shader.interface.stage;
   Abi abi = {.inputs = needs.inputs, .outputs = needs.outputs};
-  // Only register allocation will know whether scratch memory is needed.
-  add_user_sgprs(config, Kind::scratch_address, 0, 2);
+  add_ring_arguments(gpu, stage, config, abi);
   for_each_bit(needs.sets, [&](unsigned set) {
-    abi.sets[set] = add_user_sgprs(config, Kind::descriptor_set, set);
+    abi.sets[set] = add_user_sgprs(config, abi, Kind::descriptor_set, set);
   });
   if (needs.dynamic_buffers) {
-    abi.dynamic_buffer_table = add_user_sgprs(config, Kind::dynamic_buffer_table);
+    abi.dynamic_buffer_table = add_user_sgprs(config, abi, Kind::dynamic_buffer_table);
   }
   if (needs.ops.contains(Op::workgroup_count)) {
-    abi.workgroup_count = add_user_sgprs(config, Kind::workgroup_count, 0, 3);
+    abi.workgroup_count = add_user_sgprs(config, abi, Kind::workgroup_count, 0, 3);
   }
-  if (stage == Stage::vertex) add_vertex_arguments(needs, key.graphics, config, abi);
+  if (stage == Stage::vertex) add_vertex_arguments(needs, key.graphics, lowering_rules(gpu), config, abi);
   if (stage == Stage::fragment) config.pixel = pixel_arguments(needs, shader.interface);
-  if (needs.ops.contains(Op::view_index)) abi.view_index = add_user_sgprs(config, Kind::view_index);
+  if (needs.ops.contains(Op::view_index)) abi.view_index = add_user_sgprs(config, abi, Kind::view_index);
   add_push_constants(needs, stage == Stage::compute ? kMaxComputeUserSgprs : kMaxUserSgprs, config,
                      abi);
   if (shader.construct_count() != 0) abi.early = choose_early_loads(shader.interface, needs, abi);

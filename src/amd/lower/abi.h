@@ -1,9 +1,10 @@
 // Which registers a wave starts with, and what is in them.
 //
-// The user SGPRs come first: the scratch address, the sets in use, the table of dynamic buffers,
-// what the dispatch or the draw gives, and the push constants. After them the hardware puts the
-// workgroup ids in use and the wave's place in its group, or a pixel shader's primitives, and then
-// the scratch offset. The first VGPRs hold local ids, vertex and instance ids, or PixelInputs.
+// The user SGPRs come first, but for the eight that the hardware gives an NGG shader: any scratch
+// address or attribute ring, the sets in use, the table of dynamic buffers, what the dispatch or the
+// draw gives, and the push constants. After them the hardware puts the workgroup ids in use and the
+// wave's place in its group, or a pixel shader's primitives, and then any scratch offset. The first
+// VGPRs hold local ids, vertex and instance ids, or PixelInputs.
 #pragma once
 
 #include <array>
@@ -35,6 +36,7 @@ struct EarlyLoads {
 
 // SGPR numbers. Those of things that the shader does not use mean nothing.
 struct Abi {
+  uint8_t first_user_sgpr = 0;
   std::array<uint8_t, kMaxDescriptorSets> sets = {};
   uint8_t dynamic_buffer_table = 0;
   uint8_t workgroup_count = 0;
@@ -75,6 +77,6 @@ uint64_t push_constant_words(uint64_t offset, unsigned first, unsigned count);
 
 // Studies a shader that is not lowered yet, and sets what `config` says of a wave's start. The wave
 // size must be chosen.
-Abi lay_out_arguments(const nir::Shader& shader, const PipelineKey& key, ShaderConfig& config);
+Abi lay_out_arguments(const Gpu& gpu, const nir::Shader& shader, const PipelineKey& key, ShaderConfig& config);
 
 }  // namespace scoria::amd

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "amd/aco/isel/select.h"
+#include "amd/aco/occupancy.h"
 #include "amd/aco/pipeline.h"
 #include "amd/aco/text.h"
 #include "amd/lower/target.h"
@@ -56,12 +57,14 @@ bool exists(UserSgpr sgpr) {
   using enum UserSgpr::Kind;
   if (sgpr.kind == descriptor_set) return sgpr.index < kMaxDescriptorSets;
   if (sgpr.kind == push_constant_word) return sgpr.index < kMaxPushConstantBytes / sizeof(uint32_t);
+  if (sgpr.kind == attribute_ring) return sgpr.index < kBufferDescriptorBytes / sizeof(uint32_t);
   return sgpr.index < (sgpr.kind == workgroup_count ? 3 : 2);
 }
 
-void check_edited(const StageJob& job, const ShaderConfig& config) {
+void check_edited(const Gpu& gpu, const StageJob& job, const ShaderConfig& config) {
   constexpr uint32_t kMaxVgprs = 256;
   job.require(config.wave_size == 32 || config.wave_size == 64, "a wave has 32 or 64 lanes");
+  job.require(config.wave_size == 64 || gpu.can.has_wave32, "a wave of this GPU has 64 lanes");
   job.require(config.vgprs <= kMaxVgprs, "a wave has at most 256 VGPRs");
   const uint32_t most = job.stage() == Stage::compute ? kMaxComputeUserSgprs : kMaxUserSgprs;
   job.require(config.user_sgpr_count <= most, "there are too many user SGPRs");
@@ -76,7 +79,7 @@ aco::Program select(const Gpu& gpu, StageJob& job, const PipelineKey& key, Shade
   if (job.phase() < Phase::lowered) {
     const nir::Shader& input = job.linked().shader;
     config.float_mode = float_mode(input.interface.float_mode);
-    Target target(key, job.context().debug, config);
+    Target target(gpu, key, job.context().debug, config);
     job.lower(input, target);
     arguments = {target.abi().scratch_offset, target.abi().primitives};
   }
@@ -88,6 +91,13 @@ aco::Program select(const Gpu& gpu, StageJob& job, const PipelineKey& key, Shade
   return program;
 }
 
+// The hardware writes them even if the shader has no use for them.
+uint32_t input_vgprs(const Gpu& gpu, Stage stage, const ShaderConfig& config) {
+  if (stage == Stage::compute) return 1;
+  if (stage == Stage::fragment) return config.pixel.first_vgpr(PixelInput::sample_coverage);
+  return lowering_rules(gpu).vertex_id_vgpr + config.vertex.last_input_vgpr + 1;
+}
+
 aco::Binary generate(const Gpu& gpu, StageJob& job, const PipelineKey& key, ShaderConfig& config) {
   const auto parse = [&](std::string_view text) { return aco::parse(job.arena(), text); };
   aco::Program program =
@@ -96,9 +106,13 @@ aco::Binary generate(const Gpu& gpu, StageJob& job, const PipelineKey& key, Shad
   const aco::Binary binary =
       aco::generate_code(program, job.context().debug, job.context().dumps, job.route());
   config.wave_size = program.wave_size;
-  config.vgprs = binary.vgprs;
+  // Shared VGPRs must follow the last one that allocation knew of.
+  config.vgprs = program.has_shared_vgprs
+                     ? binary.vgprs
+                     : std::max(binary.vgprs, input_vgprs(gpu, job.stage(), config));
   config.shared_vgprs = program.shared_vgprs();
-  config.sgprs = binary.sgprs;
+  config.sgprs =
+      gpu.can.allocates_sgprs ? aco::allocated_sgprs(program, binary.sgprs) : binary.sgprs;
   config.lds_bytes = program.lds_bytes;
   config.scratch_bytes_per_lane = binary.scratch_bytes_per_lane;
   return binary;
@@ -111,7 +125,7 @@ CompiledShader compile_stage(const Gpu& gpu, StageJob& job, const PipelineKey& k
   ConstantData data;
   job.keep("config", config);
   job.keep("data", data, Phase::assembly);
-  check_edited(job, config);
+  check_edited(gpu, job, config);
 
   aco::Binary binary;
   if (job.phase() == Phase::assembly) {

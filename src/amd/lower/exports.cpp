@@ -4,6 +4,7 @@
 
 #include "amd/aco/isel/immediates.h"
 #include "amd/hw/pm4/pm4.h"
+#include "amd/lower/rules.h"
 
 namespace scoria::amd {
 namespace {
@@ -14,6 +15,8 @@ using nir::kNoValue;
 using nir::Value;
 using pm4::ExportFormat;
 using Vector = std::array<Value, nir::kLocationComponents>;
+
+constexpr unsigned kAlpha = 3;
 
 // The narrowest that loses nothing which the target or blending could tell.
 ExportFormat choose_format(const ElementFormat& format, bool needs_alpha) {
@@ -45,7 +48,8 @@ void emit_export(Builder& b, Vector vector, Export fields) {
   b.export_vector(vector[0], vector[1], vector[2], vector[3], std::bit_cast<uint32_t>(fields));
 }
 
-void plan_pixel(const nir::IoSlots& outputs, const GraphicsKey& key, PixelConfig& config) {
+void plan_pixel(const nir::IoSlots& outputs, const GraphicsKey& key, const LoweringRules& rules,
+                PixelConfig& config) {
   for (unsigned target = 0; target < kMaxColorTargets; ++target) {
     if (outputs.masks[target] == 0) continue;
     const ColorTarget& color = key.color_targets[key.dual_source ? 0 : target];
@@ -54,14 +58,25 @@ void plan_pixel(const nir::IoSlots& outputs, const GraphicsKey& key, PixelConfig
   }
   config.exports_depth = outputs.masks[nir::kDepthLocation] != 0;
   config.exports_sample_mask = outputs.masks[nir::kSampleMaskLocation] != 0;
+  config.exports_coverage_alpha = rules.covers_by_depth_alpha && key.alpha_to_coverage &&
+                                  (outputs.masks[0] >> kAlpha & 1) &&
+                                  (config.exports_depth || config.exports_sample_mask);
 }
 
 }  // namespace
 
 void Exporter::plan(const nir::Interface& interface, const nir::IoSlots& outputs,
-                    const GraphicsKey& key, ShaderConfig& config) {
+                    const GraphicsKey& key, const Gpu& gpu, ShaderConfig& config) {
+  const LoweringRules& rules = lowering_rules(gpu);
+  has_flags_ = isa::traits(gpu.generation).has_export_flags;
   for (const uint8_t mask : outputs.masks) missing_ += std::popcount(mask);
-  if (interface.stage == Stage::fragment) plan_pixel(outputs, key, config.pixel);
+  if (interface.stage == Stage::fragment) {
+    plan_pixel(outputs, key, rules, config.pixel);
+    // Both sources are exported then, even if the shader has only one.
+    auto& formats = config.pixel.color_formats;
+    pairs_sources_ = rules.pairs_dual_sources && key.dual_source && (formats[0] | formats[1]) != 0;
+    if (pairs_sources_) formats[0] = formats[1] = formats[0] != 0 ? formats[0] : formats[1];
+  }
   if (interface.stage != Stage::vertex) return;
   VertexConfig& vertex = config.vertex;
   for (unsigned location = 0; location < nir::kUserLocations; ++location) {
@@ -107,14 +122,15 @@ void Exporter::export_pixel(Builder& builder, const PixelConfig& config) const {
   size_t count = 0;
   if (config.exports_depth || config.exports_sample_mask) {
     vectors[count] = {values_[nir::kDepthLocation][0], kNoValue,
-                      values_[nir::kSampleMaskLocation][0]};
+                      values_[nir::kSampleMaskLocation][0],
+                      config.exports_coverage_alpha ? values_[0][kAlpha] : kNoValue};
     fields[count++] = {.target = isa::kExportDepth};
   }
   // The hardware numbers only the targets that have a format.
-  uint8_t next_target = isa::kExportColor;
+  uint8_t next_target = pairs_sources_ ? isa::kExportDualSource : isa::kExportColor;
   for (unsigned location = 0; location < kMaxColorTargets; ++location) {
     const auto format = static_cast<ExportFormat>(config.color_formats[location]);
-    if (format == ExportFormat::zero) continue;
+    if (format == ExportFormat::zero || (pairs_sources_ && location > 1)) continue;
     const Vector& color = values_[location];
     const bool compressed = format >= ExportFormat::float16 && format <= ExportFormat::sint16;
     if (compressed) {
@@ -123,9 +139,10 @@ void Exporter::export_pixel(Builder& builder, const PixelConfig& config) const {
     } else {
       std::copy_n(color.begin(), component_count(format), vectors[count].begin());
     }
-    fields[count++] = {.target = next_target++, .compressed = compressed};
+    fields[count++] = {.target = next_target++, .compressed = compressed && has_flags_};
   }
-  fields[count - 1].done = fields[count - 1].valid_mask = true;
+  fields[count - 1].done = true;
+  fields[count - 1].valid_mask = has_flags_;
   for (size_t index = 0; index < count; ++index)
     emit_export(builder, vectors[index], fields[index]);
 }

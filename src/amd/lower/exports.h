@@ -11,7 +11,7 @@ class Exporter {
  public:
   // Notes in `config` what a shader with these outputs exports.
   void plan(const nir::Interface& interface, const nir::IoSlots& outputs, const GraphicsKey& key,
-            ShaderConfig& config);
+            const Gpu& gpu, ShaderConfig& config);
   // Takes a store_output. The last of them emits all exports.
   void store(nir::Builder& builder, const nir::Operation& operation, const ShaderConfig& config);
 
@@ -23,6 +23,8 @@ class Exporter {
 
   std::array<Vector, nir::kLocationCount> values_ = {};
   unsigned missing_ = 0;
+  bool has_flags_ = false;
+  bool pairs_sources_ = false;
 };
 
 }  // namespace scoria::amd

@@ -2,7 +2,6 @@
 
 #include <cfloat>
 
-#include "amd/hw/pm4/pm4.h"
 #include "compiler/nir/image.h"
 
 namespace scoria::amd {
@@ -14,18 +13,15 @@ using nir::ImageOperation;
 using nir::kNoValue;
 using nir::Op;
 using nir::Value;
-using pm4::ImageDescriptor;
 
-constexpr uint32_t kAllBits = UINT32_MAX;
 constexpr unsigned kBufferRecordsWord = 2;
 constexpr uint32_t kCubeFaces = 6;
 constexpr float kFacesPerLayer = 8;
 constexpr float kFaceCenter = 1.5F;  // The coordinates on a face run from 1 to 2.
 constexpr uint32_t kOffsetMask = 0x3f;
 
-// The field is the one whose bits are set in `field`. It may lie in two words.
-Value read_field(Builder& b, Value descriptor, const ImageDescriptor& field) {
-  const auto masks = field.pack();
+// It may lie in two words.
+Value read_field(Builder& b, Value descriptor, const ImageFieldMasks::Mask& masks) {
   Value result = kNoValue;
   uint32_t width = 0;
   for (unsigned word = 0; word < masks.size(); ++word) {
@@ -38,23 +34,21 @@ Value read_field(Builder& b, Value descriptor, const ImageDescriptor& field) {
   return result;
 }
 
-Value query_size(Builder& b, const ImageOperation& query) {
+Value query_size(Builder& b, const ImageOperation& query, const ImageFieldMasks& fields) {
   const Dimension dimension = query.access.dimension;
   if (dimension == Dimension::buffer) return b.extract(query.image, kBufferRecordsWord);
-  Value level = read_field(b, query.image, {.base_level = kAllBits});
+  Value level = read_field(b, query.image, fields.first_level);
   if (query.lod) level = b.iadd(level, query.lod);
 
-  constexpr std::array<ImageDescriptor, 3> kExtents = {
-      {{.width = kAllBits}, {.height = kAllBits}, {.depth = kAllBits}}};
   const unsigned axes = dimension == Dimension::cube ? 2 : axis_count(dimension);
   std::array<Value, 3> sizes = {};
   for (unsigned axis = 0; axis < axes; ++axis) {
-    const Value extent = b.iadd(read_field(b, query.image, kExtents[axis]), b.u32(1));
+    const Value extent = b.iadd(read_field(b, query.image, fields.extents[axis]), b.u32(1));
     sizes[axis] = b.umax(b.ushr(extent, level), b.u32(1));
   }
   if (query.access.arrayed) {
-    const Value last = read_field(b, query.image, {.depth = kAllBits});
-    const Value first = read_field(b, query.image, {.base_array = kAllBits});
+    const Value last = read_field(b, query.image, fields.extents[2]);
+    const Value first = read_field(b, query.image, fields.first_layer);
     sizes[axes] = b.iadd(b.isub(last, first), b.u32(1));
     if (dimension == Dimension::cube) sizes[axes] = b.udiv(sizes[axes], b.u32(kCubeFaces));
   }
@@ -62,11 +56,11 @@ Value query_size(Builder& b, const ImageOperation& query) {
 }
 
 // A multisampled image has the logarithm of its samples in place of its last level.
-Value query_count(Builder& b, const ImageOperation& query) {
+Value query_count(Builder& b, const ImageOperation& query, const ImageFieldMasks& fields) {
   if (query.access.multisampled != (query.op == Op::image_samples)) return b.u32(1);
-  const Value last = read_field(b, query.image, {.last_level = kAllBits});
+  const Value last = read_field(b, query.image, fields.last_level);
   if (query.access.multisampled) return b.ishl(b.u32(1), last);
-  return b.iadd(b.isub(last, read_field(b, query.image, {.base_level = kAllBits})), b.u32(1));
+  return b.iadd(b.isub(last, read_field(b, query.image, fields.first_level)), b.u32(1));
 }
 
 // The face that a direction points at, and the place on it.
@@ -113,6 +107,14 @@ class CubeFace {
   Value t_ = kNoValue;
 };
 
+// A sample is taken in the middle of the row, so that no border colour comes in.
+void add_row(Builder& b, ImageOperation& image) {
+  image.access.dimension = Dimension::d2;
+  image.coordinates = {image.coordinates[0], image.sampler ? b.f32(0.5F) : b.u32(0),
+                       image.coordinates[1]};
+  if (image.ddx[0]) image.ddx[1] = image.ddy[1] = b.f32(0);
+}
+
 void lower_sampling(Builder& b, ImageOperation& image) {
   const unsigned axes = axis_count(image.access.dimension);
   Value& layer = image.coordinates[axes];
@@ -149,15 +151,16 @@ Value fix_level_of_detail(Builder& b, const ImageOperation& query, Value levels)
 
 }  // namespace
 
-Value lower_image(Builder& builder, const nir::Operation& operation) {
+Value lower_image(Builder& builder, const nir::Operation& operation, const LoweringRules& rules) {
   if (operation.image().lowered) return kNoValue;
   const ImageOperation original = ImageOperation::of(operation);
-  if (original.op == Op::image_size) return query_size(builder, original);
+  if (original.op == Op::image_size) return query_size(builder, original, rules.image_fields);
   if (original.op == Op::image_levels || original.op == Op::image_samples) {
-    return query_count(builder, original);
+    return query_count(builder, original, rules.image_fields);
   }
   ImageOperation image = original;
   image.access.lowered = true;
+  if (image.access.dimension == Dimension::d1 && !rules.has_1d_images) add_row(builder, image);
   if (image.sampler) {
     lower_sampling(builder, image);
   } else if (image.access.dimension == Dimension::cube) {

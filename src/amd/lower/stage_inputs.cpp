@@ -5,6 +5,7 @@
 
 #include "amd/aco/isel/immediates.h"
 #include "amd/hw/formats.h"
+#include "amd/lower/rules.h"
 #include "util/error.h"
 
 namespace scoria::amd {
@@ -16,17 +17,15 @@ using nir::Op;
 using nir::Value;
 using pm4::NumberType;
 
-constexpr unsigned kVertexIdVgpr = 0;
-constexpr unsigned kInstanceIdVgpr = 3;
 constexpr uint32_t kSampleIdShift = 8;  // In the ancillary input.
 constexpr uint32_t kSampleIdBits = 4;
 
-Value vertex_index(Builder& b, const Abi& abi) {
-  return b.iadd(b.lane_argument(kWord, kVertexIdVgpr), b.argument(kWord, abi.base_vertex));
+Value vertex_index(Builder& b, const StageInputs& inputs) {
+  return b.iadd(b.lane_argument(kWord, lowering_rules(inputs.gpu).vertex_id_vgpr), b.argument(kWord, inputs.abi.base_vertex));
 }
 
-Value instance_index(Builder& b, const Abi& abi) {
-  return b.iadd(b.lane_argument(kWord, kInstanceIdVgpr), b.argument(kWord, abi.base_instance));
+Value instance_index(Builder& b, const StageInputs& inputs) {
+  return b.iadd(b.lane_argument(kWord, lowering_rules(inputs.gpu).instance_id_vgpr), b.argument(kWord, inputs.abi.base_instance));
 }
 
 NumberType number_type(const ElementFormat& format) {
@@ -71,7 +70,7 @@ unsigned binding_alignment(const GraphicsKey& key, uint32_t fetched, unsigned bi
 }
 
 // The instruction that reads `channel`, and with it as many of the used ones as the hardware can:
-// several channels of 8 or 16 bits must be aligned as a whole, and be 2 or 4.
+// several channels of 8 or 16 bits must be 2 or 4, and their size must divide `alignment`.
 Fetch plan_fetch(const VertexAttribute& attribute, unsigned alignment, unsigned used,
                  unsigned channel) {
   Fetch whole;
@@ -86,7 +85,7 @@ Fetch plan_fetch(const VertexAttribute& attribute, unsigned alignment, unsigned 
   const unsigned bytes = whole.sizes[0] / 8;
   if (is_packed(attribute.format) || (bytes != 1 && bytes != 2)) return whole;
   unsigned group = std::bit_floor(count);
-  while (group > 1 && ((alignment | attribute.offset) % (group * bytes) != 0 ||
+  while (group > 1 && (alignment % (group * bytes) != 0 ||
                        channel / group * group + group > count)) {
     group /= 2;
   }
@@ -97,25 +96,26 @@ Fetch plan_fetch(const VertexAttribute& attribute, unsigned alignment, unsigned 
 }
 
 // The loads for the components of one attribute are equal, so the builder merges them.
-Value load_attribute(Builder& b, nir::IoSlot slot, const GraphicsKey& key, const Abi& abi,
-                     const VertexConfig& config) {
+Value load_attribute(Builder& b, nir::IoSlot slot, const StageInputs& inputs) {
+  const auto& [gpu, key, abi, config] = inputs;
+  const uint32_t fetched = config.vertex.attribute_mask;
   const unsigned location = location_of(slot);
   const VertexAttribute& attribute = key.attributes[location];
   const unsigned channel = channel_of(attribute.format, component_of(slot));
-  const unsigned alignment = binding_alignment(key, config.attribute_mask, attribute.binding);
+  const unsigned alignment = lowering_rules(gpu).needs_aligned_fetches ? binding_alignment(key, fetched, attribute.binding) | attribute.offset : 0;
   const Fetch fetch = plan_fetch(attribute, alignment, abi.inputs.masks[location], channel);
   const pm4::TexelFormat format = find_texel_format(fetch.sizes, number_type(attribute.format));
   if (!is_buffer_format(format)) {
     fail(ErrorKind::unsupported, "the format of vertex attribute {} cannot be fetched", location);
   }
-  const uint32_t entry = std::popcount(config.attribute_mask & low_mask(location));
+  const uint32_t entry = std::popcount(fetched & low_mask(location));
   const Value descriptor =
       b.load_table(kBufferDescriptorType, table_pointer(b, abi.vertex_buffer_table),
                    b.u32(entry * kBufferDescriptorBytes), {.read_only = true});
-  const Value index = attribute.per_instance ? instance_index(b, abi) : vertex_index(b, abi);
+  const Value index = attribute.per_instance ? instance_index(b, inputs) : vertex_index(b, inputs);
   const aco::FormattedLoad load = {
       .offset = static_cast<uint16_t>(fetch.first_channel * fetch.sizes[0] / 8),
-      .format = static_cast<uint8_t>(format)};
+      .format = static_cast<uint8_t>(format_codes(gpu.generation).in_instruction(format))};
   const Value channels = b.load_formatted(nir::Type(32, fetch.channels), descriptor, index,
                                           std::bit_cast<uint32_t>(load));
   return b.extract(channels, channel - fetch.first_channel);
@@ -170,15 +170,15 @@ Value lower_pixel_input(Builder& b, const nir::Operation& operation, const Pixel
 
 }  // namespace
 
-Value lower_stage_input(Builder& builder, const nir::Operation& operation, const GraphicsKey& key,
-                        const Abi& abi, const ShaderConfig& config) {
+Value lower_stage_input(Builder& builder, const nir::Operation& operation, const StageInputs& inputs) {
+  const Abi& abi = inputs.abi;
   switch (operation.op) {
     case Op::view_index:
       return builder.argument(kWord, abi.view_index);
     case Op::vertex_index:
-      return vertex_index(builder, abi);
+      return vertex_index(builder, inputs);
     case Op::instance_index:
-      return instance_index(builder, abi);
+      return instance_index(builder, inputs);
     case Op::base_vertex:
       return builder.argument(kWord, abi.base_vertex);
     case Op::base_instance:
@@ -186,9 +186,9 @@ Value lower_stage_input(Builder& builder, const nir::Operation& operation, const
     case Op::draw_index:
       return builder.argument(kWord, abi.draw_index);
     case Op::load_attribute:
-      return load_attribute(builder, operation.slot(), key, abi, config.vertex);
+      return load_attribute(builder, operation.slot(), inputs);
     default:
-      return lower_pixel_input(builder, operation, config.pixel);
+      return lower_pixel_input(builder, operation, inputs.config.pixel);
   }
 }
 

@@ -13,7 +13,14 @@ constexpr nir::OpSet kStageInputOps = {
     nir::Op::barycentrics,  nir::Op::ddx_fine,     nir::Op::ddy_fine,       nir::Op::ddx_coarse,
     nir::Op::ddy_coarse};
 
+struct StageInputs {
+  const Gpu& gpu;
+  const GraphicsKey& key;
+  const Abi& abi;
+  const ShaderConfig& config;
+};
+
 nir::Value lower_stage_input(nir::Builder& builder, const nir::Operation& operation,
-                             const GraphicsKey& key, const Abi& abi, const ShaderConfig& config);
+                             const StageInputs& inputs);
 
 }  // namespace scoria::amd

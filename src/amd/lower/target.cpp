@@ -60,7 +60,19 @@ Value scale_denormals(Builder& b, const Operation& operation) {
                 b.select(is_small, b.f32(operation.op == Op::frcp ? kScale : root), b.f32(1)));
 }
 
-Value lower_alu(Builder& builder, const Operation& operation) {
+Value expand_dot_product(Builder& b, const Operation& operation) {
+  const Op extract = operation.op == Op::udot4x8 ? Op::ubfe : Op::ibfe;
+  const auto [left, right] = std::pair(operation.sources[0], operation.sources[1]);
+  Value sum = operation.sources[2];
+  for (uint32_t bit = 0; bit < 32; bit += 8) {
+    const Value first = b.emit(extract, kWord, {left, b.u32(bit), b.u32(8)});
+    const Value second = b.emit(extract, kWord, {right, b.u32(bit), b.u32(8)});
+    sum = b.iadd(sum, b.imul(first, second));
+  }
+  return sum;
+}
+
+Value lower_alu(Builder& builder, const Operation& operation, const LoweringRules& rules) {
   if (const Value lowered = lower_alu_size(builder, operation)) return lowered;
   switch (operation.op) {
     case Op::fdiv:
@@ -74,6 +86,9 @@ Value lower_alu(Builder& builder, const Operation& operation) {
     case Op::irem:
     case Op::imod:
       return lower_integer_division(builder, operation);
+    case Op::udot4x8:
+    case Op::idot4x8:
+      return rules.has_dot_products ? nir::kNoValue : expand_dot_product(builder, operation);
     default:
       return nir::kNoValue;
   }
@@ -81,9 +96,7 @@ Value lower_alu(Builder& builder, const Operation& operation) {
 
 constexpr unsigned kDescriptorSizeWord = 2;
 
-// In the SGPR that TG_SIZE_EN asks for.
-constexpr uint32_t kWaveIndexShift = 20;
-constexpr uint32_t kWaveIndexBits = 5;
+constexpr uint32_t kPackedIdBits = 10;
 
 constexpr unsigned kMaxVectorAccessWords = 4;
 constexpr unsigned kMaxScalarLoadWords = 16;
@@ -95,8 +108,13 @@ bool can_access_shared(unsigned words, unsigned alignment) {
 
 }  // namespace
 
-Target::Target(const PipelineKey& key, DebugFlags debug, ShaderConfig& config)
-    : Lowering(lowered_ops()), key_(key), debug_(debug), config_(config) {}
+Target::Target(const Gpu& gpu, const PipelineKey& key, DebugFlags debug, ShaderConfig& config)
+    : Lowering(lowered_ops()),
+      gpu_(gpu),
+      rules_(lowering_rules(gpu)),
+      key_(key),
+      debug_(debug),
+      config_(config) {}
 
 bool Target::can_access(Op op, nir::Type type, unsigned alignment, bool divergent) const {
   if (type.bytes() == 2) return alignment >= 2;
@@ -120,6 +138,7 @@ bool Target::can_access(Op op, nir::Type type, unsigned alignment, bool divergen
 }
 
 uint32_t Target::choose_wave_size(const nir::Shader& shader) const {
+  if (!gpu_.can.has_wave32) return 64;
   if (shader.ops().has_any_with(nir::kTraitSubgroup)) return key_.subgroup_size;
   if (debug_.has(DebugFlag::wave64)) return 64;
   const bool is_small =
@@ -130,8 +149,8 @@ uint32_t Target::choose_wave_size(const nir::Shader& shader) const {
 
 nir::Lowering& Target::lowering(const nir::Shader& shader) {
   config_.wave_size = choose_wave_size(shader);
-  abi_ = lay_out_arguments(shader, key_, config_);
-  exporter_.plan(shader.interface, abi_.outputs, key_.graphics, config_);
+  abi_ = lay_out_arguments(gpu_, shader, key_, config_);
+  exporter_.plan(shader.interface, abi_.outputs, key_.graphics, gpu_, config_);
   return *this;
 }
 
@@ -148,10 +167,10 @@ Value Target::lower(Builder& builder, const Operation& operation) {
     is_refining_ = false;
     return refined;
   }
-  if (info(operation.op).is(nir::kTraitAlu)) return lower_alu(builder, operation);
-  if (info(operation.op).is(nir::kTraitImage)) return lower_image(builder, operation);
+  if (info(operation.op).is(nir::kTraitAlu)) return lower_alu(builder, operation, rules_);
+  if (info(operation.op).is(nir::kTraitImage)) return lower_image(builder, operation, rules_);
   if (kStageInputOps.contains(operation.op)) {
-    return lower_stage_input(builder, operation, key_.graphics, abi_, config_);
+    return lower_stage_input(builder, operation, {gpu_, key_.graphics, abi_, config_});
   }
   const uint32_t dimension = operation.immediate;
   switch (operation.op) {
@@ -162,7 +181,7 @@ Value Target::lower(Builder& builder, const Operation& operation) {
     case Op::load_push_constant:
       return lower_push_constant(builder, operation);
     case Op::local_id:
-      return config_.workgroup_size[dimension] == 1 ? builder.u32(0) : nir::kNoValue;
+      return lower_local_id(builder, dimension);
     case Op::workgroup_id:
       return builder.argument(kWord, abi_.workgroup_id[dimension]);
     case Op::workgroup_count:
@@ -274,11 +293,22 @@ Value Target::load_push_table(Builder& builder, nir::Type type, Value offset) co
   return builder.load_table(type, table, offset, {.read_only = true});
 }
 
+Value Target::lower_local_id(Builder& builder, unsigned dimension) const {
+  const std::array<uint32_t, 3>& size = config_.workgroup_size;
+  if (size[dimension] == 1) return builder.u32(0);
+  if (!gpu_.can.packs_local_ids || size[1] * size[2] == 1) return nir::kNoValue;
+  const Value ids = builder.lane_argument(kWord, 0);
+  const unsigned bits = std::bit_width(size[dimension] - 1);
+  if (dimension == 0) return builder.iand(ids, builder.u32(low_word(low_mask(bits))));
+  const Value shift = builder.u32(dimension * kPackedIdBits);
+  return builder.ubfe(ids, shift, builder.u32(bits));
+}
+
 Value Target::lower_subgroup_id(Builder& builder) const {
   if (!config_.needs_workgroup_info) return builder.u32(0);
   const Value info = builder.argument(kWord, abi_.workgroup_info);
-  const Value shift = builder.u32(kWaveIndexShift);
-  return builder.ubfe(info, shift, builder.u32(kWaveIndexBits));
+  const Value shift = builder.u32(rules_.wave_index_shift);
+  return builder.ubfe(info, shift, builder.u32(rules_.wave_index_bits));
 }
 
 }  // namespace scoria::amd

@@ -112,13 +112,13 @@ std::string run_passes(const std::vector<std::string>& run, const std::string& i
 
 TEST_CASE("aco's text tests") { test::check_text_tests("amd/aco/text", run_passes); }
 
-std::string validation_error(const std::string& line) {
+std::string validation_error(const std::string& line, const std::string& name = "gfx1030") {
   Arena arena;
   try {
-    validate_instructions(parse(arena,
-                                "program gfx1030 wave=64\nblock 0\n"
-                                "%1:v1, %2:s1, %3:s1, %4:s1, %5:s2, %6:s4 = entry\n" +
-                                    line));
+    validate_instructions(parse(arena, "program " + name +
+                                           " wave=64\nblock 0\n"
+                                           "%1:v1, %2:s1, %3:s1, %4:s1, %5:s2, %6:s4 = entry\n" +
+                                           line));
   } catch (const CompileError& error) {
     return error.what();
   }
@@ -155,6 +155,42 @@ TEST_CASE("the validator and the parser name what is wrong") {
     const std::string error = validation_error(item.first);
     INFO(item.first << " gives: " << error);
     CHECK(error.find(item.second) != std::string::npos);
+  }
+}
+
+TEST_CASE("the validator knows each generation's rules") {
+  const std::array<const char*, 3> cases[] = {
+      {"gfx900", "%9:v1 = v_add_f32 %1, 0x1234", "no error"},
+      {"gfx900", "%9:v1 = v_mad_f32 %1, %1, 0x1234", "no error"},
+      {"gfx900", "%9:s2{fixed=s106} = v_cmp_eq_u32 0x1234, %1", "no error"},
+      {"gfx900", "%9:s2 = v_cmp_eq_u32 0x1234, %1", "only a 32-bit encoding"},
+      {"gfx900", "%9:v1 = v_fma_f32 %1, %1, 0x1234", "only a 32-bit encoding"},
+      {"gfx900", "%9:v1 = v_add_f32 %1{abs}, 0x1234", "only a 32-bit encoding"},
+      {"gfx900", "%9:v1 = v_lshlrev_b32 %1, 0x1234", "only a 32-bit encoding"},
+      {"gfx900", "%9:v1 = v_add_f32 %2, %3", "constant bus"},
+      {"gfx900", "%9:v1 = v_cndmask_b32 %2, %1, %5", "constant bus"},
+      {"gfx900", "%9:v1 = v_xor3_b32 %1, %1, %1", "does not have the opcode"},
+      {"gfx900", "%9:v1 = v_mov_b32 %1 | dpp=zero dpp_control=0x161", "the DPP control"},
+      {"gfx900", "%9:v1 = v_mov_b32 %1 | dpp=zero reads_inactive", "inactive lanes"},
+      {"gfx900", "%9:v1 = v_add_f16 %1{op_sel}, %1", "no op_sel"},
+      {"gfx900", "%9:v1 = scratch_load_dword $off, $off, $off", "needs an address"},
+      {"gfx900", "%9:v1 = buffer_load_dword $off, $off, %6, 0 | dlc", "no dlc"},
+      {"gfx900", "%9:v1 = buffer_load_dword $off, $off, %6, $null", "no null register"},
+      {"gfx900", "%7:s8 = collect %6, %6\n%9:v1 = image_load %1, $off, %7, %1 | dmask=1 dim=2d",
+       "wrong number of operands"},
+      {"gfx1030", "%9:v1 = v_mov_b32 %1 | dpp=zero dpp_control=0x142", "the DPP control"},
+      {"gfx1030", "%9:v1 = scratch_load_dword %1, $off, $off | offset=2048", "does not fit"},
+      {"gfx1100", "%9:v1 = scratch_load_dword %1, $off, $off | offset=2048", "no error"},
+      {"gfx1100", "%9:v1 = v_add_f16 %1{op_sel}, %1", "no error"},
+      {"gfx1100", "%9:v1 = v_add_f32 %1, %1 | sdwa", "no SDWA form"},
+      {"gfx1100", "%9:v1 = v_interp_p1_f32 %1", "does not have the opcode"},
+      {"gfx1100", "exp %1, $off, $off, $off | target=9", "does not have the target"},
+      {"gfx1100", "exp %1, $off, $off, $off | compressed", "no such flag"},
+  };
+  for (const auto& item : cases) {
+    const std::string error = validation_error(item[1], item[0]);
+    INFO(item[0] << ": " << item[1] << " gives: " << error);
+    CHECK(error.find(item[2]) != std::string::npos);
   }
 }
 

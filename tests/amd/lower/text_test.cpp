@@ -29,14 +29,30 @@ std::string describe(const amd::ShaderConfig& config) {
   return text + (config.needs_workgroup_info ? " info\n" : "\n");
 }
 
+// After "run:" may come a GPU, then `dual_source`, and then SCORIA_DEBUG flags.
+struct Settings {
+  explicit Settings(std::vector<std::string> run) {
+    if (!run.empty() && amd::find_gpu(run.front())) {
+      gpu = amd::find_gpu(run.front());
+      run.erase(run.begin());
+    }
+    dual_source = std::erase(run, "dual_source") != 0;
+    debug = flags_of(run);
+  }
+
+  const amd::Gpu* gpu = amd::find_gpu("gfx1030");
+  bool dual_source = false;  // With alpha-to-coverage.
+  DebugFlags debug;
+};
+
 TEST_CASE("lowering") {
   check_text_tests("amd/lower/lower", [](const auto& run, const std::string& input) {
     Arena arena;
-    const DebugFlags debug = flags_of(run);
+    const auto [gpu, dual_source, debug] = Settings(run);
     nir::RewriteGate gate = make_gate(debug);
     const PipelineKey key = test_key<amd::kBufferDescriptorBytes>();
     amd::ShaderConfig config;
-    amd::Target target(key, debug, config);
+    amd::Target target(*gpu, key, debug, config);
     const nir::Shader lowered = optimize(nir::parse(input, arena), target, {gate, debug});
     return describe(config) + print(lowered);
   });
@@ -67,22 +83,23 @@ PipelineKey image_and_graphics_key() {
 TEST_CASE("from nir to machine code") {
   check_text_tests("amd/lower/compile", [](const auto& run, const std::string& input) {
     Arena arena;
-    const DebugFlags debug = flags_of(run);
+    const auto [gpu, dual_source, debug] = Settings(run);
     nir::RewriteGate gate = make_gate(debug);
-    const amd::CompiledShader shader = amd::compile_nir(amd::gpus()[0], nir::parse(input, arena),
-                                                        image_and_graphics_key(), {gate, debug});
-    const std::string code =
-        amd::isa::disassemble(shader.code, amd::gpus()[0].generation, shader.config.wave_size);
-    return describe(shader.config) + code.substr(0, code.find("  s_code_end"));
+    PipelineKey key = image_and_graphics_key();
+    key.graphics.dual_source = key.graphics.alpha_to_coverage = dual_source;
+    const amd::CompiledShader shader =
+        amd::compile_nir(*gpu, nir::parse(input, arena), key, {gate, debug});
+    const std::string code = amd::isa::disassemble(shader.code, gpu->generation, shader.config.wave_size);
+    return describe(shader.config) + code.substr(0, code.rfind("s_endpgm\n")) + "s_endpgm\n";
   });
 }
 
 TEST_CASE("selection") {
   check_text_tests("amd/lower/select", [](const auto& run, const std::string& input) {
     Arena arena;
-    const DebugFlags debug = flags_of(run);
+    const auto [gpu, dual_source, debug] = Settings(run);
     nir::RewriteGate gate = make_gate(debug);
-    aco::Program program(arena, amd::gpus()[0], debug.has(DebugFlag::wave32) ? 32 : 64);
+    aco::Program program(arena, *gpu, debug.has(DebugFlag::wave32) ? 32 : 64);
     aco::select_instructions(nir::parse(input, arena), gate, program);
     return aco::print(program);
   });

@@ -3,17 +3,39 @@
 #include <array>
 #include <cstdint>
 
-#include "amd/hw/isa/instruction.h"
+#include "amd/aco/isel/step.h"
 
 namespace scoria::aco::isel {
+
+constexpr unsigned kAnySlot = 0b111;
+
+// Where only the 32-bit encodings have room for a literal: a bit for each source of the step that
+// may be one. `registers` has a bit for each source that is no constant. A comparison must then put
+// its result into vcc.
+inline unsigned short_literal_slots(const Step& step, const isa::OpcodeInfo& opcode,
+                                    unsigned registers) {
+  const bool is_plain = (step.neg | step.abs) == 0 && !step.clamp &&
+                        step.omod == isa::OutputModifier::none && step.selects == kWholeWords;
+  if (!is_plain) return 0;
+  if (step.opcode == isa::Opcode::v_mad_f32) {
+    // As v_madak, which needs one factor in a VGPR, or as v_madmk.
+    if (registers == 0b101 || registers == 0b110) return ~registers & kAnySlot;
+    return (registers & 0b011) != 0 ? 0b100 : 0;
+  }
+  if (opcode.format == isa::Format::vop1) return 0b01;
+  if (!isa::is_short_vector(opcode.format) || opcode.operands[2].used() || opcode.results[1].used())
+    return 0;
+  if (registers == 0b10) return 0b01;
+  return registers == 0b01 && opcode.swapped != isa::kNoOpcode ? 0b10 : 0;
+}
 
 // Counts the SGPRs and the literal that one VALU instruction reads. Each method says whether there
 // was room, and takes nothing if not.
 class ConstantBus {
  public:
-  explicit ConstantBus(amd::isa::Opcode opcode, bool takes_literal = true)
-      : room_(info(opcode).has(amd::isa::Property::one_scalar) ? 1 : 2),
-        takes_literal_(takes_literal) {}
+  ConstantBus(const isa::OpcodeInfo& opcode, const isa::Traits& traits, unsigned literal_slots)
+      : room_(opcode.has(isa::Property::one_scalar) ? 1 : traits.constant_bus_limit),
+        literal_slots_(literal_slots) {}
 
   // `id` is anything that tells registers apart.
   bool take_register(uint32_t id) {
@@ -25,19 +47,22 @@ class ConstantBus {
     return true;
   }
 
-  bool take_constant(uint32_t bits, amd::isa::Type type) {
-    if (amd::isa::inline_constant(bits, type) || (has_literal_ && literal_ == bits)) return true;
-    if (has_literal_ || !takes_literal_ || is_full()) return false;
+  bool take_constant(uint32_t bits, isa::Type type, unsigned slot) {
+    if (isa::inline_constant(bits, type)) return true;
+    if (!(literal_slots_ >> slot & 1)) return false;
+    if (has_literal_) return literal_ == bits;
+    if (is_full()) return false;
     has_literal_ = true;
     literal_ = bits;
     return true;
   }
 
+  bool has_literal() const { return has_literal_; }
   bool is_full() const { return register_count_ + has_literal_ == room_; }
 
  private:
   unsigned room_;
-  bool takes_literal_;
+  unsigned literal_slots_;
   unsigned register_count_ = 0;
   std::array<uint32_t, 2> registers_ = {};
   bool has_literal_ = false;

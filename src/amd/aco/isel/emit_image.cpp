@@ -80,19 +80,6 @@ isa::Dimension dimension_of(nir::ImageAccess access) {
   return access.arrayed ? d2_array : d2;
 }
 
-MemoryFields cache_fields(const ImageOperation& image) {
-  const nir::ImageAccess access = image.access;
-  const bool is_load = !writes_image(image.op);
-  const bool passes_caches = (access.coherent || access.is_volatile) &&
-                             (image.op == Op::image_load || image.op == Op::image_store);
-  const bool is_constant = image.op != Op::image_load || (access.read_only && !access.is_volatile);
-  return {.glc = passes_caches,
-          .slc = access.nontemporal,
-          .dlc = passes_caches && is_load,
-          .read_only = is_load && is_constant,
-          .is_volatile = access.is_volatile};
-}
-
 // At least one, since an instruction that loads nothing does not exist.
 unsigned loaded_components(const ImageOperation& image) {
   const unsigned used = image.access.components & low_mask(image.type.components());
@@ -130,6 +117,18 @@ void Emitter::emit_image(Value value) {
   }
 }
 
+MemoryFields Emitter::cache_fields(const ImageOperation& image) const {
+  const nir::ImageAccess access = image.access;
+  const bool is_load = !writes_image(image.op);
+  const bool passes_caches = (access.coherent || access.is_volatile) &&
+                             (image.op == Op::image_load || image.op == Op::image_store);
+  const bool is_constant = image.op != Op::image_load || (access.read_only && !access.is_volatile);
+  return with_coherence({.slc = access.nontemporal,
+                         .read_only = is_load && is_constant,
+                         .is_volatile = access.is_volatile},
+                        passes_caches, is_load);
+}
+
 void Emitter::emit_texel_buffer_access(const ImageOperation& image, Temp result, Temp data) {
   Opcode opcode = atomic_opcodes(image.access.atomic, 1).buffer;
   if (!data) opcode = kTexelBufferLoads[result.reg_class().word_count() - 1];
@@ -147,12 +146,11 @@ void Emitter::emit_image_access(const ImageOperation& image, unsigned mask, Temp
   std::array<Operand, isa::kMaxOperands + isa::kMaxImageAddresses> operands = {
       Operand(), data ? data : off(), in_file(image.image, File::scalar)};
   if (image.sampler) operands[isa::kSampler] = in_file(image.sampler, File::scalar);
-  size_t count = slot_count(info(opcode));
-  const auto add_address = [&](std::span<const Value> words) {
-    for (const Value word : words) {
-      if (!word) continue;
-      operands[operands[isa::kAddress].is_undef() ? isa::kAddress : count++] =
-          in_file(word, File::vector);
+  std::array<Value, isa::kMaxImageAddresses> address = {};
+  size_t words = 0;
+  const auto add_address = [&](std::span<const Value> parts) {
+    for (const Value word : parts) {
+      if (word) address[words++] = word;
     }
   };
   add_address(std::array{image.offset[0], image.bias, image.compare});
@@ -160,6 +158,12 @@ void Emitter::emit_image_access(const ImageOperation& image, unsigned mask, Temp
   add_address(image.ddy);
   add_address(image.coordinates);
   add_address(std::array{image.sample, image.lod, image.min_lod});
+  size_t count = slot_count(info(opcode));
+  const size_t ranges = std::min<size_t>(words, traits_.max_image_address_ranges);
+  for (size_t range = 0; range < ranges; ++range) {
+    const size_t size = range + 1 == ranges ? words - range : 1;
+    operands[range == 0 ? isa::kAddress : count++] = gather({&address[range], size}, File::vector);
+  }
 
   MemoryFields fields = cache_fields(image);
   if (image.op == Op::image_gather) mask = image.compare ? 1 : image.access.components;

@@ -17,10 +17,6 @@ namespace {
 
 constexpr unsigned kMaxVectorWords = 4;
 
-// The last word of a descriptor: the identity swizzle, 32-bit floats, resource level 1, and bounds
-// that are checked in bytes.
-constexpr uint32_t kRawBufferWord = 0xfac | 22 << 12 | 1 << 24 | 3 << 28;
-
 // By the logarithm of the number of words.
 constexpr std::array kScalarTableLoads = {s_load_dword, s_load_dwordx2, s_load_dwordx4,
                                           s_load_dwordx8, s_load_dwordx16};
@@ -28,17 +24,19 @@ constexpr std::array kScalarBufferLoads = {s_buffer_load_dword, s_buffer_load_dw
                                            s_buffer_load_dwordx4, s_buffer_load_dwordx8,
                                            s_buffer_load_dwordx16};
 
+bool is_cached(const MemoryAccess& memory) { return !memory.is_shared() && !memory.is_private(); }
+
+// On an atomic, glc would mean something else; it always works in the device's cache.
+bool passes_caches(const MemoryAccess& memory) {
+  return is_cached(memory) && (memory.access.coherent || memory.access.is_volatile) &&
+         info(memory.op).is(nir::kTraitLoad | nir::kTraitStore);
+}
+
 MemoryFields access_fields(const MemoryAccess& memory) {
   const nir::Access access = memory.access;
   const nir::OpInfo& op = info(memory.op);
   const bool is_load = op.is(nir::kTraitLoad);
-  const bool is_cached = !memory.is_shared() && !memory.is_private();
-  // On an atomic, glc would mean something else; it always works in the device's cache.
-  const bool passes_caches = is_cached && (access.coherent || access.is_volatile) &&
-                             op.is(nir::kTraitLoad | nir::kTraitStore);
-  return {.glc = passes_caches,
-          .slc = is_cached && access.nontemporal,
-          .dlc = passes_caches && is_load,
+  return {.slc = is_cached(memory) && access.nontemporal,
           .read_only = is_load && !access.is_volatile && (op.reads == 0 || access.read_only),
           .is_volatile = access.is_volatile};
 }
@@ -72,9 +70,16 @@ void Emitter::emit_memory(const Step& step) {
   }
 }
 
+MemoryFields Emitter::with_coherence(MemoryFields fields, bool is_coherent, bool is_load) const {
+  fields.glc = is_coherent && (is_load || rules_.coherent_stores_need_glc);
+  fields.dlc = is_coherent && is_load && rules_.coherent_loads_need_dlc;
+  return fields;
+}
+
 Emitter::Address Emitter::address_of(const MemoryAccess& memory, const Step& step) {
   SCORIA_ASSERT(memory.op != Op::load_push_constant);
-  Address address = {.fields = access_fields(memory)};
+  Address address = {
+      .fields = with_coherence(access_fields(memory), passes_caches(memory), memory.data.empty())};
   address.fields.offset = static_cast<int32_t>(step.sources[1].bits());
   const Value offset = step.sources[0].value();
   if (memory.is_global() && facts_.is_divergent(memory.base)) {
@@ -92,7 +97,7 @@ Emitter::Address Emitter::address_of(const MemoryAccess& memory, const Step& ste
   const bool needs_vgpr = memory.is_shared() || memory.has_pointer();
   if (!is_scalar_load && (needs_vgpr || facts_[offset].home == Home::vgpr)) {
     address.vector = in_file(offset, File::vector);
-  } else if (offset) {
+  } else if (offset || (memory.is_private() && !traits_.has_scratch_without_address)) {
     Temp scalar = in_file(offset, File::scalar);
     if (memory.op == Op::load_table && kills_ && divergent_depth_ != 0) {
       scalar = zero_without_lanes(scalar);
@@ -118,7 +123,7 @@ Temp Emitter::constant_data_descriptor() {
   scc_ = nir::kNoValue;
   const uint32_t bytes = shader_.interface.constant_data.size() * 4;
   const std::array<Operand, 3> words = {address, Operand::constant(bytes),
-                                        Operand::constant(kRawBufferWord)};
+                                        Operand::constant(rules_.raw_buffer_word)};
   return remember(constant_data_descriptor_, collect(words, File::scalar));
 }
 
@@ -263,6 +268,15 @@ void Emitter::emit_atomic(const MemoryAccess& memory, const Address& address) {
   const bool compares = memory.data.size() == 2;
   const AtomicOpcodes opcodes = atomic_opcodes(memory.access.atomic, memory.words);
   const bool returns = facts_[memory.value].needed;
+  if (memory.is_shared() && compares && !program_.has(opcodes.shared)) {
+    const Opcode returning = memory.words == 1 ? ds_cmpstore_rtn_b32 : ds_cmpstore_rtn_b64;
+    const Opcode plain = memory.words == 1 ? ds_cmpstore_b32 : ds_cmpstore_b64;
+    const Temp value = in_file(memory.data[0], File::vector);
+    const Temp expected = in_file(memory.data[1], File::vector);
+    emit_access(returns ? returning : plain, returns ? define_temp(memory.value) : Temp(), address,
+                value, expected);
+    return;
+  }
   if (memory.is_shared()) {
     // Here the value to compare with comes first.
     const Temp first = in_file(memory.data.back(), File::vector);

@@ -44,10 +44,21 @@ Operand Emitter::scalar_or_constant(Operand word) {
   return word.is_temp() ? in_file(word, File::scalar) : word;
 }
 
-// Each of the two instructions gets at most one operand that is no VGPR, besides the carry.
+// Each of the two instructions gets at most one operand that is no VGPR, besides the carry. That
+// may be all that the constant bus has room for.
 Temp Emitter::emit_vector_sum(bool subtracts, Words a, Words b) {
   const auto is_vgpr = [](Operand word) { return word.is_temp() && word.file() == File::vector; };
   for (unsigned index = 0; index < 2; ++index) {
+    for (Operand* word : {&a[index], &b[index]}) {
+      const bool is_constant = word->is_constant();
+      if (is_vgpr(*word) || (is_constant && isa::inline_constant(word->data, isa::Type::b32)))
+        continue;
+      if (index == 1 && traits_.constant_bus_limit == 1) {
+        *word = copy(*word, File::vector);
+      } else if (is_constant && !traits_.has_vop3_literals) {
+        *word = shared_constant(word->data);
+      }
+    }
     if (!is_vgpr(a[index]) && !is_vgpr(b[index])) a[index] = copy(a[index], File::vector);
   }
   const Temp low = program_.new_temp(vector_class(1));

@@ -88,28 +88,51 @@ Temp Emitter::move_in_row(Value data, uint32_t control) {
   return result;
 }
 
+// Returns no temp if that takes a shuffle.
+Temp Emitter::flip_lanes(Value data, uint32_t flipped) {
+  constexpr uint32_t kQuadLanes = 4;
+  constexpr uint32_t kOwnLanes = 0b11'10'01'00;
+  constexpr uint32_t kEachOfQuad = 0b01'01'01'01;
+  if (traits_.has_dpp_row_share) {
+    return flipped < kRowLanes ? move_in_row(data, isa::kDppRowXorMask + flipped) : Temp();
+  }
+  if (flipped < kQuadLanes) return move_in_row(data, kOwnLanes ^ flipped * kEachOfQuad);
+  if (flipped == kRowLanes / 2) return move_in_row(data, isa::kDppRowRotateRight + flipped);
+  const Temp result = program_.new_temp(vector_class(1));
+  builder_.emit(ds_swizzle_b32, {result}, {in_file(data, File::vector)},
+                Builder::pack(flipping_swizzle(flipped)));
+  return result;
+}
+
 Temp Emitter::shuffle(Value data, Value lane) {
   if (!facts_.is_divergent(data)) return in_file(data, File::vector);
   if (!facts_.is_divergent(lane)) return copy(read_lane(data, lane), File::vector);
   const uint64_t flipped = flipped_bits(shader_, lane).value_or(UINT32_MAX);
-  if (flipped < kRowLanes) return move_in_row(data, isa::kDppRowXorMask + low_word(flipped));
+  if (flipped < kHalfWaveLanes) {
+    if (const Temp result = flip_lanes(data, low_word(flipped))) return result;
+  }
 
   const Temp index = in_file(lane, File::vector);
   const Temp source = in_file(data, File::vector);
   const Temp address = emit_scalar(v_lshlrev_b32, vector_class(1), {Operand::constant(2), index});
   const Temp result = program_.new_temp(vector_class(1));
-  // ds_bpermute_b32 stays within 32 lanes.
-  if (flipped < kHalfWaveLanes ||
+  // ds_bpermute_b32 stays within 32 lanes where a wave may have no more.
+  if (!program_.gpu->can.has_wave32 || flipped < kHalfWaveLanes ||
       std::min(program_.wave_size, program_.workgroup_invocations) <= kHalfWaveLanes) {
     builder_.emit(ds_bpermute_b32, {result}, {address, source},
                   Builder::pack(MemoryFields{.read_only = true}));
     return result;
   }
-  const Temp from_upper =
+  Temp far_lanes =
       emit_scalar(v_cmp_le_u32, program_.lane_mask(), {Operand::constant(kHalfWaveLanes), index});
-  builder_.emit(kShuffle, {result}, {address, source, from_upper});
+  program_.has_shared_vgprs = program_.gpu->can.has_shared_vgprs;
+  if (!program_.has_shared_vgprs) {
+    const std::span<const Temp> halves = split(far_lanes);
+    const Temp upper = emit_scalar(s_not_b32, scalar_class(1), {halves[1]});
+    far_lanes = collect(Words{halves[0], upper}, File::scalar);
+  }
+  builder_.emit(kShuffle, {result}, {address, source, far_lanes});
   program_.whole_wave_vgprs = std::max(program_.whole_wave_vgprs, 2U);
-  program_.has_shared_vgprs = true;
   return result;
 }
 

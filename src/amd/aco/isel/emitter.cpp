@@ -10,8 +10,7 @@ using nir::Value;
 
 namespace {
 
-uint8_t modifiers_of(const Step& step, unsigned index) {
-  const isa::OpcodeInfo& opcode = info(step.opcode);
+uint8_t modifiers_of(const Step& step, const isa::OpcodeInfo& opcode, unsigned index) {
   const auto flag = [&](uint8_t mask, uint8_t modifier) { return (mask >> index & 1) * modifier; };
   uint8_t modifiers = flag(step.neg, kNeg) | flag(step.abs, kAbs);
   if (opcode.has(isa::Property::sdwa)) return modifiers | flag(step.sign_extend, kSignExtend);
@@ -31,6 +30,8 @@ Emitter::Emitter(const nir::Shader& shader, const Facts& facts, std::span<const 
       steps_(steps),
       remaining_(steps.size()),
       program_(program),
+      rules_(selection_rules(*program.gpu)),
+      traits_(program.traits()),
       builder_(program),
       mask_(bitwise_opcodes(program.wave_size)),
       locations_(program.arena().array<Location>(facts.size())),
@@ -50,6 +51,7 @@ Emitter::Emitter(const nir::Shader& shader, const Facts& facts, std::span<const 
 
 void Emitter::run() {
   open_region();
+  if (program_.is_ngg()) begin_ngg();
   while (remaining_ != 0) emit_step(take_step());
   emit_end();
   builder_.finish();
@@ -116,12 +118,16 @@ void Emitter::emit_other(Value value) {
   }
 }
 
-Operand Emitter::vector_unit_operand(Source source, isa::Slot slot, ConstantBus& bus) {
+Operand Emitter::vector_unit_operand(Source source, isa::Slot slot, unsigned index,
+                                     ConstantBus& bus) {
   const RegClass scalar = scalar_class(isa::dwords(slot.type, program_.wave_size));
   Operand result = slot.file == isa::File::sgpr ? in_file(source, scalar) : operand(source, scalar);
   if (result.is_constant()) {
-    if (bus.take_constant(result.data, slot.type)) return result;
-    if (!bus.is_full()) result = in_file(source, scalar);
+    if (bus.take_constant(result.data, slot.type, index)) return result;
+    if (!bus.is_full()) {
+      const bool is_shared = source.is_constant() && scalar.word_count() == 1;
+      result = is_shared ? shared_constant(source.bits()) : in_file(source, scalar);
+    }
   }
   if (result.is_temp() && (result.file() == File::vector || bus.take_register(result.id()))) {
     return result;
@@ -138,9 +144,20 @@ void Emitter::emit_alu(const Step& step) {
   }
 }
 
+unsigned Emitter::literal_slots(const Step& step, const isa::OpcodeInfo& opcode) {
+  if (traits_.has_vop3_literals) return kAnySlot;
+  unsigned registers = 0;
+  for (unsigned index = 0; index < slot_count(opcode); ++index) {
+    const RegClass scalar =
+        scalar_class(isa::dwords(opcode.operands[index].type, program_.wave_size));
+    registers |= !operand(step.sources[index], scalar).is_constant() << index;
+  }
+  return short_literal_slots(step, opcode, registers);
+}
+
 // A lane mask is the last operand, and must get its place on the bus.
 void Emitter::emit_vector_alu(const Step& step) {
-  const isa::OpcodeInfo& opcode = info(step.opcode);
+  const isa::OpcodeInfo& opcode = info(step.opcode, program_.gpu->generation);
   const bool is_mixed = opcode.has(isa::Property::mixed_precision);
   AluFields fields = {.clamp = step.clamp, .omod = step.omod};
   if (step.selects != kWholeWords && opcode.has(isa::Property::sdwa)) {
@@ -153,19 +170,22 @@ void Emitter::emit_vector_alu(const Step& step) {
   unsigned count = slot_count(opcode);
   std::array<Operand, isa::kMaxOperands> operands;
   // Disassemblers take the literal of v_fma_mix for a half, so it gets none.
-  ConstantBus bus(step.opcode, !fields.sdwa && !is_mixed);
+  ConstantBus bus(opcode, traits_, fields.sdwa || is_mixed ? 0 : literal_slots(step, opcode));
   for (unsigned index = count; index-- > 0;) {
     isa::Slot slot = opcode.operands[index];
     if (is_mixed) slot.type = isa::Type::f32;
     operands[index] = step.quad_lanes ? in_file(step.sources[index], vector_class(1))
-                                      : vector_unit_operand(step.sources[index], slot, bus);
-    operands[index].modifiers = modifiers_of(step, index);
+                                      : vector_unit_operand(step.sources[index], slot, index, bus);
+    operands[index].modifiers = modifiers_of(step, opcode, index);
   }
   if (opcode.has(isa::Property::reads_result)) {
     operands[count++] = step.old_result ? Operand(in_file(step.old_result, File::vector))
                                         : Operand::undef(vector_class(1));
   }
   std::array<Definition, isa::kMaxResults> results = {define_result(step)};
+  if (opcode.format == isa::Format::vopc && bus.has_literal() && !traits_.has_vop3_literals) {
+    results[0] = results[0].fixed_at(position_of(isa::kVcc));
+  }
   const bool has_carry = opcode.results[1].used();
   if (has_carry) results[1] = program_.new_temp(program_.lane_mask());
   builder_.emit(step.opcode, {results.data(), 1U + has_carry}, {operands.data(), count},
@@ -176,12 +196,13 @@ void Emitter::emit_scalar_alu(const Step& step) {
   const isa::OpcodeInfo& opcode = info(step.opcode);
   const unsigned count = slot_count(opcode);
   std::array<Operand, 2> operands;
-  ConstantBus bus(step.opcode);  // For its limit of one literal.
+  ConstantBus bus(opcode, traits_, kAnySlot);  // For its limit of one literal.
   for (unsigned index = count; index-- > 0;) {
     const isa::Type type = opcode.operands[index].type;
     const RegClass scalar = scalar_class(isa::dwords(type, program_.wave_size));
     Operand& next = operands[index] = operand(step.sources[index], scalar);
-    if (next.is_constant() ? !bus.take_constant(next.data, type) : next.file() == File::vector) {
+    if (next.is_constant() ? !bus.take_constant(next.data, type, index)
+                           : next.file() == File::vector) {
       next = in_file(step.sources[index], scalar);
     }
   }

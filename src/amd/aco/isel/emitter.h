@@ -5,6 +5,7 @@
 
 #include "amd/aco/builder.h"
 #include "amd/aco/isel/facts.h"
+#include "amd/aco/isel/rules.h"
 #include "amd/aco/isel/step.h"
 #include "compiler/isel/constructs.h"
 
@@ -50,6 +51,11 @@ class Emitter final : scoria::isel::PhiOperands {
     Temp at_entry;
   };
 
+  struct SharedConstant {
+    uint32_t bits = 0;
+    Reusable copy;
+  };
+
   // The operands of a memory instruction that say where.
   struct Address {
     Operand vector = off();
@@ -78,7 +84,8 @@ class Emitter final : scoria::isel::PhiOperands {
   void emit_vector_alu(const Step& step);
   void emit_scalar_alu(const Step& step);
   Definition define_result(const Step& step);
-  Operand vector_unit_operand(Source source, isa::Slot slot, ConstantBus& bus);
+  Operand vector_unit_operand(Source source, isa::Slot slot, unsigned index, ConstantBus& bus);
+  unsigned literal_slots(const Step& step, const isa::OpcodeInfo& opcode);
   Temp emit_scalar(Opcode opcode, RegClass result, std::initializer_list<Operand> operands);
 
   // emit_arguments.cpp
@@ -98,6 +105,7 @@ class Emitter final : scoria::isel::PhiOperands {
   Operand scalar_or_constant(nir::Value value);
   Temp in_file(nir::Value value, File file);
   Temp in_file(Source source, RegClass reg_class);
+  Temp shared_constant(uint32_t bits);
   Temp copy(Operand from, File file);
   Temp collect(std::span<const Operand> parts, File file);
   std::span<const Temp> split(Temp vector);
@@ -122,11 +130,13 @@ class Emitter final : scoria::isel::PhiOperands {
   void emit_subgroup(nir::Value value);
   Temp read_lane(nir::Value data, nir::Value lane);
   Temp move_in_row(nir::Value data, uint32_t control);
+  Temp flip_lanes(nir::Value data, uint32_t flipped);
   Temp shuffle(nir::Value data, nir::Value lane);
   void emit_reduction(nir::Value value);
 
   // emit_memory.cpp
   void emit_memory(const Step& step);
+  MemoryFields with_coherence(MemoryFields fields, bool is_coherent, bool is_load) const;
   Address address_of(const MemoryAccess& memory, const Step& step);
   Temp constant_data_descriptor();
   Temp emit_scalar_load(const MemoryAccess& memory, const Address& address, unsigned words);
@@ -145,6 +155,7 @@ class Emitter final : scoria::isel::PhiOperands {
 
   // emit_image.cpp
   void emit_image(nir::Value value);
+  MemoryFields cache_fields(const nir::ImageOperation& image) const;
   void emit_texel_buffer_access(const nir::ImageOperation& image, Temp result, Temp data);
   void emit_image_access(const nir::ImageOperation& image, unsigned mask, Temp result, Temp data);
   void define_components(nir::Value value, Temp packed, unsigned mask);
@@ -152,9 +163,18 @@ class Emitter final : scoria::isel::PhiOperands {
 
   // emit_graphics.cpp
   void emit_interpolation(nir::Value value);
+  void emit_interpolation_in_registers(nir::Value value, isa::InterpolationFields fields,
+                                       std::span<const Operand> weights);
   void emit_export(nir::Value value);
+  void pair_sources(const Instr& second);
   void emit_kill(nir::Value value);
   void emit_end();
+
+  // emit_ngg.cpp
+  void begin_ngg();
+  Temp wave_info(uint32_t shift, uint32_t bits);
+  void begin_first_lanes(uint32_t count_shift);
+  void store_parameter(nir::Value value, unsigned parameter);
 
   // emit_control.cpp
   void emit_marker(const Step& step);
@@ -179,6 +199,8 @@ class Emitter final : scoria::isel::PhiOperands {
   std::span<const Step> steps_;
   size_t remaining_;
   Program& program_;
+  const SelectionRules& rules_;
+  const isa::Traits& traits_;
   Builder builder_;
   const BitwiseOpcodes& mask_;
 
@@ -187,7 +209,8 @@ class Emitter final : scoria::isel::PhiOperands {
   backend::PerFile<Vec<Temp>> arguments_;
   Vec<Pointer> pointers_;
   Reusable constant_data_descriptor_;
-  Vec<bool> open_regions_;  // Region 0 is never open.
+  std::array<SharedConstant, 4> shared_constants_ = {};  // The newest first.
+  Vec<bool> open_regions_;                               // Region 0 is never open.
   Vec<uint32_t> region_stack_;
   scoria::isel::Constructs constructs_;
   Vec<IfBranch> ifs_;
@@ -195,7 +218,10 @@ class Emitter final : scoria::isel::PhiOperands {
   uint32_t divergent_depth_ = 0;  // How many of the open ifs and loops are divergent.
   Vec<backend::IfPhi> if_phis_;
   Vec<Instr*> exports_;
+  Temp lane_;  // Of an NGG shader.
+  Address ring_;
   bool kills_;
+  bool has_terminated_ = false;
   bool interpolates_ = false;
 };
 

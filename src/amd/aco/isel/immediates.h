@@ -10,7 +10,7 @@ namespace scoria::aco {
 // Of load_formatted.
 struct FormattedLoad {
   uint16_t offset = 0;  // In the element.
-  uint8_t format = 0;   // A pm4::TexelFormat.
+  uint8_t format = 0;   // As the instruction has it.
   uint8_t unused = 0;
 };
 

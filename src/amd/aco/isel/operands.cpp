@@ -1,4 +1,6 @@
 // Where values are, and the copies that bring them to where an instruction needs them.
+#include <algorithm>
+
 #include "amd/aco/isel/emitter.h"
 
 namespace scoria::aco::isel {
@@ -67,6 +69,16 @@ Temp Emitter::in_file(Value value, File file) {
 Temp Emitter::in_file(Source source, RegClass reg_class) {
   if (source.is_value()) return in_file(source.value(), reg_class.file());
   return copy(operand(source, reg_class), reg_class.file());
+}
+
+// For the constants that selection makes up, which are no values of the shader.
+Temp Emitter::shared_constant(uint32_t bits) {
+  for (const SharedConstant& known : shared_constants_) {
+    if (known.bits == bits && is_available(known.copy)) return known.copy.temp;
+  }
+  std::shift_right(shared_constants_.begin(), shared_constants_.end(), 1);
+  shared_constants_[0].bits = bits;
+  return remember(shared_constants_[0].copy, copy(Operand::constant(bits), File::scalar));
 }
 
 Temp Emitter::remember(Reusable& reusable, Temp temp) const {

@@ -1,6 +1,7 @@
 // Parts of registers. A chain of shifts, masks and resizings that picks some bits of a word becomes
 // one instruction, or none where its user can select those bits itself: by SDWA, by op_sel, or as a
-// half that v_fma_mix widens. All of that keeps every bit of the result.
+// half that v_fma_mix widens. All of that keeps every bit of the result. v_mad_mix would not, as
+// it flushes 16-bit denormals, so it is never used.
 #include <algorithm>
 
 #include "amd/aco/isel/planner.h"
@@ -155,10 +156,11 @@ bool Planner::can_spare_literal(const Step& step) const {
 }
 
 void Planner::select_parts(Step& step) {
-  const isa::OpcodeInfo& opcode = info(step.opcode);
+  const isa::OpcodeInfo& opcode = info_here(step.opcode);
   if (!gate_.is_open() || !isa::is_valu(opcode.format) || step.quad_lanes) return;
   if (opcode.has(isa::Property::mixed_precision)) return;
-  if (std::optional<Step> mixed = as_mixed(step); mixed && can_spare_literal(*mixed)) {
+  if (std::optional<Step> mixed = as_mixed(step);
+      mixed && has(v_fma_mix_f32) && can_spare_literal(*mixed)) {
     if (widen_halves(*mixed)) step = *mixed;
     return;
   }
@@ -170,13 +172,13 @@ void Planner::select_parts(Step& step) {
     if (facts_[value].needed || !picked_bits(value)) continue;
     const isa::Type type = opcode.operands[index].type;
     std::optional<BitField> field;
-    if (type == isa::Type::f16) field = upper_half(value);
+    if (isa::is_half(type)) field = upper_half(value);
     if (has_sdwa && (type == isa::Type::b32 || type == isa::Type::b16)) field = field_of(value);
     if (!field || select_of(*field) == SdwaSelect::dword || is_in_place(value, *field)) continue;
     if ((has_sdwa && !can_spare_literal(step)) || !gate_.allow()) continue;
     step.sources[index] = field->word;
     step.selects[index] = select_of(*field);
-    step.sign_extend |= (field->is_signed && type != isa::Type::f16) << index;
+    step.sign_extend |= (has_sdwa && field->is_signed && type != isa::Type::f16) << index;
   }
 }
 
@@ -207,6 +209,7 @@ bool Planner::widen_halves(Step& mixed) {
 // may be rounded once where the ops round twice.
 std::optional<Step> Planner::narrow_arithmetic(Value real, bool exact) {
   const Op op = shader_.op(real);
+  if (!has(v_fma_mixlo_f16)) return {};
   if (exact || shader_[real].exact || (op != Op::fadd && op != Op::fmul && op != Op::ffma))
     return {};
   const std::optional<Step> arithmetic = absorb_arithmetic(real);
@@ -256,8 +259,8 @@ std::optional<Step> Planner::match_packing(Value value) {
     selector |= (is_high ? kBytesPerWord + high.bytes[index] : low.bytes[index]) << 8 * index;
   }
   constexpr uint32_t kLowHalves = 0x05040100;
-  if (selector == kLowHalves && size_of(high.word) == 16 && can_absorb(high.word, Op::f2f) &&
-      size_of(source(high.word, 0)) == 32) {
+  if (selector == kLowHalves && has(v_fma_mixhi_f16) && size_of(high.word) == 16 &&
+      can_absorb(high.word, Op::f2f) && size_of(source(high.word, 0)) == 32) {
     return narrow_into_upper_half(source(high.word, 0), shader_[high.word].exact, low.word);
   }
   const Step step = {v_perm_b32, {high.word, low.word, Source::constant(selector)}};

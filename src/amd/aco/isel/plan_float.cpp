@@ -127,6 +127,13 @@ Planner::Stripped Planner::strip_sign(Value value) {
 
 Opcode Planner::sized(Op op, Value value) const { return arithmetic_opcodes(op)[size_of(value)]; }
 
+// For a product and a sum that may or may not be fused. The unfused one has the short encodings
+// where it exists, but flushes denormals.
+Opcode Planner::multiply_add(Value value) const {
+  const bool keeps = shader_.interface.float_mode.denormals(32) == nir::Denormals::preserve;
+  return has(v_mad_f32) && size_of(value) == 32 && !keeps ? v_mad_f32 : sized(Op::ffma, value);
+}
+
 // The sources must be values of the shader.
 Step Planner::with_modifiers(Step step) {
   const isa::OpcodeInfo& opcode = info(step.opcode);
@@ -220,6 +227,16 @@ std::optional<Step> Planner::match_float_min_max(Value value) {
   const unsigned bits = size_of(value);
   const BySize of_three = is_min ? BySize{v_min3_f16, v_min3_f32} : BySize{v_max3_f16, v_max3_f32};
   if (std::optional<Step> step = fuse(value, op, of_three[bits])) return step;
+  if (std::optional<Step> step = match_float_median(value)) return step;
+  const BySize after_opposite =
+      is_min ? BySize{v_maxmin_f16, v_maxmin_f32} : BySize{v_minmax_f16, v_minmax_f32};
+  return fuse(value, is_min ? Op::fmax : Op::fmin, after_opposite[bits]);
+}
+
+std::optional<Step> Planner::match_float_median(Value value) {
+  const bool is_min = shader_.op(value) == Op::fmin;
+  const Value inner = source(value, 0);
+  const unsigned bits = size_of(value);
   const std::optional<uint32_t> outer_limit = constant(source(value, 1));
   if (!outer_limit) return std::nullopt;
   if (!can_absorb(inner, is_min ? Op::fmax : Op::fmin)) return std::nullopt;
@@ -240,7 +257,7 @@ Step Planner::match_float_add(Value value) {
     if (shader_[value].exact || shader_[term.value].exact || term.absolute) continue;
     if (!can_absorb_in_sum(term.value, Op::fmul)) continue;
     const Step step = with_modifiers(
-        {.opcode = sized(Op::ffma, value),
+        {.opcode = multiply_add(value),
          .sources = {source(term.value, 0), source(term.value, 1), source(value, 1 - index)},
          .neg = term.negated});
     if (fits_constant_bus(step)) return step;
@@ -317,7 +334,10 @@ Step Planner::match_narrowing(Value value) {
 // v_cvt_pkrtz would do it alone, but rounds towards zero.
 Step Planner::match_pack_halves(Value value) {
   const Value low = push_temporary(with_modifiers({v_cvt_f16_f32, {source(value, 0)}}));
-  return narrow_into_upper_half(source(value, 1), shader_[value].exact, low);
+  if (has(v_fma_mixhi_f16))
+    return narrow_into_upper_half(source(value, 1), shader_[value].exact, low);
+  const Value high = push_temporary(with_modifiers({v_cvt_f16_f32, {source(value, 1)}}));
+  return {v_pack_b32_f16, {low, high}};
 }
 
 }  // namespace scoria::aco::isel

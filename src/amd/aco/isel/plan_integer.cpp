@@ -82,6 +82,7 @@ constexpr Units plain_opcodes(Op op) {
 struct Extremum {
   Opcode of_three;
   Opcode median;
+  Opcode after_opposite;
   Op opposite;
   bool is_min;
   bool is_signed;
@@ -90,13 +91,13 @@ struct Extremum {
 constexpr Extremum extremum(Op op) {
   switch (op) {
     case Op::imin:
-      return {v_min3_i32, v_med3_i32, Op::imax, true, true};
+      return {v_min3_i32, v_med3_i32, v_maxmin_i32, Op::imax, true, true};
     case Op::imax:
-      return {v_max3_i32, v_med3_i32, Op::imin, false, true};
+      return {v_max3_i32, v_med3_i32, v_minmax_i32, Op::imin, false, true};
     case Op::umin:
-      return {v_min3_u32, v_med3_u32, Op::umax, true, false};
+      return {v_min3_u32, v_med3_u32, v_maxmin_u32, Op::umax, true, false};
     default:
-      return {v_max3_u32, v_med3_u32, Op::umin, false, false};
+      return {v_max3_u32, v_med3_u32, v_minmax_u32, Op::umin, false, false};
   }
 }
 
@@ -138,6 +139,11 @@ Step Planner::match_vector_integer(Value value) {
       return {v_max_i32, {first, push_temporary({v_sub_nc_u32, {kZero, first}})}};
     case Op::bit_count:
       return {opcode, {first, kZero}};
+    case Op::idot4x8: {
+      Step step = direct(has(opcode) ? opcode : v_dot4_i32_iu8, value);
+      if (step.opcode != opcode) step.neg = 0b011;  // There it marks the signed factors.
+      return step;
+    }
     case Op::ufind_msb:
     case Op::ifind_msb:
       return match_find_msb(value);
@@ -148,6 +154,14 @@ Step Planner::match_vector_integer(Value value) {
 
 bool Planner::has_24_bit_sources(Value value) const {
   return (facts_.max(source(value, 0)) | facts_.max(source(value, 1))) <= low_mask(24);
+}
+
+bool Planner::has_signed_24_bit_sources(Value value) const {
+  const auto fits = [&](Value factor) {
+    const BitField field = field_of(factor);
+    return size_of(factor) == 32 && field.width + !field.is_signed <= 24;
+  };
+  return fits(source(value, 0)) && fits(source(value, 1));
 }
 
 Step Planner::match_vector_add(Value value) {
@@ -171,6 +185,7 @@ Step Planner::match_vector_add(Value value) {
 // A full product takes four times as long as the other forms.
 Step Planner::match_vector_multiply(Value value) {
   if (has_24_bit_sources(value) && gate_.allow()) return direct(v_mul_u32_u24, value);
+  if (has_signed_24_bit_sources(value) && gate_.allow()) return direct(v_mul_i32_i24, value);
   const std::optional<uint32_t> factor = constant(source(value, 1));
   if (factor && std::has_single_bit(*factor - 1) && gate_.allow()) {
     const Source shift = Source::constant(std::countr_zero(*factor - 1));
@@ -183,12 +198,13 @@ Step Planner::match_vector_logic(Value value) {
   const Op op = shader_.op(value);
   std::optional<Step> step;
   if (op == Op::inot) {
-    if (can_absorb(source(value, 0), Op::ixor)) step = direct(v_xnor_b32, source(value, 0));
+    if (has(v_xnor_b32) && can_absorb(source(value, 0), Op::ixor))
+      step = direct(v_xnor_b32, source(value, 0));
   } else if (const std::optional<Nested> inverted = find_nested(value, Op::inot)) {
     const Value bits = source(inverted->inner, 0);
     if (op == Op::iand) return {v_bfi_b32, {bits, kZero, inverted->other}};
     if (op == Op::ior) return {v_bfi_b32, {bits, inverted->other, kAllOnes}};
-    return {v_xnor_b32, {bits, inverted->other}};
+    if (has(v_xnor_b32)) return {v_xnor_b32, {bits, inverted->other}};
   } else if (op == Op::iand) {
     step = match_masked_shift(value);
   } else if (op == Op::ixor) {
@@ -220,6 +236,14 @@ Step Planner::match_min_max(Value value) {
   const Op op = shader_.op(value);
   const Extremum kind = extremum(op);
   if (const std::optional<Step> step = fuse(value, op, kind.of_three)) return *step;
+  if (const std::optional<Step> step = match_median(value)) return *step;
+  if (const std::optional<Step> step = fuse(value, kind.opposite, kind.after_opposite))
+    return *step;
+  return direct(plain_opcodes(op).vector, value);
+}
+
+std::optional<Step> Planner::match_median(Value value) {
+  const Extremum kind = extremum(shader_.op(value));
   const Value inner = source(value, 0);
   const std::optional<uint32_t> outer_limit = constant(source(value, 1));
   if (outer_limit && can_absorb(inner, kind.opposite)) {
@@ -232,7 +256,7 @@ Step Planner::match_min_max(Value value) {
       if (ascending == kind.is_min && fits_constant_bus(step)) return step;
     }
   }
-  return direct(plain_opcodes(op).vector, value);
+  return std::nullopt;
 }
 
 // The hardware counts from the top, and gives -1 for no bit. 31 - count is count ^ 31, which turns

@@ -4,6 +4,7 @@
 // hardware adds with more bits, the constant moves only if the bounds show that nothing wraps.
 #include "amd/aco/isel/planner.h"
 #include "amd/aco/isel/shared_access.h"
+#include "util/bits.h"
 
 namespace scoria::aco::isel {
 namespace {
@@ -11,7 +12,6 @@ namespace {
 constexpr uint32_t kLargestScalarOffset = 0xfffff;
 constexpr uint32_t kLargestBufferOffset = 0xfff;
 constexpr uint32_t kLargestSharedOffset = 0xffff;
-constexpr uint32_t kLargestFlatOffset = 0x7ff;
 
 }  // namespace
 
@@ -24,7 +24,9 @@ Planner::OffsetField Planner::offset_field(const MemoryAccess& memory) const {
     return {kLargestPairOffset * form.alignment - last_word, form.alignment, true, true};
   }
   if (memory.data.empty() && !in_vgpr(memory.value)) return {kLargestScalarOffset - last_word, 4};
-  if (memory.is_private() || memory.has_pointer()) return {kLargestFlatOffset - last_word};
+  if (memory.is_private() || memory.has_pointer()) {
+    return {low_word(low_mask(traits_.global_offset_bits - 1)) - last_word};
+  }
   return {.largest = kLargestBufferOffset - last_word, .wraps_with_vgpr = true};
 }
 

@@ -20,10 +20,12 @@ const BitwiseOpcodes& bitwise_opcodes(unsigned bits) {
 }
 
 Planner::Planner(const nir::Shader& shader, Facts& facts, nir::RewriteGate& gate,
-                 unsigned wave_size)
+                 amd::Generation generation, unsigned wave_size)
     : shader_(shader),
       facts_(facts),
       gate_(gate),
+      generation_(generation),
+      traits_(isa::traits(generation)),
       wave_size_(wave_size),
       mask_(bitwise_opcodes(wave_size)),
       steps_(shader.arena()),
@@ -151,21 +153,37 @@ bool Planner::is_shared_constant(Value value) const {
   return facts_[value].uses >= kFewestUses;
 }
 
+unsigned Planner::literal_slots(const Step& step) const {
+  if (traits_.has_vop3_literals) return kAnySlot;
+  unsigned registers = 0;
+  for (unsigned index = 0; index < step.sources.size(); ++index) {
+    const Source used = step.sources[index];
+    registers |= (used.is_value() && !shader_.is_constant(used.value())) << index;
+  }
+  return short_literal_slots(step, info_here(step.opcode), registers);
+}
+
 // Absorbing gains nothing if an operand must then be copied.
 bool Planner::fits_constant_bus(const Step& step) const {
-  ConstantBus bus(step.opcode);
+  ConstantBus bus(info(step.opcode), traits_, literal_slots(step));
   const isa::Type type = info(step.opcode).operands[0].type;
   return std::all_of(step.sources.begin(), step.sources.end(), [&](const Source& used) {
-    if (used.is_constant()) return bus.take_constant(used.bits(), type);
+    const auto slot = static_cast<unsigned>(&used - step.sources.data());
+    // Where no literal fits, all instructions with that selector or mask share an SGPR.
+    if (used.is_constant()) {
+      return bus.take_constant(used.bits(), type, slot) ||
+             (!traits_.has_vop3_literals && bus.take_register(nir::kNoValue));
+    }
     if (!used.is_value() || in_vgpr(used.value())) return true;
     const std::optional<uint32_t> bits = constant(used.value());
-    if (bits && bus.take_constant(*bits, type)) return true;
+    if (bits && bus.take_constant(*bits, type, slot)) return true;
     return (!bits || is_shared_constant(used.value())) && bus.take_register(used.value());
   });
 }
 
 // op(inner(a, b), c) or op(c, inner(a, b)), as opcode(a, b, c).
 std::optional<Step> Planner::fuse(Value value, Op inner, Opcode opcode) {
+  if (!has(opcode)) return std::nullopt;
   const std::optional<Nested> nested = find_nested(value, inner);
   if (!nested) return std::nullopt;
   const Step step = {opcode, {source(nested->inner, 0), source(nested->inner, 1), nested->other}};

@@ -28,7 +28,8 @@ struct BitField {
 
 class Planner {
  public:
-  Planner(const nir::Shader& shader, Facts& facts, nir::RewriteGate& gate, unsigned wave_size);
+  Planner(const nir::Shader& shader, Facts& facts, nir::RewriteGate& gate,
+          amd::Generation generation, unsigned wave_size);
 
   // The last step comes first.
   std::span<const Step> run();
@@ -75,6 +76,8 @@ class Planner {
   Value push_temporary(const Step& step);
   Value source(Value value, unsigned index) const { return shader_.source(value, index); }
   unsigned size_of(Value value) const { return shader_.type(value).bits(); }
+  const isa::OpcodeInfo& info_here(Opcode opcode) const { return info(opcode, generation_); }
+  bool has(Opcode opcode) const { return info_here(opcode).exists(); }
   bool is_of_shader(Source used) const { return used.is_value() && used.value() < shader_.size(); }
   bool is_left_to_emission(Value value) const;
   void leave_to_emission(Value value);
@@ -85,6 +88,7 @@ class Planner {
   bool can_absorb_in_sum(Value value, Op op);
   std::optional<Nested> find_nested(Value value, Op op);
   bool is_shared_constant(Value value) const;
+  unsigned literal_slots(const Step& step) const;
   bool fits_constant_bus(const Step& step) const;
   std::optional<Step> fuse(Value value, Op inner, Opcode opcode);
 
@@ -94,6 +98,7 @@ class Planner {
   Step match_vector_multiply(Value value);
   Step match_vector_logic(Value value);
   Step match_min_max(Value value);
+  std::optional<Step> match_median(Value value);
   Step match_scalar_integer(Value value);
   Step match_scalar_add(Value value);
   Step match_scalar_field(Value value);
@@ -103,6 +108,7 @@ class Planner {
   Step match_wide_shift(Value value);
   Step match_lane_id();
   bool has_24_bit_sources(Value value) const;
+  bool has_signed_24_bit_sources(Value value) const;
 
   // plan_fields.cpp
   std::optional<BitField> picked_bits(Value value) const;
@@ -123,6 +129,7 @@ class Planner {
   Step match_float_arithmetic(Value value);
   Step match_float_add(Value value);
   std::optional<Step> match_float_min_max(Value value);
+  std::optional<Step> match_float_median(Value value);
   Step match_conversion(Value value);
   Step match_sign_change(Value value);
   Step match_unsigned_to_float(Value value);
@@ -134,6 +141,7 @@ class Planner {
   Stripped strip_sign(Value value);
   Step with_modifiers(Step step);
   Opcode sized(Op op, Value value) const;
+  Opcode multiply_add(Value value) const;
 
   // plan_boolean.cpp
   void plan_boolean(Value value);
@@ -158,6 +166,8 @@ class Planner {
   const nir::Shader& shader_;
   Facts& facts_;
   nir::RewriteGate& gate_;
+  amd::Generation generation_;
+  const isa::Traits& traits_;
   unsigned wave_size_;
   const BitwiseOpcodes& mask_;
   Vec<Step> steps_;

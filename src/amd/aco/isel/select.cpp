@@ -29,7 +29,7 @@ void select_instructions(const nir::Shader& shader, nir::RewriteGate& gate, Prog
 
   isel::Facts facts(shader);
   const std::span<const isel::Step> steps =
-      isel::Planner(shader, facts, gate, program.wave_size).run();
+      isel::Planner(shader, facts, gate, program.gpu->generation, program.wave_size).run();
   isel::Emitter(shader, facts, steps, program).run();
 }
 
