@@ -35,7 +35,8 @@ std::vector<Assignment> assignments(const std::string& text) {
 }
 
 // A line reads "BEFORE { CODE / CODE... } AFTER". v0 starts as the lane's number.
-void check_values(const std::string& line, unsigned wave_size) {
+// Returns false if the GPU lacks its instructions.
+bool check_values(const std::string& line, const std::string& gpu, unsigned wave_size) {
   const size_t open = line.find('{');
   const size_t close = line.find('}');
   std::string code = "s_cmp_eq_u32 0, 1\n";
@@ -66,26 +67,46 @@ void check_values(const std::string& line, unsigned wave_size) {
              v_lshlrev_b32 v13, 3, v13
              global_store_dwordx2 v13, v[14:15], s[4:5]
              s_endpgm)";
-  Machine machine(wave_size);
-  CHECK(machine.run(code) == "");
+  Machine machine(wave_size, 0, gpu);
+  try {
+    isa::assemble(code, machine.dispatch.program.gpu->generation, wave_size);
+  } catch (const CompileError&) {
+    return false;
+  }
+  machine.options.set(Check::delay, Severity::off);
+  const std::string report = machine.run(code);
+  if (report.find("only 1 can reach it") != std::string::npos) return false;
+  CHECK(report == "");
   CHECK(!expected.empty());
   for (size_t index = 0; index < expected.size(); ++index) {
     INFO(expected[index].name << '[' << expected[index].lane << ']');
     CHECK(machine.data[2 * index] == machine.data[2 * index + 1]);
   }
+  return true;
 }
 
+// "on GPU..." names those for the lines after it. Each line must run on the first, and runs on each
+// of the others that has its instructions.
 TEST_CASE("instructions give the values that are listed for them") {
-  const std::string topic = GENERATE("scalar", "integers", "floats", "sizes", "lanes", "memory");
+  const std::string topic =
+      GENERATE("scalar", "integers", "floats", "sizes", "lanes", "memory", "gfx9", "gfx11");
   std::istringstream lines(
       test::read_file(SCORIA_TESTS_DIR "/sim/shader/values/" + topic + ".txt"));
   unsigned wave_size = 64;
+  std::string gpus = "gfx1030 gfx900 gfx1100";
   for (std::string line; std::getline(lines, line);) {
     INFO(line);
     if (line.starts_with("wave")) {
       wave_size = std::stoi(line.substr(4));
+    } else if (line.starts_with("on ")) {
+      gpus = line.substr(3);
     } else if (!line.empty() && line[0] != ';') {
-      check_values(line, wave_size);
+      std::istringstream names(gpus);
+      for (std::string gpu; names >> gpu;) {
+        INFO(gpu);
+        if (wave_size == 32 && !scoria::amd::find_gpu(gpu)->can.has_wave32) continue;
+        CHECK((check_values(line, gpu, wave_size) || !gpus.starts_with(gpu)));
+      }
     }
   }
 }
@@ -94,10 +115,11 @@ TEST_CASE("every opcode runs, with the implicit operands that the table declares
   for (uint16_t index = isa::kFirstOpcode; index < isa::kOpcodeCount; ++index) {
     const isa::OpcodeInfo& opcode = isa::kOpcodeTable[index];
     const Behaviour& behaviour = behaviour_of(isa::Opcode{index});
-    if (!opcode.exists()) continue;
     INFO(opcode.name);
     CHECK((behaviour.run != nullptr));
     CHECK(behaviour.reads_m0 == opcode.has(isa::Property::reads_m0));
+    CHECK(behaviour.writes_exec == opcode.has(isa::Property::writes_exec));
+    CHECK(behaviour.transcendental == opcode.has(isa::Property::transcendental));
     CHECK(behaviour.reads_vcc == opcode.has(isa::Property::reads_vcc));
     const bool clamps_integer =
         opcode.has(isa::Property::clamp) && !is_float(opcode.results[0].type);

@@ -6,6 +6,7 @@
 
 #include "drm/kernel.h"
 #include "sim/amd/compute.h"
+#include "sim/amd/shader/graphics.h"
 #include "sim/core/options.h"
 
 namespace scoria::sim::amd {
@@ -18,12 +19,15 @@ struct Machine {
   static constexpr uint64_t kScratchAddress = 0x300000;
   static constexpr size_t kPageDwords = 1024;
 
-  explicit Machine(uint32_t wave_size, uint32_t threads = 0);
+  explicit Machine(uint32_t wave_size, uint32_t threads = 0, std::string_view gpu = "gfx1030");
 
   // Returns the report of the fault, or nothing if all went well.
   std::string run(const std::string& assembly);
 
   Dispatch dispatch;
+  // Runs one wave of this stage in place of the dispatch. It has the same scalar registers, m0 set
+  // for interpolation, and one attribute whose P0, P10 and P20 are 1, 2 and 4.
+  std::optional<GraphicsPort::Stage> stage;
   Options options;
   std::vector<uint32_t> data = std::vector<uint32_t>(kPageDwords);
   std::vector<uint32_t> scratch = std::vector<uint32_t>(kPageDwords);

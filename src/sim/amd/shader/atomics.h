@@ -60,6 +60,14 @@ inline uint64_t compare_and_swap(const AtomicInputs& in) {
   return in.old == in.second_data ? in.data : in.old;
 }
 
+inline uint64_t add_floats(const AtomicInputs& in) {
+  const auto read = [&](uint64_t bits) {
+    return std::bit_cast<float>(flush32(low_word(bits), in.mode.keeps_input_denormals32()));
+  };
+  return flush32(std::bit_cast<uint32_t>(read(in.old) + read(in.data)),
+                 in.mode.keeps_output_denormals32());
+}
+
 // One lane of a buffer, global or image atomic. Returns the old value.
 template <typename Word>
 Word update_memory(const Wave& wave, const Step& step, unsigned lane, uint64_t address,

@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "sim/amd/shader/core_rules.h"
+
 namespace scoria::sim::amd {
 
 void Behaviours::define(std::initializer_list<std::string_view> name_parts,
@@ -10,6 +12,12 @@ void Behaviours::define(std::initializer_list<std::string_view> name_parts,
   for (const std::string_view part : name_parts) name += part;
   if (const std::optional<isa::Opcode> opcode = isa::find_opcode(name))
     (*this)[*opcode] = behaviour;
+}
+
+const CoreRules& core_rules(const scoria::amd::Gpu& gpu) {
+  static constexpr CoreRules kGfx10Core;
+  static constexpr const CoreRules* kByGeneration[] = {&kGfx10Core, &kGfx9Core, &kGfx11Core};
+  return *kByGeneration[static_cast<unsigned>(gpu.generation)];
 }
 
 const Behaviour& behaviour_of(isa::Opcode opcode) {
@@ -29,6 +37,7 @@ const Behaviour& behaviour_of(isa::Opcode opcode) {
     define_image_accesses(table);
     define_sampling(table);
     define_graphics(table);
+    define_interpolation(table);
     return table;
   }();
   return behaviours[opcode];

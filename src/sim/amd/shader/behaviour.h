@@ -58,6 +58,7 @@ struct Transfer {
 struct TexelTransfer {
   uint8_t components = 0;  // A bit for each.
   bool halves = false;
+  bool from_upper_half = false;
 };
 
 // What the address of an image instruction holds besides the coordinates.
@@ -92,7 +93,10 @@ struct Behaviour {
   bool result_is_last_operand = false;
   bool reads_vcc = false;
   bool reads_m0 = false;
-  bool picks_own_lanes = false;  // The handler checks its vector registers for pending loads.
+  bool writes_exec = false;  // Without naming it.
+  bool transcendental = false;
+  bool keeps_upper_half = false;  // Even where other short encodings clear it.
+  bool picks_own_lanes = false;   // The handler checks its vector registers for pending loads.
   uint8_t most_scalar_operands = 2;
 };
 
@@ -128,5 +132,6 @@ void define_formatted_buffers(Behaviours& table);
 void define_image_accesses(Behaviours& table);
 void define_sampling(Behaviours& table);
 void define_graphics(Behaviours& table);
+void define_interpolation(Behaviours& table);
 
 }  // namespace scoria::sim::amd

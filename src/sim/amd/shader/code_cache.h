@@ -7,10 +7,6 @@
 #include "sim/amd/program.h"
 #include "sim/amd/shader/step.h"
 
-namespace scoria::sim {
-class Job;
-}
-
 namespace scoria::sim::amd {
 
 // A launch is a dispatch or a draw. Holds code of one wave size.

@@ -41,7 +41,8 @@ void end_program(Wave& wave, const Step& /*step*/) {
 }
 
 std::optional<uint32_t>& flat_scratch_half(Wave& wave, uint8_t id) {
-  if (id != HardwareRegister::kFlatScratchLo && id != HardwareRegister::kFlatScratchHi) {
+  if ((id != HardwareRegister::kFlatScratchLo && id != HardwareRegister::kFlatScratchHi) ||
+      isa::traits(wave.program->gpu->generation).has_flat_scratch_sgprs) {
     wave.job->stop("opcode check: hardware register {} is not modelled", id);
   }
   return wave.flat_scratch[id - HardwareRegister::kFlatScratchLo];
@@ -88,9 +89,11 @@ void define_control(Behaviours& table) {
   // Hints, and what concerns only timing, caches or the completion of stores.
   for (const isa::Opcode opcode :
        {s_nop, v_nop, s_sleep, s_setprio, s_clause, s_inst_prefetch, s_waitcnt_depctr,
-        s_waitcnt_vscnt, s_icache_inv, buffer_gl0_inv, buffer_gl1_inv}) {
+        s_waitcnt_vscnt, s_icache_inv, s_delay_alu, buffer_gl0_inv, buffer_gl1_inv}) {
     table[opcode] = {do_nothing};
   }
+  table[buffer_wbinvl1] =
+      table[buffer_wbinvl1_vol] = {[](Wave& wave, const Step&) { wave.issue_store(); }};
   table[s_branch] = {branch};
   table[s_cbranch_scc0] = {branch_if<isa::kScc, false>};
   table[s_cbranch_scc1] = {branch_if<isa::kScc, true>};

@@ -49,6 +49,29 @@ unsigned dpp16_source(uint32_t control, unsigned lane) {
   }
 }
 
+// A lane of the wave. It is kMaxLanes or more where there is none.
+unsigned dpp_source(uint32_t control, bool eight, unsigned lane) {
+  if (eight) return lane / 8 * 8 + (control >> lane % 8 * 3) % 8;
+  const unsigned row_start = lane / kRowLanes * kRowLanes;
+  switch (control) {
+    case isa::kDppWaveShiftLeft:
+      return lane + 1;
+    case isa::kDppWaveRotateLeft:
+      return (lane + 1) % kMaxLanes;
+    case isa::kDppWaveShiftRight:
+      return lane - 1;
+    case isa::kDppWaveRotateRight:
+      return (lane - 1) % kMaxLanes;
+    case isa::kDppRowBroadcast15:
+      return row_start - 1;
+    case isa::kDppRowBroadcast31:
+      return lane / kBlockLanes * kBlockLanes - 1;
+    default:
+      const unsigned in_row = dpp16_source(control, lane % kRowLanes);
+      return in_row < kRowLanes ? row_start + in_row : kMaxLanes;
+  }
+}
+
 void read_lane(Wave& wave, const Step& step, unsigned lane) {
   wave.check_not_in_flight(step.operands[0].range(), lane_bit(lane));
   wave.set_scalar(step.results[0].range(), wave.vector(step.operands[0].code)[lane]);
@@ -99,6 +122,27 @@ void swap_registers(Wave& wave, const Step& step) {
   wave.set_vector(step.operands[0].code, old, wave.exec());
 }
 
+void swap_halves(Wave& wave, const Step& step) {
+  const auto half = [&](unsigned op_sel_bit) {
+    const bool upper = step.instruction.modifiers.op_sel >> op_sel_bit & 1;
+    return Transfer{.part = upper ? Transfer::high_half : Transfer::low_half};
+  };
+  Lanes& first = wave.writable_vector(step.results[0].code, wave.exec());
+  Lanes& second = wave.writable_vector(step.operands[0].code, wave.exec());
+  for_each_bit(wave.exec(), [&](unsigned lane) {
+    const uint32_t old = half(3).stored(first[lane]);
+    first[lane] = half(3).loaded(half(0).stored(second[lane]), first[lane]);
+    second[lane] = half(0).loaded(old, second[lane]);
+  });
+}
+
+void exchange_wave_halves(Wave& wave, const Step& step) {
+  if (wave.size != kMaxLanes) return;
+  write_lanes(wave, step.results[0].code, [&](unsigned lane) {
+    return wave.vector(step.operands[0].code)[lane ^ kBlockLanes];
+  });
+}
+
 // Beyond the declared registers, the hardware takes v0.
 Operand relative_register(const Wave& wave, Operand base) {
   wave.check_written({isa::kM0, 1});
@@ -124,15 +168,19 @@ void move_relative(Wave& wave, const Step& step) {
   write_lanes(wave, result.code, [&](unsigned lane) { return value_in_lane(wave, source, lane); });
 }
 
-// The LDS unit permutes within 32 lanes, and an inactive lane gives zero.
-uint32_t from_half_wave(const Wave& wave, const Operand& data, unsigned lane, unsigned source) {
-  source = lane / kBlockLanes * kBlockLanes + source % kBlockLanes;
+// In the LDS unit an inactive lane gives zero.
+uint32_t from_lane(const Wave& wave, const Operand& data, unsigned source) {
   return is_set(wave.exec(), source) ? wave.vector(data.code)[source] : 0;
 }
 
+unsigned within_group(unsigned lane, unsigned source, unsigned group_lanes) {
+  return (lane & -group_lanes) | (source & (group_lanes - 1));
+}
+
 unsigned addressed_lane(const Wave& wave, const Step& step, unsigned lane) {
-  return (wave.vector(step.operands[isa::kAddress].code)[lane] + step.instruction.memory.offset) /
-         4 % kBlockLanes;
+  const uint32_t address =
+      wave.vector(step.operands[isa::kAddress].code)[lane] + step.instruction.memory.offset;
+  return within_group(lane, address / 4, wave.core->lds_permute_lanes);
 }
 
 void swizzle(Wave& wave, const Step& step) {
@@ -152,14 +200,14 @@ void swizzle(Wave& wave, const Step& step) {
     } else if (pattern >= kQuadMode) {
       source = quad_source(pattern, lane);
     }
-    return from_half_wave(wave, step.operands[0], lane, source);
+    return from_lane(wave, step.operands[0], within_group(lane, source, kBlockLanes));
   });
   wave.issue(Queue::lds);
 }
 
 void pull_from_lanes(Wave& wave, const Step& step) {
   write_lanes(wave, step.results[0].code, [&](unsigned lane) {
-    return from_half_wave(wave, step.operands[isa::kData], lane, addressed_lane(wave, step, lane));
+    return from_lane(wave, step.operands[isa::kData], addressed_lane(wave, step, lane));
   });
   wave.issue(Queue::lds);
 }
@@ -167,7 +215,7 @@ void pull_from_lanes(Wave& wave, const Step& step) {
 void push_to_lanes(Wave& wave, const Step& step) {
   Lanes values = {};
   for_each_bit(wave.exec(), [&](unsigned lane) {
-    const unsigned target = lane / kBlockLanes * kBlockLanes + addressed_lane(wave, step, lane);
+    const unsigned target = addressed_lane(wave, step, lane);
     values[target] = wave.vector(step.operands[isa::kData].code)[lane];
   });
   wave.set_vector(step.results[0].code, values, wave.exec());
@@ -184,7 +232,7 @@ bool is_derivative(uint32_t control) {
 
 LaneMask gather_dpp(const Wave& wave, const Step& step, Lanes& values) {
   const isa::Dpp& dpp = step.instruction.dpp;
-  const bool eight = step.instruction.encoding == isa::Encoding::dpp8;
+  const bool eight = isa::is_dpp8(step.instruction.encoding);
   const Lanes& operand = wave.vector(step.operands[0].code);
   LaneMask enabled = 0;
   LaneMask sources = 0;
@@ -193,11 +241,8 @@ LaneMask gather_dpp(const Wave& wave, const Step& step, Lanes& values) {
     const unsigned in_row = lane % kRowLanes;
     if (!is_set(dpp.row_mask, lane / kRowLanes) || !is_set(dpp.bank_mask, in_row / kQuadLanes))
       return;
-    const unsigned source_in_row = eight ? in_row / 8 * 8 + (dpp.control >> lane % 8 * 3) % 8
-                                         : dpp16_source(dpp.control, in_row);
-    const unsigned source = lane - in_row + source_in_row;
-    const bool valid =
-        source_in_row < kRowLanes && (dpp.fetch_inactive || is_set(wave.exec(), source));
+    const unsigned source = dpp_source(dpp.control, eight, lane);
+    const bool valid = source < kMaxLanes && (dpp.fetch_inactive || is_set(wave.exec(), source));
     if (valid) values[lane] = operand[source];
     sources |= lane_bit(source % kMaxLanes);
     if (valid || dpp.bound_control || eight) enabled |= lane_bit(lane);
@@ -216,7 +261,9 @@ void define_cross_lane(Behaviours& table) {
   table[v_permlanex16_b32] = {permute_rows<1>};
   table[v_mbcnt_lo_u32_b32] = {count_lower_bits<0>};
   table[v_mbcnt_hi_u32_b32] = {count_lower_bits<32>};
+  table[v_permlane64_b32] = {exchange_wave_halves};
   table[v_swap_b32] = {swap_registers};
+  table[v_swap_b16] = {swap_halves};
   table[v_movrels_b32] = {
       .run = move_relative<true, false>, .reads_m0 = true, .picks_own_lanes = true};
   table[v_movreld_b32] = {

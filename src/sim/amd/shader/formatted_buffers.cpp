@@ -49,7 +49,8 @@ class FormattedAccess {
  private:
   TexelRegisters registers(isa::Code first) const {
     const TexelTransfer transfer = step_.behaviour->texels;
-    return {first, transfer.components, transfer.halves, format_.numeric()};
+    return {first, transfer.components, transfer.halves, format_.numeric(),
+            transfer.from_upper_half};
   }
 
   // Nothing if the element is out of range.
@@ -82,7 +83,7 @@ void run_access(Wave& wave, const Step& step) {
     FormattedAccess access(wave, step);
     kLoads ? access.load() : access.store();
   }
-  if (kLoads) wave.issue(Queue::vector_load);
+  kLoads ? wave.issue(Queue::vector_load) : wave.issue_store();
 }
 
 }  // namespace
@@ -101,6 +102,11 @@ void define_formatted_buffers(Behaviours& table) {
       }
     }
   }
+  constexpr TexelTransfer kUpperHalf = {.components = 1, .halves = true, .from_upper_half = true};
+  table[isa::Opcode::buffer_load_format_d16_hi_x] = {
+      .run = run_access<true>, .texels = kUpperHalf, .queue = Queue::vector_load};
+  table[isa::Opcode::buffer_store_format_d16_hi_x] = {.run = run_access<false>,
+                                                      .texels = kUpperHalf};
 }
 
 }  // namespace scoria::sim::amd

@@ -34,11 +34,12 @@ bool HelperLanes::gives_exact_mask(const Step& step) const {
 }
 
 void HelperLanes::follow(const Step& step) {
+  if (step.parts) follow((*step.parts)[1]);
   const Operand& result = step.results[0];
   if (result.dwords == 0) return;
-  const isa::OpcodeInfo& opcode = isa::info(step.instruction.opcode);
-  bool exact = is_exact_[isa::kExec];
-  if (opcode.has(isa::Property::writes_exec)) {
+  // A parameter load writes whole quads.
+  bool exact = is_exact_[isa::kExec] && step.unit != Unit::parameters;
+  if (step.behaviour->writes_exec && step.unit == Unit::scalar) {
     is_exact_[isa::kExec] = gives_exact_mask(step);  // The result is what exec was.
   } else if (!isa::is_vgpr(result.code)) {
     exact = gives_exact_mask(step);

@@ -83,6 +83,32 @@ void ImageView::read(const TexelPlace& place, std::byte* bytes) const {
                     : job_.read(Cache::vector, address_of(place), bytes, format.bytes);
 }
 
+Coordinates coordinates_of(const Wave& wave, const Step& step, const ImageView& view) {
+  constexpr Coordinates kByDimension[] = {{1, false, false}, {2, false, false}, {3, false, false},
+                                          {2, true, false},  {1, true, false},  {2, true, false},
+                                          {2, false, true},  {2, true, true}};
+  const isa::Dimension given = step.instruction.image.dimension;
+  if (isa::traits(wave.program->gpu->generation).has_image_dimension || view.is_null()) {
+    return kByDimension[static_cast<unsigned>(given)];
+  }
+  // The types have the order of the dimensions. The instruction only says if there is a layer.
+  const ImageType type = view.descriptor().type;
+  Coordinates found =
+      kByDimension[static_cast<unsigned>(type) - static_cast<unsigned>(ImageType::d1)];
+  found.has_layer = type == ImageType::cube || (type != ImageType::d3 && isa::has_layers(given));
+  return found;
+}
+
+void AddressReader::check_unlisted(isa::Code code) const {
+  if (code >= isa::vgpr(wave_.program->vgprs)) {
+    wave_.job->report(
+        Check::count,
+        "the address of this image runs beyond the {} vector registers that the shader declares",
+        wave_.program->vgprs);
+  }
+  wave_.check_not_in_flight({code, 1}, wave_.exec());
+}
+
 namespace {
 
 using Part = AddressReader::Part;
@@ -92,8 +118,8 @@ class Access {
  public:
   Access(Wave& wave, const Step& step) : wave_(wave), step_(step), view_(wave, step) {
     const isa::ImageFields& fields = step.instruction.image;
-    const Coordinates coordinates = coordinates_of(fields.dimension);
-    AddressReader reader(step);
+    const Coordinates coordinates = coordinates_of(wave, step, view_);
+    AddressReader reader(wave, step);
     const auto take = [&](bool present) {
       const Part part = present ? reader.next(fields.a16) : Part{};
       if (present) wave.check_written({part.code, 1});
@@ -168,6 +194,7 @@ void load(Wave& wave, const Step& step) {
 
 void store(Wave& wave, const Step& step) {
   if (wave.exec() != 0) Access(wave, step).store();
+  wave.issue_store();
 }
 
 // The mask has a bit for each data register, of which a comparison has twice as many.
@@ -179,7 +206,7 @@ void atomic(Wave& wave, const Step& step) {
     wide ? access.atomic<uint64_t>(step.behaviour->wide_atomic)
          : access.atomic<uint32_t>(step.behaviour->atomic);
   }
-  if (step.results[0].dwords != 0) wave.issue(Queue::vector_load);
+  step.results[0].dwords != 0 ? wave.issue(Queue::vector_load) : wave.issue_store();
 }
 
 // The width, height and depth of a level, and the number of levels. The layers, of which a cube has
@@ -195,7 +222,7 @@ Texel describe_level(const ImageView& view, uint32_t level) {
 void get_sizes(Wave& wave, const Step& step) {
   if (wave.exec() != 0) {
     const ImageView view(wave, step);
-    const Part level = AddressReader(step).next(step.instruction.image.a16);
+    const Part level = AddressReader(wave, step).next(step.instruction.image.a16);
     const TexelRegisters result = image_registers(step, step.results[0].code, view);
     for_each_bit(wave.exec(), [&](unsigned lane) {
       result.write(wave, lane, describe_level(view, level.integer(wave, lane)));

@@ -51,7 +51,7 @@ class AddressReader {
     }
   };
 
-  explicit AddressReader(const Step& step) : step_(step) {}
+  AddressReader(const Wave& wave, const Step& step) : wave_(wave), step_(step) {}
 
   Part next(bool is_half) {
     const unsigned index = halves_ / 2;
@@ -59,6 +59,8 @@ class AddressReader {
     const isa::Code code = index != 0 && fields.is_scattered()
                                ? fields.more_addresses[index - 1]
                                : step_.operands[isa::kAddress].code + index;
+    if (index >= step_.operands[isa::kAddress].dwords && !fields.is_scattered())
+      check_unlisted(code);
     const Part part = {code, static_cast<uint8_t>(halves_ % 2 * 16), is_half};
     halves_ += is_half ? 1 : 2;
     return part;
@@ -68,23 +70,22 @@ class AddressReader {
   void align() { halves_ += halves_ % 2; }
 
  private:
+  // For a register that only the descriptor makes a part of the address.
+  void check_unlisted(isa::Code code) const;
+
+  const Wave& wave_;
   const Step& step_;
   unsigned halves_ = 0;
 };
 
-// What an instruction's `dim` says of its coordinates.
 struct Coordinates {
   uint8_t axes;
   bool has_layer;  // Or the face of a cube.
   bool has_sample;
 };
 
-constexpr Coordinates coordinates_of(isa::Dimension dimension) {
-  constexpr Coordinates kByDimension[] = {{1, false, false}, {2, false, false}, {3, false, false},
-                                          {2, true, false},  {1, true, false},  {2, true, false},
-                                          {2, false, true},  {2, true, true}};
-  return kByDimension[static_cast<unsigned>(dimension)];
-}
+// As the instruction's `dim` says, or without that the descriptor.
+Coordinates coordinates_of(const Wave& wave, const Step& step, const ImageView& view);
 
 inline TexelRegisters image_registers(const Step& step, isa::Code first, const ImageView& view) {
   const isa::ImageFields& fields = step.instruction.image;

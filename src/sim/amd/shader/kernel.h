@@ -49,6 +49,10 @@ struct Flagged {
 void run_vector_alu(Wave& wave, const Step& step);
 void run_packed_alu(Wave& wave, const Step& step);
 void run_mixed_fma(Wave& wave, const Step& step);
+// These two flush denormals in every mode.
+void run_flushing_alu(Wave& wave, const Step& step);
+void run_mixed_mad(Wave& wave, const Step& step);
+void run_byte_dot_product(Wave& wave, const Step& step);
 void run_half_dot_product(Wave& wave, const Step& step);
 
 namespace kernel_detail {

@@ -141,14 +141,6 @@ void atomic(Wave& wave, const Step& step) {
   wave.issue(Queue::lds);
 }
 
-uint64_t add_floats(const AtomicInputs& in) {
-  const auto read = [&](uint64_t bits) {
-    return std::bit_cast<float>(flush32(low_word(bits), in.mode.keeps_input_denormals32()));
-  };
-  return flush32(std::bit_cast<uint32_t>(read(in.old) + read(in.data)),
-                 in.mode.keeps_output_denormals32());
-}
-
 // Adds or subtracts the number of active lanes, and gives each the old count.
 template <int kDirection>
 void count_lanes(Wave& wave, const Step& step) {
@@ -197,6 +189,7 @@ void define_atomics(Behaviours& table, std::string_view bits) {
     define(operation.lds_name, operation.lds_type, operation.function);
   define("cmpst", "b",
          [](const AtomicInputs& in) { return in.old == in.data ? in.second_data : in.old; });
+  define("cmpstore", "b", compare_and_swap);
   if (sizeof(Word) == sizeof(float)) define("add", "f", add_floats);
 }
 

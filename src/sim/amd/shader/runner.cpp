@@ -41,6 +41,7 @@ void WaveRunner::launch(Workgroup& workgroup, std::span<Wave> waves) {
 void WaveRunner::reset(Wave& wave) {
   wave.size = program_.wave_size;
   wave.program = &program_;
+  wave.core = &core_;
   wave.graphics = nullptr;
   wave.trace = {};
   wave.job = &job_;
@@ -55,7 +56,9 @@ void WaveRunner::reset(Wave& wave) {
   wave.scc = wave.scc_written = false;
   wave.mode = {program_.float_mode | (program_.dx10_clamp ? FloatMode::kDx10Clamp : 0)};
   wave.flat_scratch = {};
-  wave.scoreboard.reset();
+  wave.scoreboard.reset(core_.most_lds_operations);
+  if (core_.make_hazards != nullptr && !wave.hazards) wave.hazards = core_.make_hazards();
+  if (wave.hazards) wave.hazards->reset();
   wave.helpers.reset(0);
   wave.last_lds_store = wave.lds_issued_at_barrier = 0;
 }
@@ -77,6 +80,7 @@ void WaveRunner::load_scratch_offset(Wave& wave, isa::Code code) const {
 
 inline void WaveRunner::execute(Wave& wave, const Step& step) const {
   if (wave.scoreboard.has_busy_registers()) check_waits(wave, step);
+  if (wave.hazards) wave.hazards->issue(wave, step);
   step.behaviour->run(wave, step);
   if (program_.shared_vgprs != 0) wave.mirror_shared_registers();
   if (wave.helpers.lanes() != 0) wave.helpers.follow(step);

@@ -11,7 +11,11 @@ namespace scoria::sim::amd {
 class WaveRunner : public Place {
  public:
   WaveRunner(const Program& program, Job& job, CodeCaches& code)
-      : Place(job), program_(program), job_(job), code_(code.of(program.wave_size)) {}
+      : Place(job),
+        program_(program),
+        core_(core_rules(*program.gpu)),
+        job_(job),
+        code_(code.of(program.wave_size)) {}
 
   // Gives the workgroup fresh LDS, and its waves fresh registers of which none is written. Each
   // wave then needs its origin.
@@ -38,6 +42,7 @@ class WaveRunner : public Place {
   void advance(Wave& wave, Step& step);
 
   const Program& program_;
+  const CoreRules& core_;
   Job& job_;
   CodeCache& code_;
   const Wave* current_ = nullptr;

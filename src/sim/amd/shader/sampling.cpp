@@ -137,8 +137,10 @@ class Sampling {
  private:
   void find_address_parts() {
     const isa::ImageFields& fields = step_.instruction.image;
-    const Coordinates coordinates = coordinates_of(fields.dimension);
-    AddressReader reader(step_);
+    const Coordinates coordinates = coordinates_of(wave_, step_, view_);
+    const bool half_gradients =
+        operands_.half_gradients || (fields.a16 && wave_.core->a16_halves_gradients);
+    AddressReader reader(wave_, step_);
     if (operands_.offset) offset_ = reader.next(false);
     if (operands_.bias) lod_ = reader.next(fields.a16);
     reader.align();
@@ -146,7 +148,7 @@ class Sampling {
     for (std::array<Part, 3>& along : gradients_) {
       for (unsigned axis = 0; axis < coordinates.axes && operands_.level == Level::gradients;
            ++axis) {
-        along[axis] = reader.next(operands_.half_gradients);
+        along[axis] = reader.next(half_gradients);
       }
       reader.align();
     }

@@ -52,7 +52,7 @@ void run_on_exec(Wave& wave, const Step& step) {
 RegisterRange relative_register(const Wave& wave, isa::Code base) {
   wave.check_written({isa::kM0, 1});
   const uint64_t index = uint64_t{base} + wave.sgprs[isa::kM0];
-  if (index >= isa::kSgprCount)
+  if (index >= wave.program->gpu->can.addressable_sgprs)
     wave.job->stop("count check: m0 selects s{}, which does not exist", index);
   const RegisterRange range = {static_cast<isa::Code>(index), 1};
   wave.check_not_in_flight(range, 0);
@@ -144,6 +144,7 @@ void define_moves(Behaviours& table) {
   table[s_sext_i32_i16] = plain([](In in) -> uint64_t { return sign_extend(in.a, 16); });
   table[s_pack_ll_b32_b16] = plain([](In in) { return (in.a & 0xffff) | in.b << 16; });
   table[s_pack_lh_b32_b16] = plain([](In in) { return (in.a & 0xffff) | (in.b & 0xffff0000); });
+  table[s_pack_hl_b32_b16] = plain([](In in) { return in.a >> 16 | in.b << 16; });
   table[s_pack_hh_b32_b16] = plain([](In in) { return in.a >> 16 | (in.b & 0xffff0000); });
   table[s_brev_b32] = plain([](In in) -> uint64_t { return reverse_bits(in.a); });
   table[s_brev_b64] =
@@ -155,8 +156,10 @@ void define_logic(Behaviours& table) {
   const auto define = [&](std::string_view name, ScalarFunction function) {
     for (const std::string_view size : {"_b32", "_b64"}) {
       table.define({"s_", name, size}, tested(function));
-      table.define({"s_", name, "_saveexec", size}, {run_on_exec<true>, function});
-      table.define({"s_", name, "_wrexec", size}, {run_on_exec<false>, function});
+      table.define({"s_", name, "_saveexec", size},
+                   {.run = run_on_exec<true>, .scalar = function, .writes_exec = true});
+      table.define({"s_", name, "_wrexec", size},
+                   {.run = run_on_exec<false>, .scalar = function, .writes_exec = true});
     }
   };
   define("and", [](In in) { return in.a & in.b; });

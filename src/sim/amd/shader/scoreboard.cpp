@@ -7,18 +7,18 @@ namespace {
 
 // A wave stalls rather than let a counter overflow.
 constexpr size_t kMostPending = isa::WaitCounts::kMaxVm;
-static_assert(kMostPending == isa::WaitCounts::kMaxLgkm);
 
 }  // namespace
 
-void Scoreboard::reset() {
+void Scoreboard::reset(unsigned most_lds_operations) {
+  most_lds_operations_ = most_lds_operations;
   wait({.vm = 0, .exp = 0, .lgkm = 0});
   lds_issued_ = 0;
 }
 
 void Scoreboard::issue(Queue queue, const Operation& operation) {
   const Queue counted = queue == Queue::vector_sample ? Queue::vector_load : queue;
-  retire(counted, kMostPending - 1);
+  retire(counted, (queue == Queue::lds ? most_lds_operations_ : kMostPending) - 1);
   pending_[static_cast<unsigned>(counted)].emplace_back(operation).queue = queue;
   for (unsigned index = 0; index < operation.result.count; ++index)
     ++loads_[operation.result.first + index];
@@ -36,7 +36,9 @@ void Scoreboard::issue_export(const std::array<isa::Code, isa::kMaxOperands>& so
 
 void Scoreboard::wait(isa::WaitCounts counts) {
   retire(Queue::exports, size_t{counts.exp} * isa::kMaxOperands);
+  retire(Queue::parameter_load, counts.exp);
   retire(Queue::vector_load, counts.vm);
+  if (counts.vm == 0) retire(Queue::unordered_flat, 0);
   // At worst, all that the count leaves outstanding belongs to the one queue or to the other.
   retire(Queue::lds, counts.lgkm);
   if (counts.lgkm == 0) retire(Queue::scalar_load, 0);
@@ -56,7 +58,8 @@ void Scoreboard::retire(Queue queue, size_t keep) {
 
 std::optional<Scoreboard::Conflict> Scoreboard::find(RegisterRange range, LaneMask lanes,
                                                      Queue ordered) const {
-  for (const Queue queue : {Queue::vector_load, Queue::lds, Queue::scalar_load, Queue::exports}) {
+  for (const Queue queue : {Queue::vector_load, Queue::lds, Queue::scalar_load, Queue::exports,
+                            Queue::parameter_load, Queue::unordered_flat}) {
     const bool scalar = queue == Queue::scalar_load;
     for (const Operation& operation : pending(queue)) {
       if (operation.queue == ordered && !scalar) continue;

@@ -11,11 +11,12 @@ struct TexelRegisters {
   unsigned components;  // A bit for each.
   bool halves;
   Numeric numeric;
+  bool from_upper_half = false;
 
   // The others are zero.
   Texel read(const Wave& wave, unsigned lane) const {
     Texel texel = {};
-    unsigned index = 0;
+    unsigned index = from_upper_half;
     for_each_bit(components, [&](unsigned component) {
       const uint32_t word = wave.vector(first + (halves ? index / 2 : index))[lane];
       texel[component] = halves ? widen_component(numeric, word >> 16 * (index % 2)) : word;
@@ -26,7 +27,7 @@ struct TexelRegisters {
 
   // For an instruction that writes every active lane in turn.
   void write(Wave& wave, unsigned lane, const Texel& texel) const {
-    unsigned index = 0;
+    unsigned index = from_upper_half;
     for_each_bit(components, [&](unsigned component) {
       uint32_t& word =
           wave.writable_vector(first + (halves ? index / 2 : index), wave.exec())[lane];

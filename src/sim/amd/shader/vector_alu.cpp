@@ -93,6 +93,11 @@ class Evaluation {
     in_.mode = wave.mode;
   }
 
+  Evaluation& flushing() {
+    in_.mode.bits &= ~kKeepDenormals.bits;
+    return *this;
+  }
+
   void run_plain() {
     for (unsigned slot = 0; slot < kSlots && step_.operands[slot].dwords != 0; ++slot) {
       fetch(slot, step_.operands[slot]);
@@ -102,7 +107,7 @@ class Evaluation {
                      .type = Type::lane_mask,
                      .dwords = static_cast<uint8_t>(wave_.size / 32)});
     }
-    if (encoding() >= Encoding::dpp16) permute_first_operand();
+    if (isa::is_dpp(encoding())) permute_first_operand();
     if (encoding() == Encoding::sdwa ||
         (modifiers_.neg | modifiers_.abs | modifiers_.op_sel) != 0) {
       for (unsigned slot = 0; slot < kSlots; ++slot) modify(slot, input_modifiers(slot));
@@ -126,6 +131,7 @@ class Evaluation {
     for (unsigned slot = 0; slot < kSlots; ++slot) {
       const bool half = step_.operands[slot].type == Type::f16;
       fetch(slot, step_.operands[slot]);
+      if (slot == 0 && isa::is_dpp(encoding())) permute_first_operand();
       modify(slot,
              {.select = half ? half_select(has_bit(modifiers_.op_sel, slot)) : SdwaSelect::dword,
               .abs = has_bit(modifiers_.abs, slot),
@@ -136,7 +142,9 @@ class Evaluation {
     }
     compute(step_.results[0].type);
     if (step_.results[0].type == Type::f16) {
-      insert_result(half_select(step_.instruction.opcode == isa::Opcode::v_fma_mixhi_f16),
+      const isa::Opcode opcode = step_.instruction.opcode;
+      insert_result(half_select(opcode == isa::Opcode::v_fma_mixhi_f16 ||
+                                opcode == isa::Opcode::v_mad_mixhi_f16),
                     SdwaUnused::preserve);
     }
     wave_.set_vector(step_.results[0].code, out_.low, active_);
@@ -147,6 +155,7 @@ class Evaluation {
     const bool is_short = isa::info(step_.instruction.opcode).format == isa::Format::vop2;
     if (is_short) return run_plain();
     for (unsigned slot = 0; slot < kSlots; ++slot) fetch(slot, step_.operands[slot]);
+    if (isa::is_dpp(encoding())) permute_first_operand();
     for (unsigned slot = 0; slot < 2; ++slot) {
       const unsigned low = has_bit(modifiers_.op_sel, slot) ? 16 : 0;
       const unsigned high = has_bit(modifiers_.op_sel_hi, slot) ? 16 : 0;
@@ -160,6 +169,14 @@ class Evaluation {
     }
     modify(2, {.neg = has_bit(modifiers_.neg, 2)});
     compute(Type::f32);
+    write_results();
+  }
+
+  // The kernel gets the bits of neg, which say whose bytes are signed, as a fourth operand.
+  void run_byte_dot_product() {
+    for (unsigned slot = 0; slot < kSlots; ++slot) fetch(slot, step_.operands[slot]);
+    fetch(kSlots, {.is_constant = true, .constant = modifiers_.neg});
+    compute(Type::b32);
     write_results();
   }
 
@@ -196,7 +213,7 @@ class Evaluation {
   void compute_half(unsigned takes_high, unsigned negates) {
     for (unsigned slot = 0; slot < kSlots && step_.operands[slot].dwords != 0; ++slot) {
       fetch(slot, step_.operands[slot]);
-      if (slot == 0 && encoding() >= Encoding::dpp16) permute_first_operand();
+      if (slot == 0 && isa::is_dpp(encoding())) permute_first_operand();
       modify(slot,
              {.select = half_select(has_bit(takes_high, slot)), .neg = has_bit(negates, slot)});
     }
@@ -210,15 +227,14 @@ class Evaluation {
                              .neg = has_bit(modifiers_.neg, slot)};
     if (slot < sdwa.operands.size()) result.select = sdwa.operands[slot];
     const Type type = step_.operands[slot].type;
-    if (has_bit(modifiers_.op_sel, slot) && (type == Type::b16 || type == Type::f16))
-      result.select = SdwaSelect::word1;
+    if (has_bit(modifiers_.op_sel, slot) && isa::is_half(type)) result.select = SdwaSelect::word1;
     return result;
   }
 
   void modify(unsigned slot, InputModifiers modifiers) {
     if (modifiers.select == SdwaSelect::dword && !modifiers.abs && !modifiers.neg) return;
     const Type type = step_.operands[slot].type;
-    const uint32_t sign = type == Type::f16 || type == Type::f16x2 ? kSign16 : kSign32;
+    const uint32_t sign = isa::is_half(type) || type == Type::f16x2 ? kSign16 : kSign32;
     const Field field = field_of(modifiers.select);
     const uint32_t kept = (modifiers.sign_extend ? ~0U : low_word(low_mask(field.width))) &
                           ~(modifiers.abs ? sign : 0);
@@ -286,13 +302,16 @@ class Evaluation {
 
   void write_results() {
     const Operand& result = step_.results[0];
-    if (result.dwords == 0) return wave_.set_exec(compress_flags(out_.flags, active_));
-    if (result.type == Type::lane_mask)
-      return wave_.set_scalar(result.range(), compress_flags(out_.flags, active_));
+    if (result.dwords == 0 || result.type == Type::lane_mask) {
+      const LaneMask mask = compress_flags(out_.flags, active_);
+      if (step_.behaviour->writes_exec) wave_.set_exec(mask);
+      return wave_.set_scalar(result.range(), mask);
+    }
     if (encoding() == Encoding::sdwa) {
       insert_result(step_.instruction.sdwa.result, step_.instruction.sdwa.unused);
-    } else if (result.type == Type::b16 || result.type == Type::f16) {
-      insert_result(half_select(has_bit(modifiers_.op_sel, kSlots)), SdwaUnused::preserve);
+    } else if (isa::is_half(result.type)) {
+      insert_result(half_select(has_bit(modifiers_.op_sel, kSlots)),
+                    step_.clears_upper_half ? SdwaUnused::pad : SdwaUnused::preserve);
     }
     wave_.set_vector(result.code, out_.low, active_);
     if (result.dwords == 2) wave_.set_vector(result.code + 1, out_.high, active_);
@@ -315,6 +334,13 @@ class Evaluation {
 void run_vector_alu(Wave& wave, const Step& step) { Evaluation(wave, step).run_plain(); }
 void run_packed_alu(Wave& wave, const Step& step) { Evaluation(wave, step).run_packed(); }
 void run_mixed_fma(Wave& wave, const Step& step) { Evaluation(wave, step).run_mixed(); }
+void run_flushing_alu(Wave& wave, const Step& step) {
+  Evaluation(wave, step).flushing().run_plain();
+}
+void run_mixed_mad(Wave& wave, const Step& step) { Evaluation(wave, step).flushing().run_mixed(); }
+void run_byte_dot_product(Wave& wave, const Step& step) {
+  Evaluation(wave, step).run_byte_dot_product();
+}
 void run_half_dot_product(Wave& wave, const Step& step) {
   Evaluation(wave, step).run_dot_product();
 }

@@ -1,12 +1,13 @@
-// Comparisons. A v_cmpx opcode has no result but exec.
+// Comparisons. A v_cmpx opcode writes exec, besides any result that it has.
 #include "sim/amd/shader/kernel.h"
 
 namespace scoria::sim::amd {
 namespace {
 
 void define(Behaviours& table, std::string_view condition, std::string_view type,
-            const Behaviour& behaviour) {
+            Behaviour behaviour) {
   table.define({"v_cmp_", condition, "_", type}, behaviour);
+  behaviour.writes_exec = true;
   table.define({"v_cmpx_", condition, "_", type}, behaviour);
 }
 

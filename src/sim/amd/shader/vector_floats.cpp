@@ -39,12 +39,17 @@ double coarse(double value) {
   return std::bit_cast<double>(std::bit_cast<uint64_t>(value) & ~low_mask(kLostBits));
 }
 
+Behaviour transcendental(auto function) {
+  return {.run = run_vector_alu, .kernel = kernel(function), .transcendental = true};
+}
+
 // For 32 bits, these flush denormals in every mode.
 template <typename Function>
 void define_transcendental(Behaviours& table, std::string_view name, Function /*function*/) {
-  table.define({name, "_f32"},
-               alu([](float a) { return flushed(static_cast<float>(Function{}(flushed(a)))); }));
-  table.define({name, "_f16"}, alu([](Half a) { return Half{Function{}(a)}; }));
+  table.define({name, "_f32"}, transcendental([](float a) {
+                 return flushed(static_cast<float>(Function{}(flushed(a))));
+               }));
+  table.define({name, "_f16"}, transcendental([](Half a) { return Half{Function{}(a)}; }));
 }
 
 // Folds the angle into a quarter turn around zero, so that the zeros are exact.
@@ -153,6 +158,8 @@ void define_arithmetic(Behaviours& table, std::string_view type) {
     define("subrev_", alu([](T a, T b) { return T{b - a}; }));
     define("min3_", alu([](T a, T b, T c) { return minimum(minimum(a, b), c); }));
     define("max3_", alu([](T a, T b, T c) { return maximum(maximum(a, b), c); }));
+    define("minmax_", alu([](T a, T b, T c) { return maximum(minimum(a, b), c); }));
+    define("maxmin_", alu([](T a, T b, T c) { return minimum(maximum(a, b), c); }));
     define("med3_", alu([](T a, T b, T c) { return median(a, b, c); }));
   }
 }
@@ -189,13 +196,13 @@ void define_transcendentals(Behaviours& table) {
   define_transcendental(table, "v_exp", [](double a) { return std::exp2(a); });
   define_transcendental(table, "v_log", [](double a) { return std::log2(a); });
   table[v_rcp_iflag_f32] = table[v_rcp_f32];
-  table[v_rcp_f64] = alu([](double a) { return coarse(1 / a); });
-  table[v_sqrt_f64] = alu([](double a) { return coarse(std::sqrt(a)); });
-  table[v_rsq_f64] = alu([](double a) { return coarse(1 / std::sqrt(a)); });
-  table[v_sin_f32] = alu([](float a) { return static_cast<float>(sine_of_turns(a)); });
-  table[v_cos_f32] = alu([](float a) { return static_cast<float>(cosine_of_turns(a)); });
-  table[v_sin_f16] = alu([](Half a) { return Half{sine_of_turns(a)}; });
-  table[v_cos_f16] = alu([](Half a) { return Half{cosine_of_turns(a)}; });
+  table[v_rcp_f64] = transcendental([](double a) { return coarse(1 / a); });
+  table[v_sqrt_f64] = transcendental([](double a) { return coarse(std::sqrt(a)); });
+  table[v_rsq_f64] = transcendental([](double a) { return coarse(1 / std::sqrt(a)); });
+  table[v_sin_f32] = transcendental([](float a) { return static_cast<float>(sine_of_turns(a)); });
+  table[v_cos_f32] = transcendental([](float a) { return static_cast<float>(cosine_of_turns(a)); });
+  table[v_sin_f16] = transcendental([](Half a) { return Half{sine_of_turns(a)}; });
+  table[v_cos_f16] = transcendental([](Half a) { return Half{cosine_of_turns(a)}; });
 }
 
 void define_special_arithmetic(Behaviours& table) {
@@ -222,6 +229,31 @@ void define_special_arithmetic(Behaviours& table) {
       .kernel = kernel([](float a, float b, float c) { return Half{std::fma(a, b, c)}; })};
 }
 
+void define_unfused(Behaviours& table, std::string_view type, Kernel multiply_add) {
+  Behaviour unfused = {.run = run_flushing_alu, .kernel = multiply_add, .keeps_upper_half = true};
+  for (const std::string_view name : {"v_mad_", "v_madak_", "v_madmk_"})
+    table.define({name, type}, unfused);
+  unfused.result_is_last_operand = true;
+  table.define({"v_mac_", type}, unfused);
+}
+
+// They round the product, and flush it like their operands and their result.
+void define_unfused_arithmetic(Behaviours& table) {
+  define_unfused(table, "f32",
+                 kernel([](float a, float b, float c) { return flushed(a * b) + c; }));
+  define_unfused(table, "f16", kernel([](Half a, Half b, Half c, FloatMode mode) {
+                   return Half{from_half(round_to_half(a * b, mode.rounding16()), mode) + c};
+                 }));
+  table[v_mad_legacy_f32] = {.run = run_flushing_alu,
+                             .kernel = kernel([](float a, float b, float c) {
+                               return (a == 0 || b == 0 ? 0 : flushed(a * b)) + c;
+                             })};
+  table[v_mad_mix_f32] = {.run = run_mixed_mad, .kernel = table[v_mad_f32].kernel};
+  table[v_mad_mixlo_f16] = table[v_mad_mixhi_f16] = {
+      .run = run_mixed_mad,
+      .kernel = kernel([](float a, float b, float c) { return Half{flushed(a * b) + c}; })};
+}
+
 }  // namespace
 
 void define_vector_floats(Behaviours& table) {
@@ -235,6 +267,7 @@ void define_vector_floats(Behaviours& table) {
   Division<double>::define(table, "f64");
   define_transcendentals(table);
   define_special_arithmetic(table);
+  define_unfused_arithmetic(table);
 }
 
 }  // namespace scoria::sim::amd

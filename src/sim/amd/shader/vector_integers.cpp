@@ -93,6 +93,17 @@ Behaviour accumulating_dot_product() {
   return clampable<Sum>([](Word a, Word b, Sum c) { return dot_product<Part>(a, b) + c; });
 }
 
+// `signs` has a bit for each of the two.
+int64_t mixed_dot_product(Word a, Word b, Word signs) {
+  const auto widen = [](Word byte, bool is_signed) -> int64_t {
+    return is_signed ? sign_extend(byte, 8) : byte & 0xff;
+  };
+  int64_t sum = 0;
+  for (unsigned shift = 0; shift < 32; shift += 8)
+    sum += widen(a >> shift, signs & 1) * widen(b >> shift, signs & 2);
+  return sum;
+}
+
 uint64_t join(Word high, Word low) { return uint64_t{high} << 32 | low; }
 
 void define_sums(Behaviours& table) {
@@ -168,17 +179,24 @@ void define_narrow_arithmetic(Behaviours& table) {
   table[v_dot2_u32_u16] = accumulating_dot_product<uint16_t, Word>();
   table[v_dot4_i32_i8] = accumulating_dot_product<int8_t, int32_t>();
   table[v_dot4_u32_u8] = accumulating_dot_product<uint8_t, Word>();
+  table[v_dot4_i32_iu8] = clampable<int32_t>(
+      [](Word a, Word b, int32_t c, Word signs) { return mixed_dot_product(a, b, signs) + c; });
+  table[v_dot4_i32_iu8].run = run_byte_dot_product;
+  table[v_subrev_u16] = clampable<uint16_t>([](uint16_t a, uint16_t b) { return int64_t{b} - a; });
+  table[v_cvt_u32_u16] = alu([](uint16_t a) { return Word{a}; });
+  table[v_cvt_i32_i16] = alu([](int16_t a) { return int32_t{a}; });
   table[v_dot4c_i32_i8] = {
       .run = run_vector_alu, .kernel = table[v_dot4_i32_i8].kernel, .result_is_last_operand = true};
 }
 
 void define_bit_operations(Behaviours& table) {
-  table[v_mov_b32] = alu([](Word a) { return a; });
-  table[v_cndmask_b32] = alu([](Word a, Word b, Word second) { return second != 0 ? b : a; });
-  table[v_not_b32] = alu([](Word a) { return ~a; });
-  table[v_and_b32] = alu([](Word a, Word b) { return a & b; });
-  table[v_or_b32] = alu([](Word a, Word b) { return a | b; });
-  table[v_xor_b32] = alu([](Word a, Word b) { return a ^ b; });
+  table[v_mov_b32] = table[v_mov_b16] = alu([](Word a) { return a; });
+  table[v_cndmask_b32] = table[v_cndmask_b16] =
+      alu([](Word a, Word b, Word second) { return second != 0 ? b : a; });
+  table[v_not_b32] = table[v_not_b16] = alu([](Word a) { return ~a; });
+  table[v_and_b32] = table[v_and_b16] = alu([](Word a, Word b) { return a & b; });
+  table[v_or_b32] = table[v_or_b16] = alu([](Word a, Word b) { return a | b; });
+  table[v_xor_b32] = table[v_xor_b16] = alu([](Word a, Word b) { return a ^ b; });
   table[v_xnor_b32] = alu([](Word a, Word b) { return ~(a ^ b); });
   table[v_or3_b32] = alu([](Word a, Word b, Word c) { return a | b | c; });
   table[v_xor3_b32] = alu([](Word a, Word b, Word c) { return a ^ b ^ c; });
@@ -229,6 +247,12 @@ void define_extremes(Behaviours& table, std::string_view type) {
   define_plain_and_packed(table, "max_", type, alu([](T a, T b) { return std::max(a, b); }));
   table.define({"v_min3_", type}, alu([](T a, T b, T c) { return std::min(std::min(a, b), c); }));
   table.define({"v_max3_", type}, alu([](T a, T b, T c) { return std::max(std::max(a, b), c); }));
+  if constexpr (sizeof(T) == sizeof(Word)) {
+    table.define({"v_minmax_", type},
+                 alu([](T a, T b, T c) { return std::max(std::min(a, b), c); }));
+    table.define({"v_maxmin_", type},
+                 alu([](T a, T b, T c) { return std::min(std::max(a, b), c); }));
+  }
   table.define({"v_med3_", type},
                alu([](T a, T b, T c) { return std::clamp(c, std::min(a, b), std::max(a, b)); }));
 }

@@ -39,10 +39,20 @@ void locate_in_global(const Wave& wave, const Step& step, Addresses& addresses) 
   }
 }
 
-void locate_in_scratch(const Wave& wave, const Step& step, Addresses& addresses) {
+uint64_t scratch_base(const Wave& wave) {
+  if (isa::traits(wave.program->gpu->generation).has_flat_scratch_sgprs) {
+    if (!wave.written_sgprs[isa::kFlatScratch] || !wave.written_sgprs[isa::kFlatScratch + 1]) {
+      wave.job->report(Check::undefined, "flat_scratch was never written");
+    }
+    return wave.scalar({.code = isa::kFlatScratch, .dwords = 2});
+  }
   const auto [low, high] = wave.flat_scratch;
   if (!low || !high) wave.job->report(Check::undefined, "flat_scratch was never written");
-  const uint64_t base = uint64_t{high.value_or(kPoison)} << 32 | low.value_or(kPoison);
+  return uint64_t{high.value_or(kPoison)} << 32 | low.value_or(kPoison);
+}
+
+void locate_in_scratch(const Wave& wave, const Step& step, Addresses& addresses) {
+  const uint64_t base = scratch_base(wave);
   const Program& program = *wave.program;
   const uint32_t size = program.scratch_enabled ? program.scratch_bytes_per_wave / wave.size : 0;
   const Transfer transfer = step.behaviour->transfer;
@@ -131,9 +141,13 @@ void run_access(Wave& wave, const Step& step) {
     kLocate(wave, step, addresses);
     kAccess(wave, step, addresses);
   }
-  // What returns nothing counts in vscnt, which no register waits for.
-  if (step.results[0].dwords != 0) wave.issue(Queue::vector_load);
-  if (isa::info(step.instruction.opcode).format == isa::Format::flat) wave.issue(Queue::lds);
+  const bool is_flat = isa::info(step.instruction.opcode).format == isa::Format::flat;
+  if (is_flat && wave.core->flat_completes_in_any_order) {
+    wave.issue(Queue::unordered_flat);
+    return wave.issue(Queue::scalar_load);
+  }
+  step.results[0].dwords != 0 ? wave.issue(Queue::vector_load) : wave.issue_store();
+  if (is_flat) wave.issue(Queue::lds);
 }
 
 struct NamedTransfer {
@@ -158,6 +172,7 @@ void define_atomics(Behaviours& table, std::string_view prefix, std::string_view
   for (const AtomicOperation& operation : atomic_operations<Word>())
     define(operation.memory_name, operation.function);
   define("cmpswap", compare_and_swap);
+  define("add_f32", add_floats);
 }
 
 template <Locator kLocate>

@@ -55,9 +55,9 @@ void Wave::check_not_in_flight(RegisterRange range, LaneMask lanes, Queue ordere
                 "missing or too high",
                 isa::register_name(conflict->code, 1), exported ? "export" : "load",
                 conflict->address - program->address,
-                exported ? "expcnt"
-                : shared ? "lgkmcnt"
-                         : "vmcnt");
+                exported || conflict->queue == Queue::parameter_load ? "expcnt"
+                : shared                                             ? "lgkmcnt"
+                                                                     : "vmcnt");
   }
 }
 

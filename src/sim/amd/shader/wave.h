@@ -5,6 +5,7 @@
 #include <span>
 
 #include "sim/amd/program.h"
+#include "sim/amd/shader/core_rules.h"
 #include "sim/amd/shader/helper_lanes.h"
 #include "sim/amd/shader/step.h"
 #include "sim/core/inspect.h"
@@ -51,6 +52,7 @@ struct Wave {
 
   Scoreboard scoreboard;
   HelperLanes helpers;
+  std::unique_ptr<Hazards> hazards;  // Null where the hardware has none.
   uint32_t last_lds_store;
   uint32_t lds_issued_at_barrier;
 
@@ -62,6 +64,7 @@ struct Wave {
   unsigned index;  // In its workgroup.
   Workgroup* workgroup;
   const Program* program;
+  const CoreRules* core;
   GraphicsPort* graphics;  // Null in a compute wave.
   Job* job;
   WaveOrigin origin;
@@ -132,7 +135,12 @@ struct Wave {
 
   // Enters the current instruction in the scoreboard.
   void issue(Queue queue) {
-    scoreboard.issue(queue, {step->results[0].range(), exec(), step->address});
+    const LaneMask lanes = core->loads_disturb_inactive_lanes ? ~LaneMask{0} : exec();
+    scoreboard.issue(queue, {step->results[0].range(), lanes, step->address});
+  }
+  // Of a memory instruction that returns nothing. No register waits for a counter of their own.
+  void issue_store() {
+    if (!program->gpu->can.has_store_counter) issue(Queue::vector_load);
   }
 
   // The wait check. Operations of the queue `ordered` are no hazard to the current instruction:
