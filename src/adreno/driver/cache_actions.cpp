@@ -20,7 +20,7 @@ constexpr VkAccessFlags2 kAccessPastUche =
     VK_ACCESS_2_COLOR_ATTACHMENT_READ_BIT | VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_READ_BIT;
 
 // MEMORY_READ and MEMORY_WRITE stand for every access that the stages can make. Those of shaders
-// need no action.
+// stay within UCHE.
 VkAccessFlags2 spell_out(VkPipelineStageFlags2 stages, VkAccessFlags2 access) {
   constexpr VkPipelineStageFlags2 kShaders = VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT |
                                              VK_PIPELINE_STAGE_2_VERTEX_SHADER_BIT |
@@ -36,7 +36,7 @@ VkAccessFlags2 spell_out(VkPipelineStageFlags2 stages, VkAccessFlags2 access) {
 
 // Each action follows from one side alone, since a chain of barriers may name the write in one and
 // the read in another.
-CacheActions actions_for(const vk::Dependency& dependency) {
+CacheActions actions_for(const Gpu& gpu, const vk::Dependency& dependency) {
   const VkAccessFlags2 source = spell_out(dependency.source_stages, dependency.source_access);
   const VkAccessFlags2 destination =
       spell_out(dependency.destination_stages, dependency.destination_access);
@@ -48,6 +48,9 @@ CacheActions actions_for(const vk::Dependency& dependency) {
                        .clean_uche = (destination & kAccessPastUche) != 0,
                        .invalidate_uche = (source & kWritesPastUche) != 0,
                        .stop_prefetch = (destination & VK_ACCESS_2_INDIRECT_COMMAND_READ_BIT) != 0};
+  actions.invalidate_cche =
+      gpu.can.has_cche && !actions.invalidate_uche &&
+      (source & (VK_ACCESS_2_SHADER_WRITE_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT)) != 0;
   actions.wait_for_idle =
       actions != CacheActions{} || (dependency.source_stages & ~kStagesWithoutWork) != 0;
   return actions;

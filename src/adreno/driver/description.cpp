@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "adreno/driver/descriptor_sizes.h"
-#include "adreno/driver/graphics_ops.h"
+#include "adreno/driver/packets/graphics.h"
 #include "adreno/driver/shader_features.h"
 
 namespace scoria::adreno {
@@ -108,7 +108,7 @@ void describe_device(const DeviceInfo& info, vk::Description& description) {
   description.chip = info.gpu->chip;
   describe_properties(info, description.properties);
   describe_images(description);
-  describe_shader_features(description);
+  describe_shader_features(*info.gpu, description);
   description.memory = describe_memory(info);
   description.buffer_alignment = kUniformBufferAlignment;
   description.timestamp_bits = 48;

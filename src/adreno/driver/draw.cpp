@@ -1,5 +1,7 @@
 // Writes the state that has changed, gives the stages what compile_graphics.h promises them, and
 // draws. Both CCUs are invalidated when rendering begins and cleaned when it ends.
+#include <algorithm>
+
 #include "adreno/driver/encoder.h"
 #include "util/bits.h"
 
@@ -13,9 +15,9 @@ constexpr pm4::StateBlock kFragmentStage = pm4::StateBlock::fs_shader;
 
 void Encoder::begin_rendering(const vk::RenderTargets& targets) {
   flush({.invalidate_ccu = true, .invalidate_depth_ccu = true, .wait_for_idle = true});
-  emit(graphics_ops_.begin_rendering(targets));
+  emit(packets::begin_rendering(gpu_, targets));
   for (uint32_t index = 0; index < kMaxColorTargets; ++index) {
-    emit(graphics_ops_.set_color_target(index, targets.colors[index]));
+    emit(packets::set_color_target(index, targets.colors[index]));
   }
   has_drawn_ = true;
 }
@@ -28,23 +30,39 @@ void Encoder::draw(const vk::BoundState& bound, const vk::GraphicsState& state,
   if (bound.changed.shader) bind_stages(config, bound.shader->address);
   bind_graphics_resources(config, bound);
   set_state(config, state, bound.changed.shader);
-  load_vector(kVertexStage, config.vertex.stage.view_index, {draw.view_index});
-  load_vector(kFragmentStage, config.fragment.stage.view_index, {draw.view_index});
-  emit(graphics_ops_.draw(config.vertex, state, draw));
+  const StageConfig& vertex = config.vertex.stage;
+  const StageConfig& fragment = config.fragment.stage;
+  load_vector(kVertexStage, vertex.shader, PlainBuffer::view_index, vertex.view_index,
+              {draw.view_index});
+  load_vector(kFragmentStage, fragment.shader, PlainBuffer::view_index, fragment.view_index,
+              {draw.view_index});
+  if (draw.indirect.address == 0) load_draw_parameters(config.vertex.draw_parameters, draw);
+  emit(packets::draw(gpu_, config.vertex, state, draw));
+}
+
+// These never come through the preamble, as an indirect draw puts them into the constant file. A
+// GPU that wants all else that way is known to take them only from memory.
+void Encoder::load_draw_parameters(ConstantRange range, const vk::Draw& draw) {
+  if (range.vec4s == 0) return;
+  const std::array words = packets::draw_parameters(draw);
+  emit(gpu_.can.loads_constants_in_preamble
+           ? packets::load_constants(kVertexStage, range, {},
+                                     stream_.upload(std::as_bytes(std::span(words))))
+           : packets::load_constants(kVertexStage, range, words));
 }
 
 void Encoder::write_sample_counts(uint64_t address) {
-  emit(graphics_ops_.write_sample_count(address));
+  emit(ops_for(gpu_).graphics.write_sample_count(address));
 }
 
 void Encoder::bind_stages(const GraphicsConfig& config, uint64_t address) {
   const StageConfig& vertex = config.vertex.stage;
   const StageConfig& fragment = config.fragment.stage;
-  emit(graphics_ops_.bind_vertex_shader(gpu_, address + vertex.code_offset, config.vertex,
-                                        find_private_memory(vertex.shader)));
-  emit(graphics_ops_.bind_fragment_shader(gpu_, address + fragment.code_offset, config.fragment,
-                                          find_private_memory(fragment.shader)));
-  emit(graphics_ops_.connect_stages(config));
+  emit(packets::bind_vertex_shader(gpu_, address + vertex.code_offset, config.vertex,
+                                   find_private_memory(vertex.shader)));
+  emit(packets::bind_fragment_shader(gpu_, address + fragment.code_offset, config.fragment,
+                                     find_private_memory(fragment.shader)));
+  emit(packets::connect_stages(config));
 }
 
 void Encoder::bind_graphics_resources(const GraphicsConfig& config, const vk::BoundState& bound) {
@@ -52,16 +70,21 @@ void Encoder::bind_graphics_resources(const GraphicsConfig& config, const vk::Bo
   const ShaderConfig& fragment = config.fragment.stage.shader;
   const vk::Changes& changed = bound.changed;
   if (changed.sets) {
-    emit(graphics_ops_.set_bindless_bases(0, std::span(bound.set_addresses).first(kMaxBoundSets)));
+    emit(packets::set_bindless_bases(gpu_, Pipe::graphics, 0,
+                                     std::span(bound.set_addresses).first(kMaxBoundSets)));
   }
   if ((changed.shader || changed.dynamic_buffers) &&
       ((vertex.bindless_bases | fragment.bindless_bases) & 1 << kDynamicBufferBase)) {
     const uint64_t table = upload_dynamic_buffers(bound);
-    emit(graphics_ops_.set_bindless_bases(kDynamicBufferBase, {&table, 1}));
+    emit(packets::set_bindless_bases(gpu_, Pipe::graphics, kDynamicBufferBase, {&table, 1}));
   }
-  if (changed.shader || changed.push_constants) {
-    emit(load_constants(kVertexStage, vertex.push_constants, bound.push_constants));
-    emit(load_constants(kFragmentStage, fragment.push_constants, bound.push_constants));
+  if (!changed.shader && !changed.push_constants) return;
+  if (gpu_.can.loads_constants_in_preamble) {
+    share_push_constants(bound,
+                         std::max(vertex.push_constants.vec4s, fragment.push_constants.vec4s));
+  } else {
+    emit(packets::load_constants(kVertexStage, vertex.push_constants, bound.push_constants));
+    emit(packets::load_constants(kFragmentStage, fragment.push_constants, bound.push_constants));
   }
 }
 
@@ -72,7 +95,7 @@ void Encoder::bind_vertex_buffers(const VertexConfig& config, const vk::Graphics
     bindings |= 1U << state.vertex_input.attributes[location].binding;
   }
   for_each_bit(bindings, [&](unsigned binding) {
-    emit(graphics_ops_.set_vertex_buffer(binding, state.vertex_buffers[binding]));
+    emit(packets::set_vertex_buffer(binding, state.vertex_buffers[binding]));
   });
 }
 
@@ -81,23 +104,23 @@ void Encoder::set_state(const GraphicsConfig& config, const vk::GraphicsState& s
   using enum vk::StateGroup;
   const vk::StateGroups changed = state.changed;
   if (new_shaders || changed.has_any(vertex_input)) {
-    emit(graphics_ops_.set_attributes(config.vertex, state.vertex_input));
+    emit(packets::set_attributes(config.vertex, state.vertex_input));
   }
   if (new_shaders || changed.has_any(vertex_input, vertex_buffers)) {
     bind_vertex_buffers(config.vertex, state);
   }
   if (changed.has_any(viewports, rasterizer, formats)) {
     for (uint32_t index = 0; index < state.viewports.count; ++index) {
-      emit(graphics_ops_.set_viewport(state, index));
+      emit(packets::set_viewport(gpu_, state, index));
     }
-    emit(graphics_ops_.set_rasterizer(state));
+    emit(packets::set_rasterizer(gpu_, state));
   }
   if (new_shaders ||
       changed.has_any(depth_stencil, rasterizer, multisample, formats, counts_samples)) {
-    emit(graphics_ops_.set_depth_stencil(config.fragment, state));
+    emit(packets::set_depth_stencil(gpu_, config.fragment, state));
   }
   if (new_shaders || changed.has_any(blend, multisample, formats)) {
-    emit(graphics_ops_.set_blending(config.fragment, state));
+    emit(packets::set_blending(config.fragment, state));
   }
 }
 

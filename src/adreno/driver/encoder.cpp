@@ -18,10 +18,10 @@ uint64_t Encoder::workspace() {
 }
 
 void Encoder::flush(const CacheActions& actions) {
-  emit(ops_.flush(actions, workspace() + kVec4Bytes - sizeof(uint32_t)));
+  emit(packets::flush(gpu_, actions, workspace() + kVec4Bytes - sizeof(uint32_t)));
 }
 
-void Encoder::barrier(const vk::Dependency& dependency) { flush(actions_for(dependency)); }
+void Encoder::barrier(const vk::Dependency& dependency) { flush(actions_for(gpu_, dependency)); }
 
 void Encoder::fill(uint64_t address, uint64_t size, uint32_t value) {
   transfer({.destination = address, .size = size, .texel_bytes = 4, .fill_value = value});
@@ -39,14 +39,15 @@ void Encoder::transfer(Transfer rest) {
   if ((rest.destination | rest.size) % kCcuLineBytes != 0) {
     flush({.invalidate_ccu = true, .wait_for_idle = true});
   }
-  emit(ops_.begin_transfer(rest));
-  while (rest.size != 0) emit(ops_.blit_row(rest));
+  emit(packets::begin_transfer(gpu_, rest).append(packets::enter_blits(gpu_)));
+  while (rest.size != 0) emit(packets::blit_row(gpu_, rest));
+  emit(packets::leave_blits(gpu_));
   // The kernel cleans only UCHE at the end of a submission.
   flush({.clean_ccu = true});
 }
 
 void Encoder::signal_word(uint64_t address, uint32_t value) {
-  emit(ops_.signal_word(address, value));
+  emit(packets::signal_word(gpu_, address, value));
 }
 
 // An event could write only 32 bits of the clock.

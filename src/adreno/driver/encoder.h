@@ -2,7 +2,7 @@
 // encoder.cpp the rest.
 #pragma once
 
-#include "adreno/driver/graphics_ops.h"
+#include "adreno/driver/generation.h"
 #include "vulkan/command_stream.h"
 #include "vulkan/scratch_pool.h"
 
@@ -12,12 +12,7 @@ class Encoder final : public vk::Encoder {
  public:
   Encoder(const Gpu& gpu, vk::CommandStream& stream, vk::ScratchPool& scratch,
           vk::Suballocator& writable_memory)
-      : gpu_(gpu),
-        ops_(ops_for(gpu)),
-        graphics_ops_(graphics_ops_for(gpu)),
-        stream_(stream),
-        scratch_(scratch),
-        writable_memory_(writable_memory) {}
+      : gpu_(gpu), stream_(stream), scratch_(scratch), writable_memory_(writable_memory) {}
   Encoder(const Encoder&) = delete;
   Encoder& operator=(const Encoder&) = delete;
   ~Encoder() override { writable_memory_.release(workspace_); }
@@ -46,18 +41,19 @@ class Encoder final : public vk::Encoder {
 
   PrivateMemory find_private_memory(const ShaderConfig& config);
   uint64_t upload_dynamic_buffers(const vk::BoundState& state);
-  void load_vector(pm4::StateBlock stage, ConstantRange range,
-                   const std::array<uint32_t, 3>& values);
-  void load_indirect_count(ConstantRange range, uint64_t address);
+  void share_push_constants(const vk::BoundState& state, uint32_t vec4s);
+  // Each goes to the range or to the buffer, whichever the shader reads.
+  void load_vector(pm4::StateBlock stage, const ShaderConfig& config, PlainBuffer buffer,
+                   ConstantRange range, const std::array<uint32_t, 3>& values);
+  void load_indirect_count(const ShaderConfig& config, uint64_t address);
 
+  void load_draw_parameters(ConstantRange range, const vk::Draw& draw);
   void bind_stages(const GraphicsConfig& config, uint64_t address);
   void bind_graphics_resources(const GraphicsConfig& config, const vk::BoundState& bound);
   void bind_vertex_buffers(const VertexConfig& config, const vk::GraphicsState& state);
   void set_state(const GraphicsConfig& config, const vk::GraphicsState& state, bool new_shaders);
 
   const Gpu& gpu_;
-  const GenerationOps& ops_;
-  const GraphicsOps& graphics_ops_;
   vk::CommandStream& stream_;
   vk::ScratchPool& scratch_;
   vk::Suballocator& writable_memory_;

@@ -1,103 +1,118 @@
-// What the driver leaves to a generation's folder.
+// What the functions of packets/ leave to a generation's folder. Most of these add to a run of
+// packets that such a function has begun.
 #pragma once
 
-#include <array>
-#include <cstdint>
-
-#include "adreno/driver/cache_actions.h"
-#include "adreno/hw/pm4/pm4.h"
-#include "adreno/lower/compile.h"
+#include "adreno/driver/packets/graphics.h"
 
 namespace scoria::adreno {
 
-using pm4::Packets;
-using DescriptorWords = std::array<uint32_t, kDescriptorBytes / sizeof(uint32_t)>;
-using BufferSlots = std::array<DescriptorWords, kStorageBufferSlots>;
-
-constexpr uint32_t kMaxUniformBufferBytes = 1 << 16;
-constexpr uint32_t kMaxStorageBufferBytes = 1 << 27;
-// The largest power of two that SP_CS_PVT_MEM_PARAM can hold.
-constexpr uint32_t kMaxPrivateBytesPerFiber = 64 << 10;
-
-// All zero for a shader that has none.
-struct PrivateMemory {
-  uint64_t address = 0;
-  uint32_t bytes_per_fiber = 0;
+// Registers whose fields are the same everywhere. Each is the first of those that lie in a row.
+struct MovedRegisters {
+  uint32_t ndrange;
+  uint32_t fragment_waves;
+  uint32_t fragment_inputs;
+  uint32_t window_offset;
+  uint32_t blit_source;
+  uint32_t blit_format;
+  std::array<uint32_t, 3> other_stages;  // The HLSQ_CNTL of the three that are never used.
 };
 
-// A fill or a copy. Its addresses and its size are multiples of the texel size, which is 1 or 4.
-struct Transfer {
-  uint64_t destination = 0;
-  uint64_t source = 0;
-  uint64_t size = 0;
-  uint32_t texel_bytes = 1;
-  std::optional<uint32_t> fill_value;  // In place of the source.
+// What HLSQ_INVALIDATE_CMD makes the launcher of waves forget.
+struct Invalidation {
+  bool compute_state = false;
+  bool graphics_state = false;
+  bool compute_descriptors = false;
+  bool graphics_descriptors = false;
 };
 
-// A rectangle's corner in a surface whose address and pitch are multiples of kSurfaceAlignment.
-struct BlitSurface {
-  uint64_t address = 0;
-  uint64_t row_pitch = 0;
-  pm4::TileMode tile_mode = pm4::TileMode::linear;
-  uint32_t samples = 1;
-  uint32_t x = 0;
-  uint32_t y = 0;
+template <typename Register>
+Register as_register(const Gpu& gpu, Invalidation what) {
+  const uint32_t bases = low_word(low_mask(gpu.bindless_bases));
+  const bool graphics = what.graphics_state;
+  return {.vs_state = graphics,
+          .hs_state = graphics,
+          .ds_state = graphics,
+          .gs_state = graphics,
+          .fs_state = graphics,
+          .cs_state = what.compute_state,
+          .cs_ibo = what.compute_state,
+          .gfx_ibo = graphics,
+          .cs_bindless = what.compute_descriptors ? bases : 0,
+          .gfx_bindless = what.graphics_descriptors ? bases : 0};
+}
+
+// Its fields have the same names everywhere.
+template <typename Register>
+Register as_register(const Prefetch& prefetch) {
+  return {.location = prefetch.location,
+          .sampler = prefetch.sampler_base,
+          .texture = prefetch.texture_base,
+          .first_register = prefetch.first_register,
+          .mask = low_word(low_mask(prefetch.components)),
+          .bindless = true,
+          .operation = pm4::PrefetchOperation::sam};
+}
+
+struct QueueOps {
+  // Empties the caches and waits. The next sets the start-up values that only this generation has.
+  Packets (*reset)(const Gpu& gpu);
+  Packets (*start_up)(const Gpu& gpu);
+  // All of the actions but the waits.
+  void (*add_cache_events)(Packets& packets, const CacheActions& actions, uint64_t discard_address);
+  Packets (*signal_word)(uint64_t address, uint32_t value);
+  // Null if the blitter needs no more than the registers that all generations have.
+  void (*prepare_blitter)(Packets& packets);
 };
 
-// The format is one of unsigned integers, or has 8 bits of unorm or sRGB in each channel.
-struct RectangleBlit {
-  BlitSurface source;
-  BlitSurface destination;
-  VkExtent2D extent = {};
-  VkFormat format = VK_FORMAT_UNDEFINED;
+struct ProgramOps {
+  void (*invalidate)(Packets& packets, const Gpu& gpu, Invalidation what);
+  // Sets the length of the constants, and does what else the stage needs to fetch its code.
+  void (*enable_stage)(Packets& packets, const Gpu& gpu, pm4::StateBlock stage, uint64_t address,
+                       const ShaderConfig& config);
+  // The words are those of the registers from `offset` on.
+  void (*set_bases)(Packets& packets, Pipe pipe, uint32_t offset, std::span<const uint32_t> words);
+  // For a GPU that loads constants in the preamble: gives all stages these push constants.
+  Packets (*share_constants)(std::span<const uint32_t> words);
+  void (*describe_workgroups)(Packets& packets, const Gpu& gpu, const ShaderConfig& config,
+                              pm4::SpCsCtrlReg1 memory);
+};
+
+struct GraphicsOps {
+  Packets (*start_up)(const Gpu& gpu);
+  void (*disable_fragment_stage)(Packets& packets);
+  void (*prepare_fragment_waves)(Packets& packets, const FragmentConfig& config,
+                                 uint32_t prefetch_count);
+  uint32_t (*prefetch_command)(const Prefetch& prefetch);
+  void (*set_depth_format)(Packets& packets, pm4::DepthFormat format, bool has_separate_stencil);
+  void (*set_raster_modes)(Packets& packets, pm4::PcPolygonMode mode, bool discards);
+  void (*set_assembly)(Packets& packets, pm4::PcPrimitiveCntl0 control);
+  // It is in memory when the command processor goes on.
+  Packets (*write_sample_count)(uint64_t address);
+  // Without being asked to, it does not even clamp depth to between 0 and 1.
+  bool leaves_depth_unclamped;
 };
 
 struct GenerationOps {
-  BufferSlots (*buffer_descriptor)(VkDescriptorType type, vk::BufferRange range);
-  // Forgets what the caches hold, and sets the registers that no command buffer sets.
-  Packets (*preamble)(const Gpu& gpu, uint64_t border_colors);
-  // An event that cleans a cache must write a word, and does so to `discard_address`.
-  Packets (*flush)(const CacheActions& actions, uint64_t discard_address);
-  Packets (*signal_word)(uint64_t address, uint32_t value);
-
-  // Also forgets all constants, and loads those that come with the code.
-  Packets (*bind_compute_shader)(const Gpu& gpu, uint64_t address, const ShaderConfig& config,
-                                 const PrivateMemory& memory);
-  Packets (*set_bindless_bases)(uint32_t first, std::span<const uint64_t> addresses);
-  Packets (*launch)(const Gpu& gpu, const ShaderConfig& config, const vk::Grid& grid);
-
-  Packets (*begin_transfer)(const Transfer& transfer);
-  // Moves as much as one blit can, and takes that off the front of `rest`.
-  Packets (*blit_row)(Transfer& rest);
-  Packets (*blit_rectangle)(const RectangleBlit& blit);
+  MovedRegisters at;
+  QueueOps queue;
+  ProgramOps program;
+  const GraphicsOps& graphics;
 };
 
-extern const GenerationOps kA6xxOps;
+namespace a6xx {
+extern const GenerationOps kOps;
+extern const GraphicsOps kGraphicsOps;
+}  // namespace a6xx
+
+namespace a7xx {
+extern const GenerationOps kOps;
+extern const GraphicsOps kGraphicsOps;
+}  // namespace a7xx
 
 inline const GenerationOps& ops_for(const Gpu& gpu) {
-  static constexpr const GenerationOps* kByGeneration[] = {&kA6xxOps};
+  static constexpr const GenerationOps* kByGeneration[kGenerationCount] = {&a6xx::kOps,
+                                                                           &a7xx::kOps};
   return *kByGeneration[static_cast<size_t>(gpu.generation)];
-}
-
-// The stages before the rasteriser have a packet of their own.
-inline Packets load_state(const pm4::CpLoadState6Frag& packet,
-                          std::span<const uint32_t> tail = {}) {
-  if (packet.block != pm4::StateBlock::vs_shader) return Packets().add(packet, tail);
-  return Packets().add(pm4::CpLoadState6Geom::unpack(packet.pack().data()), tail);
-}
-
-// Loads a part of a stage's constant file from these words, or else from memory that is aligned to
-// a vec4.
-inline Packets load_constants(pm4::StateBlock stage, ConstantRange range,
-                              std::span<const uint32_t> words, uint64_t address = 0) {
-  if (range.vec4s == 0) return {};
-  return load_state({.first = range.first_vec4,
-                     .type = pm4::StateType::constants,
-                     .source = address != 0 ? pm4::StateSource::indirect : pm4::StateSource::direct,
-                     .block = stage,
-                     .units = range.vec4s,
-                     .address = address},
-                    address != 0 ? words : words.first(size_t{range.vec4s} * 4));
 }
 
 }  // namespace scoria::adreno

@@ -34,7 +34,7 @@ std::optional<CompileFailure> check_private_memory(const ShaderConfig& config) {
 
 class Hardware final : public vk::Hardware {
  public:
-  explicit Hardware(const DeviceInfo& info) : info_(info), ops_(ops_for(*info.gpu)) {}
+  explicit Hardware(const DeviceInfo& info) : info_(info) {}
 
   void describe(vk::Description& description) const override {
     describe_device(info_, description);
@@ -46,7 +46,8 @@ class Hardware final : public vk::Hardware {
 
   void write_buffer_descriptor(VkDescriptorType type, vk::BufferRange range,
                                std::byte* out) const override {
-    std::memcpy(out, ops_.buffer_descriptor(type, range).data(), descriptor_size(type));
+    std::memcpy(out, packets::buffer_descriptor(*info_.gpu, type, range).data(),
+                descriptor_size(type));
   }
 
   void write_image_descriptor(const vk::ImageViewDescription& view, vk::ImageAccess access,
@@ -117,10 +118,9 @@ class Hardware final : public vk::Hardware {
   void write_preamble(vk::CommandStream& stream) const override {
     const BorderColorTable colors = border_color_table();
     const uint64_t address = stream.upload(std::as_bytes(std::span(colors)), sizeof(colors[0]));
-    stream.emit(ops_.preamble(*info_.gpu, address).words());
-    if (stream.queue() == vk::QueueKind::graphics) {
-      stream.emit(graphics_ops_for(*info_.gpu).preamble().words());
-    }
+    for (const Packets& part : packets::preamble(*info_.gpu, address)) stream.emit(part.words());
+    if (stream.queue() != vk::QueueKind::graphics) return;
+    for (const Packets& part : packets::graphics_preamble(*info_.gpu)) stream.emit(part.words());
   }
 
   void print_commands(std::span<const uint32_t> words, std::string& text) const override {
@@ -133,7 +133,6 @@ class Hardware final : public vk::Hardware {
 
  private:
   DeviceInfo info_;
-  const GenerationOps& ops_;
 };
 
 std::string_view gpu_name(size_t index) { return index < gpus().size() ? gpus()[index].name : ""; }

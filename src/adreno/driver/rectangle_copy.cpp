@@ -44,7 +44,9 @@ bool Encoder::copy_rectangle(const vk::RectangleCopy& copy) {
   }
   // As for a transfer of bytes that shares lines of the CCU with others.
   flush({.invalidate_ccu = true, .wait_for_idle = true});
-  emit(ops_.blit_rectangle(blit));
+  emit(packets::enter_blits(gpu_)
+           .append(packets::blit_rectangle(gpu_, blit))
+           .append(packets::leave_blits(gpu_)));
   flush({.clean_ccu = true});
   return true;
 }

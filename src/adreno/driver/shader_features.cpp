@@ -2,7 +2,7 @@
 
 namespace scoria::adreno {
 
-void describe_shader_features(vk::Description& description) {
+void describe_shader_features(const Gpu& gpu, vk::Description& description) {
   vk::Features& features = description.features;
   // These are loads of words and shifts.
   features.uniformAndStorageBuffer8BitAccess = VK_TRUE;
@@ -22,8 +22,13 @@ void describe_shader_features(vk::Description& description) {
   features.shaderSubgroupUniformControlFlow = VK_TRUE;
 
   vk::Properties& properties = description.properties;
-  properties.integerDotProduct4x8BitPackedUnsignedAccelerated = VK_TRUE;
-  properties.integerDotProduct4x8BitPackedSignedAccelerated = VK_TRUE;
+  properties.integerDotProduct4x8BitPackedUnsignedAccelerated = gpu.can.has_dp4acc;
+  properties.integerDotProduct4x8BitPackedSignedAccelerated = gpu.can.has_dp4acc;
+  // Without getfiberid, only the local id tells a fiber its number.
+  if (!gpu.can.has_getfiberid) {
+    properties.subgroupSupportedStages = VK_SHADER_STAGE_COMPUTE_BIT;
+    properties.subgroupQuadOperationsInAllStages = VK_FALSE;
+  }
   properties.shaderDenormFlushToZeroFloat16 = VK_TRUE;
   properties.shaderDenormFlushToZeroFloat32 = VK_TRUE;
 }

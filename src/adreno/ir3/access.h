@@ -68,28 +68,30 @@ enum class Timing : uint8_t {
   sy,
 };
 
-inline Timing timing_of(const Instr& instr) {
+inline Timing timing_of(const adreno::Gpu& gpu, const Instr& instr) {
   const isa::OpcodeInfo& opcode = info(instr);
   if (opcode.sync != isa::Sync::none) return opcode.sync == isa::Sync::ss ? Timing::ss : Timing::sy;
   if (opcode.is_alu()) {
-    if (!is_shared(instr.definition())) return Timing::slots;
-    return reads_first_fiber(instr) ? Timing::ss : Timing::scalar;
+    if (is_shared(instr.definition())) {
+      return reads_first_fiber(instr) || !gpu.can.has_scalar_alu ? Timing::ss : Timing::scalar;
+    }
+    return instr.fields<AluFields>().early ? Timing::ss : Timing::slots;
   }
   return opcode.memory != isa::Memory::none ? Timing::ss : Timing::none;
 }
 
-constexpr unsigned kAluDelay = 3;
-constexpr unsigned kLongestDelay = 6;
-
 // The slots between the vector ALU's write of an operand and `reader`. A write of the other width
 // takes longer.
-inline unsigned delay_slots(const Instr& reader, Operand operand, unsigned slot, bool same_width) {
-  constexpr unsigned kThirdSourceLag = 2;
+inline unsigned delay_slots(const adreno::Gpu& gpu, const Instr& reader, Operand operand,
+                            unsigned slot, bool same_width) {
+  const adreno::Delays delays = gpu.delays;
   const isa::OpcodeInfo& opcode = info(reader);
   if (opcode_of(reader) == Opcode::end) return 0;
-  if (!opcode.is_alu() || operand.is_special()) return kLongestDelay;
-  const bool late = slot == 2 && opcode.has(isa::Property::late_third_source);
-  return (same_width ? kAluDelay : kLongestDelay) - (late ? kThirdSourceLag : 0);
+  if (!opcode.is_alu() || operand.is_special()) return delays.other;
+  const bool late =
+      slot == 2 && (gpu.can.cat3_reads_third_late ? opcode.category() == isa::Category::ternary
+                                                  : opcode.has(isa::Property::late_third_source));
+  return (same_width ? delays.alu : delays.other) - (late ? delays.third_source_discount : 0);
 }
 
 // A guess at the cycles that a wait for (ss) or (sy) takes, with everything in the caches.

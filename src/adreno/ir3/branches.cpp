@@ -7,6 +7,7 @@
 // the wave.
 #include <algorithm>
 
+#include "adreno/a7xx/ir3/preamble.h"
 #include "adreno/ir3/passes.h"
 #include "compiler/backend/copy_list.h"
 #include "util/error.h"
@@ -16,7 +17,7 @@ namespace {
 
 using backend::Branch;
 
-// a660 needs these after the second of predt and predf, and after prede. They cost more than a
+// Most GPUs need these after the second of predt and predf, and after prede. They cost more than a
 // branch, so only a selection with Flatten is predicated.
 constexpr uint8_t kNopsAfterSwitch = 5;
 constexpr uint8_t kNopsAfterPredication = 7;
@@ -79,10 +80,12 @@ class Layout {
  public:
   explicit Layout(Program& program)
       : program_(program),
+        can_(program.gpu->can),
         pieces_(program.arena()),
         labels_(program.arena(), program.blocks.size()) {}
 
   void run() {
+    if (can_.has_early_preamble) add_early_preamble(a7xx::take_early_preamble(program_));
     for (uint32_t index = 0; index < program_.blocks.size(); ++index) {
       const Block& block = program_.blocks[index];
       if (!block.logical) {
@@ -92,7 +95,7 @@ class Layout {
       loop_depth_ = block.loop_depth;
       start_piece(index);
       add_code(block);
-      if (ends_preamble(block)) append(make(Opcode::shpe));
+      if (!program_.usage.early_preamble && ends_preamble(block)) append(make(Opcode::shpe));
       if (wants_predication(block)) {
         index = add_predicated_arms(block) - 1;
       } else {
@@ -142,15 +145,39 @@ class Layout {
         expand_terminate(*instr);
       } else if (opcode_of(*instr) == kStoreConstants) {
         expand_constant_store(*instr);
-      } else if (opcode_of(*instr) == Opcode::end && end_label_ != 0) {
-        start_piece(end_label_);
-        append(instr);
+      } else if (opcode_of(*instr) == Opcode::end) {
+        add_end(instr);
       } else if (is_macro(opcode_of(*instr))) {
         expand(*instr);
       } else if (!is_marker(instr) && instr != block.terminator()) {
         append(instr);
       }
     }
+  }
+
+  // It comes before anything that needs a wave. The branches of the arm that it left go away.
+  void add_early_preamble(std::span<Instr* const> code) {
+    if (code.empty()) return;
+    program_.usage.early_preamble = true;
+    const uint32_t done = new_label();
+    start_piece();
+    end_piece(make(Opcode::shps), done);
+    start_piece();
+    end_piece(make(Opcode::getone), done, true);
+    start_piece();
+    pieces_.back().code.append(code);
+    append(make(Opcode::shpe));
+    start_piece(done);
+  }
+
+  void add_end(Instr* end) {
+    if (end_label_ != 0) start_piece(end_label_);
+    if (can_.locks_compute_end && program_.stage == Stage::compute) {
+      append(make(Opcode::lock));
+      set_issue(*pieces_.back().code.back(), {.jp = true});
+      append(make(Opcode::unlock));
+    }
+    append(end);
   }
 
   void append_move(Definition to, Operand from) {
@@ -202,6 +229,7 @@ class Layout {
   }
 
   // One cluster leaves on each trip. Its last fiber stays a little longer, to pass the total on.
+  // A fiber that is a cluster by itself must do so before the others go round again.
   void expand_scan(const Instr& instr) {
     const Definition total = instr.definition(0);
     const Definition carry = instr.definition(1);
@@ -213,10 +241,20 @@ class Layout {
     append_move(carry, total);
     append(
         make(kScanOpcodes[instr.fields<ScanFields>().combine], {sum}, {carry, instr.operand(0)}));
-    end_piece(make(Opcode::getlast), done, true);
-    start_piece();
-    append_move(total, sum);
-    end_piece(make(Opcode::getone), body, true);
+    if (can_.has_getfiberid) {
+      end_piece(make(Opcode::getlast), done, true);
+      start_piece();
+      append_move(total, sum);
+      end_piece(make(Opcode::getone), body, true);
+    } else {
+      const uint32_t again = new_label();
+      end_piece(make(Opcode::getone), again, true);
+      start_piece();
+      append_move(total, sum);
+      end_piece(make(Opcode::jump), done);
+      start_piece(again);
+      end_piece(make(Opcode::jump), body);
+    }
     start_piece(done);
   }
 
@@ -279,7 +317,7 @@ class Layout {
     const uint32_t done = new_label();
     end_piece(make(where_true ? Opcode::predt : Opcode::predf, {}, {predicate()}), done);
     start_piece();
-    if (second) append_nops(kNopsAfterSwitch);
+    if (second && can_.needs_nops_between_pred_arms) append_nops(kNopsAfterSwitch);
     add_code(block);
     start_piece(done);
   }
@@ -297,7 +335,7 @@ class Layout {
     }
     if (added != 0) {
       append(make(Opcode::prede));
-      append_nops(kNopsAfterPredication);
+      if (can_.needs_nops_after_prede) append_nops(kNopsAfterPredication);
     }
     return merge;
   }
@@ -374,6 +412,7 @@ class Layout {
   }
 
   Program& program_;
+  const adreno::Capabilities& can_;
   Vec<Piece> pieces_;
   Vec<uint32_t> labels_;          // The piece of each.
   std::span<uint32_t> arrivals_;  // By piece: how many branches go there.

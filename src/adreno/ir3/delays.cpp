@@ -14,6 +14,7 @@ namespace scoria::ir3 {
 namespace {
 
 constexpr unsigned kMostFoldedNops = 3;
+constexpr unsigned kLongestNop = 6;
 
 // Within one pass, Instr::scratch holds the idle slots before the instruction.
 uint8_t& idle_slots(Instr& instr) { return instr.scratch; }
@@ -29,7 +30,7 @@ struct Write {
 // The writes that are recent enough to matter.
 class Recent {
  public:
-  explicit Recent(Arena& arena) : writes_(arena) {}
+  explicit Recent(const Program& program) : gpu_(*program.gpu), writes_(program.arena()) {}
 
   void enter(std::span<const Write> writes) {
     writes_.clear();
@@ -44,7 +45,7 @@ class Recent {
     idle_slots(instr) = std::max<int32_t>(idle_slots(instr), slots_missing(instr));
     now_ += idle_slots(instr);
     const Issue issue = issue_of(instr);
-    if (timing_of(instr) == Timing::slots) {
+    if (timing_of(gpu_, instr) == Timing::slots) {
       // swz and sct write one result in each cycle.
       int32_t slot = ++now_;
       for (const Definition& result : instr.definitions()) {
@@ -75,7 +76,9 @@ class Recent {
 
  private:
   std::span<const Write> live() const { return {writes_.begin() + oldest_, writes_.end()}; }
-  bool is_stale(const Write& write) const { return write.slot + int32_t{kLongestDelay} <= now_; }
+  bool is_stale(const Write& write) const {
+    return write.slot + int32_t{gpu_.delays.other} <= now_;
+  }
 
   int32_t slots_missing(const Instr& instr) const {
     int32_t missing = 0;
@@ -83,23 +86,25 @@ class Recent {
       const Units units = units_of(operand);
       for (const Write& write : live()) {
         if (!write.units.overlaps(units)) continue;
-        const unsigned delay = delay_slots(instr, operand, slot, write.half == is_half(operand));
+        const unsigned delay =
+            delay_slots(gpu_, instr, operand, slot, write.half == is_half(operand));
         missing = std::max(missing, write.slot + static_cast<int32_t>(delay) - now_);
       }
     });
     return missing;
   }
 
+  const adreno::Gpu& gpu_;
   Vec<Write> writes_;
   uint32_t oldest_ = 0;
   int32_t now_ = 0;
 };
 
 // Returns how many of the slots `previous` has taken.
-unsigned fold_into(Instr& previous, unsigned slots) {
+unsigned fold_into(const adreno::Gpu& gpu, Instr& previous, unsigned slots) {
   const isa::Category category = info(previous).category();
   if (category != isa::Category::alu && category != isa::Category::ternary) return 0;
-  if (timing_of(previous) != Timing::slots) return 0;
+  if (timing_of(gpu, previous) != Timing::slots) return 0;
   Issue issue = issue_of(previous);
   const unsigned folded = std::min(slots, kMostFoldedNops - issue.nops);
   issue.nops += folded;
@@ -113,9 +118,10 @@ void make_nops(Program& program, Block& block) {
   for (Instr* instr : block.instrs) {
     unsigned slots = idle_slots(*instr);
     const bool carries = needs_carrier(*instr);
-    if (slots > carries && !code.empty()) slots -= fold_into(*code.back(), slots - carries);
+    if (slots > carries && !code.empty())
+      slots -= fold_into(*program.gpu, *code.back(), slots - carries);
     while (slots != 0) {
-      const unsigned length = std::min(slots, kLongestDelay);
+      const unsigned length = std::min(slots, kLongestNop);
       Instr* nop = code.push_back(program.make(Opcode::nop));
       set_issue(*nop, {.ss = carries, .repeat = static_cast<uint8_t>(length - 1)});
       slots -= length;
@@ -128,7 +134,7 @@ void make_nops(Program& program, Block& block) {
     code.push_back(instr);
   }
   Issue first = issue_of(*code[0]);
-  first.jp = block.divergent;
+  first.jp |= block.divergent;
   set_issue(*code[0], first);
   block.instrs = code;
 }
@@ -138,12 +144,12 @@ void make_nops(Program& program, Block& block) {
 void insert_delays(Program& program, bool always) {
   for (const Block& block : program.blocks) {
     for (Instr* instr : block.instrs) {
-      idle_slots(*instr) = always ? kLongestDelay : needs_carrier(*instr);
+      idle_slots(*instr) = always ? program.gpu->delays.other : needs_carrier(*instr);
     }
   }
   Arena& arena = program.arena();
   const std::span<Vec<Write>> at_entry = arena.array(program.blocks.size(), Vec<Write>(arena));
-  Recent recent(arena);
+  Recent recent(program);
   visit_until_stable(program, [&](const Block& block, auto&& reach) {
     recent.enter(at_entry[block.index]);
     for (Instr* instr : block.instrs) recent.step(*instr);

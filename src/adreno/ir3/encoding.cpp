@@ -59,6 +59,7 @@ void set_alu_fields(isa::Instruction& machine, AluFields fields) {
   machine.ei = fields.ei;
   machine.mixed_signs = fields.mixed_signs;
   machine.high_halves = fields.high_halves;
+  machine.sources[0].advances = fields.early;
 }
 
 void set_memory_fields(isa::Instruction& machine, const Instr& instr) {
@@ -81,7 +82,8 @@ void set_memory_fields(isa::Instruction& machine, const Instr& instr) {
       .offsets = fields.offsets,
       .shadow = fields.shadow,
       .projected = fields.projected};
-  if (opcode.format == Format::copy_uniform || opcode.format == Format::broadcast) {
+  if (opcode.format == Format::copy_uniform || opcode.format == Format::copy_shared ||
+      opcode.format == Format::broadcast) {
     machine.count = fields.offset;
     return;
   }

@@ -56,13 +56,15 @@ constexpr auto kAny = static_cast<Opcode>(isa::kOpcodeCount + 3);
 constexpr auto kReadWhere = static_cast<Opcode>(isa::kOpcodeCount + 4);
 // Combines the first operand of the last active fiber of each cluster, starting with the second, an
 // immediate, as ScanFields says. Defines the total in a shared register, the total of the clusters
-// before each fiber's own, and a scratch register. The last two are early clobbers.
+// before each fiber's own, and a scratch register. The last two are early clobbers. Without
+// getfiberid, each fiber is a cluster.
 constexpr auto kScanClusters = static_cast<Opcode>(isa::kOpcodeCount + 5);
 constexpr unsigned kClusterFibers = 8;
 // A kill whose fibers also branch to `end`, since the hardware may keep them running as helpers.
 constexpr auto kTerminate = static_cast<Opcode>(isa::kOpcodeCount + 6);
 // Stores up to four vector registers of the first fiber at the constant MemoryFields::offset. As in
-// Turnip's code they pass through shared registers, which it defines and nothing else reads.
+// Turnip's code they pass through shared registers, which it defines and nothing else reads. It is
+// for GPUs with a scalar ALU.
 constexpr auto kStoreConstants = static_cast<Opcode>(isa::kOpcodeCount + 7);
 
 // The pseudo-instructions that lower_branches expands, mostly into small ifs and loops.
@@ -143,7 +145,8 @@ struct AluFields {
   bool ei : 1 = false;
   bool mixed_signs : 1 = false;
   bool high_halves : 1 = false;
-  uint8_t element = 0;  // See kRelative.
+  bool early : 1 = false;  // It writes a1.x in an early preamble, which (ss) awaits.
+  uint8_t element = 0;     // See kRelative.
 };
 
 constexpr uint8_t kNotBindless = 7;
@@ -151,8 +154,9 @@ constexpr uint32_t kByteOffsetLimit = 4096;  // Of global, local and private loa
 
 // Categories 5 and 6, likewise.
 struct MemoryFields {
-  // For ldc.k, how many vec4s it copies. For brcst.active, the cluster size. For a texture
-  // instruction other than isam.v, the sampler's index if the descriptor is an immediate.
+  // For ldc.k, how many vec4s it copies, and for stsc how many words, to c0.x on. For brcst.active,
+  // the cluster size. For a texture instruction other than isam.v, the sampler's index if the
+  // descriptor is an immediate.
   int16_t offset = 0;
   isa::Type type : 3 = isa::Type::u32;
   isa::Shuffle shuffle : 3 = isa::Shuffle::butterfly;
@@ -259,7 +263,21 @@ struct Usage {
   uint32_t first_reserved = 0;  // The register of the first shared slot.
   uint32_t branch_stack = 0;    // In entries.
   bool reads_varyings = false;
+  bool early_preamble = false;
 };
+
+// What the preamble has to bring into the constant file, where the driver loads nothing.
+struct ConstantLoads {
+  uint32_t push_vec4s = 0;  // They go to c0.
+  uint32_t first_immediate_vec4 = 0;
+  uint32_t immediate_vec4s = 0;
+};
+
+// The uniform buffer, not bindless, that they come from.
+constexpr uint32_t kImmediatesBuffer = 1;
+// ldc.k copies aligned groups of vec4s.
+constexpr uint32_t kCopyUnitVec4s = 4;
+constexpr uint32_t kLongestCopyVec4s = 256;
 
 class Program : public backend::Program {
  public:
@@ -282,6 +300,7 @@ class Program : public backend::Program {
   uint32_t private_bytes = 0;               // For each fiber, from offset 0. Spills follow them.
   uint32_t constant_vec4s = 0;              // Covers every access to the constant file.
   std::span<const uint32_t> constant_data;  // Is put after the code.
+  ConstantLoads loads;
   // The arguments that prefetches write, in full registers.
   uint32_t first_prefetched = 0;
   uint32_t prefetched_count = 0;

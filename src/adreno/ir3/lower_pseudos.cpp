@@ -118,10 +118,15 @@ class Lowering final : public backend::CopyEmitter {
   }
 
   void exchange(Operand a, Operand b) {
-    if (is_shared(a)) {
+    if (!is_shared(a)) {
+      emit(Opcode::swz, {a, b}, {b, a}, move_payload(is_half(a)));
+    } else if (program_.gpu->can.has_scalar_alu) {
       for (const Definition to : {a, b, a}) emit(Opcode::xor_b, {to}, {a, b});
     } else {
-      emit(Opcode::swz, {a, b}, {b, a}, move_payload(is_half(a)));
+      const Operand spare = word_around({File::scalar, position_of(kSwapRegister)});
+      copy(spare, a);
+      copy(a, b);
+      copy(b, spare);
     }
   }
 

@@ -45,6 +45,16 @@ unsigned registers_for_waves(const Program& program, unsigned wave_size, unsigne
   return std::min(file_vec4s(program, wave_size) / pairs, isa::kRegisterCount / kVec4);
 }
 
+// The two graphics stages share 512 vec4s. A compute shader's come in few sizes, twice over, out of
+// the same buffer as its local memory.
+unsigned constant_file_vec4s(const Program& program) {
+  constexpr unsigned kUsualVec4s = 256;
+  const adreno::Gpu& gpu = *program.gpu;
+  const unsigned bytes = gpu.compute_constant_vec4s * kVec4 * sizeof(uint32_t) * kPair;
+  const bool fits = bytes + align_up(program.local_bytes, kLocalGranule) <= gpu.local_buffer_bytes;
+  return program.stage == Stage::compute && fits ? gpu.compute_constant_vec4s : kUsualVec4s;
+}
+
 unsigned resident_waves(const Program& program) {
   return waves_with_registers(program, program.wave_size, register_vec4s(program));
 }

@@ -21,6 +21,9 @@ unsigned most_waves(const Program& program, unsigned wave_size);
 unsigned waves_with_registers(const Program& program, unsigned wave_size, unsigned vec4s);
 unsigned registers_for_waves(const Program& program, unsigned wave_size, unsigned waves);
 
+// How much of the constant file a shader may use.
+unsigned constant_file_vec4s(const Program& program);
+
 // With the wave size and the usage that the passes have settled.
 unsigned resident_waves(const Program& program);
 

@@ -17,6 +17,9 @@ struct RegisterLimits {
   unsigned wanted;  // Of the vector file: the scheduler may raise the demand to this.
 };
 
+// Without a scalar ALU, shared registers trade places through this one.
+constexpr unsigned kSwapRegister = isa::kSharedCount - 1;
+
 // With `few`, far less is offered than the hardware has.
 RegisterLimits choose_limits(const Program& program, const backend::Liveness& liveness, bool few);
 

@@ -114,6 +114,7 @@ Binary generate_code(Program& program, const DebugFlags& debug, DumpSink* dumps,
           .branch_stack = std::min(program.usage.branch_stack, program.wave_size),
           .private_bytes_per_fiber = program.private_bytes_with_spills(),
           .reads_varyings = program.usage.reads_varyings,
+          .early_preamble = program.usage.early_preamble,
           .output_registers = work.carried.output_registers,
           .statistics = gather_statistics(program, code),
           .assembled = code};

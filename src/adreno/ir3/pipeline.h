@@ -21,6 +21,7 @@ struct Binary {
   uint32_t branch_stack = 0;  // In entries. The register holds half of it, rounded up.
   uint32_t private_bytes_per_fiber = 0;
   bool reads_varyings = false;
+  bool early_preamble = false;
   std::span<const uint8_t> output_registers;  // The first of each operand of `end`.
   std::span<const Statistic> statistics;
   Code assembled;  // With places if the dumps want the assembly.

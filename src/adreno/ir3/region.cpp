@@ -5,7 +5,8 @@
 namespace scoria::ir3 {
 
 Region::Region(const Program& program, Arena& arena)
-    : allocated_(program.allocated),
+    : gpu_(*program.gpu),
+      allocated_(program.allocated),
       graph_(arena),
       instrs_(arena),
       delays_(arena),
@@ -64,7 +65,7 @@ void Region::add(Instr& instr, backend::Ordering ordering) {
   for_each_read(instr, [&](Operand operand, unsigned slot) {
     if (operand.is_temp() && !allocated_) {
       const unsigned delay =
-          instr.is_pseudo() ? kAluDelay : delay_slots(instr, operand, slot, true);
+          instr.is_pseudo() ? gpu_.delays.alu : delay_slots(gpu_, instr, operand, slot, true);
       depend_on(producers_[operand.id()], static_cast<int>(delay));
     } else if (!is_constant_file(operand)) {
       read_units(instr, operand, slot, stamp);
@@ -90,7 +91,7 @@ void Region::read_units(const Instr& instr, Operand operand, unsigned slot, uint
   uint32_t last_writer = 0;
   for (Unit& unit : units_.subspan(units.first, units.count)) {
     if (std::exchange(last_writer, unit.writer) != unit.writer) {
-      const unsigned delay = delay_slots(instr, operand, slot, unit.half == is_half(operand));
+      const unsigned delay = delay_slots(gpu_, instr, operand, slot, unit.half == is_half(operand));
       depend_on(unit.writer, static_cast<int>(delay));
     }
     reads_.push_back({stamp, unit.newest_read});

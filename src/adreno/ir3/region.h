@@ -46,6 +46,7 @@ class Region {
   void read_units(const Instr& instr, Operand operand, unsigned slot, uint32_t stamp);
   void write_units(Definition result, uint32_t stamp);
 
+  const adreno::Gpu& gpu_;
   bool allocated_;
   backend::DependencyGraph graph_;
   Vec<Instr*> instrs_;

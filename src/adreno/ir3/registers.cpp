@@ -91,8 +91,9 @@ RegisterLimits choose_limits(const Program& program, const backend::Liveness& li
       waves_with_registers(program, wave_size, div_round_up(demand + kSchedulingRegisters, kVec4));
   const unsigned wanted = std::min(registers_for_waves(program, wave_size, waves),
                                    most_vec4s(program, wave_size, barrier));
+  const unsigned shared = program.gpu->can.has_scalar_alu ? isa::kSharedCount : kSwapRegister;
   RegisterLimits limits = {
-      .most = {most_vec4s(program, program.wave_size, barrier) * kVec4, isa::kSharedCount},
+      .most = {most_vec4s(program, program.wave_size, barrier) * kVec4, shared},
       .wanted = wanted * kVec4};
   if (few) {
     const unsigned vector = std::max(kFewRegisters.vector, widest_instruction(program) + 1);

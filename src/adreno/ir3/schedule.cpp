@@ -65,10 +65,10 @@ unsigned moves_of(const Instr& pseudo) {
 }
 
 // In slots, with everything in the caches.
-uint8_t latency_of(const Instr& instr) {
+uint8_t latency_of(const Instr& instr, Timing timing) {
   constexpr uint8_t kUniformLatency = 24;
   constexpr uint8_t kBufferLatency = 100;
-  if (timing_of(instr) != Timing::sy) return kSsLatency;
+  if (timing != Timing::sy) return kSsLatency;
   if (opcode_of(instr) == Opcode::ldc) return kUniformLatency;
   return info(instr).category() == isa::Category::texture ? kSyLatency : kBufferLatency;
 }
@@ -136,7 +136,7 @@ class Scheduler {
     int32_t delay;
   };
 
-  static State describe(const Instr* instr) {
+  State describe(const Instr* instr) const {
     if (!instr) return {.is_free = true};
     if (instr->is_pseudo()) {
       const auto moves = static_cast<uint8_t>(moves_of(*instr));
@@ -144,13 +144,14 @@ class Scheduler {
     }
     if (opcode_of(*instr) == kElect || opcode_of(*instr) == kAny) return {.slots = 1};
     if (instr->definition_count == 0) return {};
-    const Timing timing = timing_of(*instr);
+    const Timing timing = timing_of(*program_.gpu, *instr);
     if (timing == Timing::scalar) return {};
     // A predicate may be for the branch that ends the block.
     if (timing == Timing::slots) {
-      return {.height = is_predicate(instr->definition()) ? int32_t{kLongestDelay} : 0, .slots = 1};
+      return {.height = is_predicate(instr->definition()) ? int32_t{program_.gpu->delays.other} : 0,
+              .slots = 1};
     }
-    const uint8_t latency = latency_of(*instr);
+    const uint8_t latency = latency_of(*instr, timing);
     return {.height = latency, .latency = latency, .flag = timing == Timing::sy ? kSy : kSs};
   }
 

@@ -35,7 +35,7 @@ struct Counts {
   Waits sy;
   bool in_preamble = false;
 
-  void add(const Instr& instr) {
+  void add(const adreno::Gpu& gpu, const Instr& instr) {
     const Opcode opcode = opcode_of(instr);
     const Issue issue = issue_of(instr);
     const uint32_t runs =
@@ -57,7 +57,7 @@ struct Counts {
       const auto fields = instr.fields<AluFields>();
       ++(fields.type == fields.source_type ? moves : conversions);
     }
-    const Timing timing = instr.definition_count != 0 ? timing_of(instr) : Timing::none;
+    const Timing timing = instr.definition_count != 0 ? timing_of(gpu, instr) : Timing::none;
     ss.step(issue.ss, runs + issue.nops, timing == Timing::ss ? kSsLatency : 0);
     sy.step(issue.sy, runs + issue.nops, timing == Timing::sy ? kSyLatency : 0);
   }
@@ -68,7 +68,7 @@ struct Counts {
 std::span<const Statistic> gather_statistics(const Program& program, const Code& code) {
   Counts counts;
   for (const Block& block : program.blocks) {
-    for (const Instr* instr : block.instrs) counts.add(*instr);
+    for (const Instr* instr : block.instrs) counts.add(*program.gpu, *instr);
   }
   const Statistic statistics[] = {
       {"Max Waves Per Core", "The most waves that share a core", resident_waves(program)},

@@ -37,11 +37,11 @@ class UnitSet {
 // What may be in flight.
 class Pending {
  public:
-  void step(Instr& instr) {
-    const Timing timing = timing_of(instr);
+  void step(Instr& instr, Timing timing) {
     Issue issue = issue_of(instr);
-    issue.ss |= std::exchange(owes_ss_, false) || opcode_of(instr) == Opcode::shpe;
-    issue.sy |= std::exchange(owes_sy_, false) || opcode_of(instr) == Opcode::shpe;
+    const bool drains = opcode_of(instr) == Opcode::shpe || opcode_of(instr) == Opcode::lock;
+    issue.ss |= std::exchange(owes_ss_, false) || drains;
+    issue.sy |= std::exchange(owes_sy_, false) || drains;
     for_each_read(instr, [&](Operand operand, unsigned) { await_result(operand, timing, issue); });
     for (const Definition& result : instr.definitions()) await_result(result, timing, issue);
     if (issue.sy) clear({kSyResults, kSySources});
@@ -104,7 +104,7 @@ class Pending {
   void start(const Instr& instr, Timing timing) {
     const Opcode opcode = opcode_of(instr);
     // What follows these must have the flags, whatever it touches.
-    owes_sy_ = info(instr).format == isa::Format::barrier;
+    owes_sy_ = opcode == Opcode::bar || opcode == Opcode::fence || opcode == Opcode::ccinv;
     owes_ss_ = owes_sy_ || opcode == Opcode::resinfo_b || opcode == Opcode::predt;
     if (timing == Timing::none) return;
 
@@ -148,7 +148,7 @@ void insert_syncs(Program& program, bool always) {
   at_entry[0].await_prefetches(program);
   visit_until_stable(program, [&](const Block& block, auto&& reach) {
     Pending pending = at_entry[block.index];
-    for (Instr* instr : block.instrs) pending.step(*instr);
+    for (Instr* instr : block.instrs) pending.step(*instr, timing_of(*program.gpu, *instr));
     const auto flow_to = [&](uint32_t index) {
       if (at_entry[index].add(pending)) reach(index);
     };

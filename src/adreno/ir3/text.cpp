@@ -40,6 +40,7 @@ void fields(auto& io, AluFields& alu) {
   alu.ei = io.flag("ei", alu.ei);
   alu.mixed_signs = io.flag("mixed_signs", alu.mixed_signs);
   alu.high_halves = io.flag("high_halves", alu.high_halves);
+  alu.early = io.flag("early", alu.early);
   alu.element = io.number("element", alu.element);
 }
 
@@ -102,6 +103,10 @@ void fields(auto& io, Program& program) {
   program.local_bytes = io.number("local", program.local_bytes);
   program.private_bytes = io.number("private", program.private_bytes);
   program.constant_vec4s = io.number("constants", program.constant_vec4s);
+  ConstantLoads& loads = program.loads;
+  loads.push_vec4s = io.number("load_push", loads.push_vec4s);
+  loads.first_immediate_vec4 = io.number("first_immediate", loads.first_immediate_vec4);
+  loads.immediate_vec4s = io.number("load_immediates", loads.immediate_vec4s);
   program.first_prefetched = io.number("first_prefetched", program.first_prefetched);
   program.prefetched_count = io.number("prefetched", program.prefetched_count);
   Usage& usage = program.usage;
@@ -111,6 +116,7 @@ void fields(auto& io, Program& program) {
   usage.private_slots = io.number("private_slots", usage.private_slots);
   usage.branch_stack = io.number("branch_stack", usage.branch_stack);
   usage.reads_varyings = io.flag("reads_varyings", usage.reads_varyings);
+  usage.early_preamble = io.flag("early_preamble", usage.early_preamble);
 }
 
 // Calls `function` with the default fields of the opcode, if it has any.

@@ -41,7 +41,8 @@ void check_scan(const Instr& instr) {
           "it needs an early clobber and an immediate");
 }
 
-void check_constant_store(const Instr& instr) {
+void check_constant_store(const Program& program, const Instr& instr) {
+  require(program.gpu->can.has_scalar_alu, "this GPU stores constants from vector registers");
   require(instr.definition_count == 1 && instr.operand_count == 1, "wrong number of operands");
   const unsigned words = instr.operand(0).reg_class().word_count();
   require(words <= kVec4 && instr.operand(0).reg_class() == full_class(words) &&
@@ -52,7 +53,7 @@ void check_constant_store(const Instr& instr) {
 void check_macro(const Program& program, const Instr& instr) {
   const Opcode opcode = opcode_of(instr);
   if (opcode == kScanClusters) return check_scan(instr);
-  if (opcode == kStoreConstants) return check_constant_store(instr);
+  if (opcode == kStoreConstants) return check_constant_store(program, instr);
   if (opcode == kTerminate) {
     return require(
         instr.definition_count == 0 && instr.operand_count == 1 && is_predicate(instr.operand(0)),
@@ -129,6 +130,54 @@ void check_arithmetic(const Instr& instr) {
   require(opcode.format != Format::special || shared == 0, "a shared source needs a shared result");
 }
 
+void check_buffer_access(const adreno::Capabilities& can, const Instr& instr) {
+  const auto fields = instr.fields<MemoryFields>();
+  const Format format = info(instr).format;
+  const bool is_global = format == Format::load_global || format == Format::store_global;
+  require(can.has_isam_v || !fields.vector, "this GPU has no isam.v");
+  if (format != Format::resource && !is_global) return;
+  require(is_global || can.has_buffer_immediate_offsets || fields.offset == 0,
+          "this GPU has no immediate offsets into buffers");
+  require(can.has_16bit_storage || fields.typed || !isa::is_half(fields.type),
+          "this GPU has no 16-bit storage");
+  require(can.has_8bit_storage || fields.type != isa::Type::u8, "this GPU has no 8-bit storage");
+}
+
+bool has_opcode(const adreno::Capabilities& can, const Instr& instr) {
+  switch (opcode_of(instr)) {
+    case Opcode::getfiberid:
+    case Opcode::getlast:
+    case Opcode::brcst_active:
+      return can.has_getfiberid;
+    case Opcode::sad_s16:
+    case Opcode::sad_s32:
+      return can.has_sad;
+    case Opcode::dp2acc:
+    case Opcode::dp4acc:
+      return can.has_dp4acc;
+    case Opcode::stsc:
+      return can.loads_constants_in_preamble;
+    default:
+      return info(instr).format != Format::quad || can.has_getfiberid;
+  }
+}
+
+void check_capabilities(const adreno::Capabilities& can, const Instr& instr) {
+  require(has_opcode(can, instr), "this GPU lacks the instruction");
+  const isa::OpcodeInfo& opcode = info(instr);
+  if (opcode.memory == isa::Memory::buffer) check_buffer_access(can, instr);
+  if (opcode_of(instr) == Opcode::dp4acc) {
+    require(can.has_signed_dp4acc || !instr.fields<AluFields>().high_halves,
+            "this GPU's dp4acc has no signed second source");
+  }
+  if (can.has_scalar_alu) return;
+  const bool only_moves = opcode.category() == isa::Category::move;
+  require(only_moves || instr.definition_count == 0 || !is_shared(instr.definition()),
+          "this GPU has no scalar ALU");
+  require(opcode_of(instr) != Opcode::stc || !is_shared(instr.operand(isa::kData)),
+          "this GPU stores constants from vector registers");
+}
+
 void check_hardware(const Program& program, const Instr& instr) {
   if (opcode_of(instr) == Opcode::end) {
     for (const Operand output : instr.operands()) {
@@ -137,6 +186,7 @@ void check_hardware(const Program& program, const Instr& instr) {
     return;
   }
   check_counts(instr);
+  check_capabilities(program.gpu->can, instr);
   const Format format = info(instr).format;
   const bool is_arithmetic = format < Format::texture && format != Format::varying;
   require(format != Format::varying || program.stage == Stage::fragment,
@@ -251,6 +301,14 @@ void validate_instructions(const Program& program) {
   require(program.first_prefetched <= isa::kRegisterCount &&
               program.prefetched_count <= isa::kRegisterCount - program.first_prefetched,
           "the prefetched registers lie beyond the file");
+  const ConstantLoads loads = program.loads;
+  require(program.gpu->can.loads_constants_in_preamble ||
+              (loads.push_vec4s | loads.immediate_vec4s) == 0,
+          "this GPU's driver loads the constants");
+  require(loads.push_vec4s <= program.constant_vec4s &&
+              loads.immediate_vec4s <= program.constant_vec4s &&
+              loads.first_immediate_vec4 <= program.constant_vec4s - loads.immediate_vec4s,
+          "the loaded constants lie beyond the declared ones");
   Validator validator(program);
   for (const Block& block : program.blocks) validator.run(block);
 }

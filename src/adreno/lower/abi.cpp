@@ -23,7 +23,7 @@ uint32_t push_constant_bytes(const nir::Shader& shader) {
 
 }  // namespace
 
-uint32_t lay_out_arguments(const nir::Shader& shader, const PipelineKey& key,
+uint32_t lay_out_arguments(const Gpu& gpu, const nir::Shader& shader, const PipelineKey& key,
                            ShaderConfig& config) {
   uint16_t next = 0;
   const auto take = [&](uint32_t vec4s) {
@@ -33,6 +33,7 @@ uint32_t lay_out_arguments(const nir::Shader& shader, const PipelineKey& key,
   };
   const bool adds_base = key.dispatch_base && shader.ops().contains(Op::workgroup_id);
   config.push_constants = take(div_round_up(push_constant_bytes(shader), kVec4Bytes));
+  if (gpu.can.loads_constants_in_preamble) return next;
   config.workgroup_count = take(shader.ops().contains(Op::workgroup_count) ? 1 : 0);
   config.base_workgroup = take(adds_base ? 1 : 0);
   return next;

@@ -30,7 +30,7 @@ struct Data {
 }  // namespace
 
 SCORIA_STATE(ir3::Input, position, reg_class);
-SCORIA_STATE(ir3::Arguments, constant_vec4s, inputs, allows_prefetches);
+SCORIA_STATE(ir3::Arguments, constant_vec4s, inputs, allows_prefetches, push_vec4s);
 SCORIA_STATE(nir::IoSlots, masks);
 SCORIA_STATE(Lowered, arguments, subgroup_size, observes_subgroups);
 SCORIA_STATE(Selected, outputs, prefetches);
@@ -44,11 +44,13 @@ namespace {
 constexpr uint32_t kWordBytes = 4;
 constexpr uint32_t kDataAlignment = 64;
 constexpr uint32_t kConstantLengthUnit = 4;
+static_assert(static_cast<uint32_t>(PlainBuffer::immediates) == ir3::kImmediatesBuffer);
 
 void describe_selection(const ir3::Selection& selection, ShaderConfig& config) {
   if (selection.reads_local_id) config.local_id_register = ir3::kLocalIdRegister;
   if (selection.reads_workgroup_id) config.workgroup_id_register = ir3::kWorkgroupIdRegister;
   config.bindless_bases = selection.bindless_bases;
+  config.plain_buffers = selection.plain_buffers;
   config.uses_uniform_buffers = selection.uses_uniform_buffers;
   config.uses_storage_buffers = selection.uses_storage_buffers;
   config.immediates = {static_cast<uint16_t>(selection.first_immediate_vec4),
@@ -60,7 +62,7 @@ std::span<const uint32_t> lay_out_data(const nir::Shader& shader, const ir3::Sel
                                        ShaderConfig& config) {
   Vec<uint32_t> data(shader.arena());
   data.append(selection.immediates);
-  if (selection.reads_constant_data) {
+  if (config.reads(PlainBuffer::constant_data)) {
     data.resize(align_up(data.size(), kDataAlignment / kWordBytes));
     config.constant_data_offset = data.size() * kWordBytes;
     data.append(shader.interface.constant_data);
@@ -74,6 +76,7 @@ void describe_binary(const ir3::Binary& binary, ShaderConfig& config) {
   config.wave_size = binary.wave_size;
   config.full_vec4s = binary.register_vec4s;
   config.branch_stack = binary.branch_stack;
+  config.early_preamble = binary.early_preamble;
   config.private_bytes_per_fiber = binary.private_bytes_per_fiber;
 }
 
@@ -90,11 +93,12 @@ bool may_double(const nir::Interface& interface, const Lowered& lowered, const D
          interface.workgroup_invocations() > lowered.subgroup_size;
 }
 
-Lowered lower(StageJob& job, const PipelineKey& key, ShaderConfig& config, StageInputs* inputs) {
+Lowered lower(const Gpu& gpu, StageJob& job, const PipelineKey& key, ShaderConfig& config,
+              StageInputs* inputs) {
   const nir::Shader& input = job.linked().shader;
   const bool prepares = inputs && job.step() == kLinkStep;
   config.workgroup_size = input.interface.workgroup_size;
-  Target target(key, config, inputs);
+  Target target(gpu, key, config, inputs);
   job.lower(prepares ? prepare_discards(input, job.context()) : input, target);
   return {target.arguments(), target.subgroup_size(), target.observes_subgroups()};
 }
@@ -147,7 +151,7 @@ CompiledShader compile_stage(const Gpu& gpu, StageJob& job, const PipelineKey& k
   job.keep("selected", selected, Phase::ir, Phase::ir);
   job.keep("data", data, Phase::assembly);
   check_edited(job, lowered, config);
-  if (job.phase() < Phase::lowered) lowered = lower(job, key, config, inputs);
+  if (job.phase() < Phase::lowered) lowered = lower(gpu, job, key, config, inputs);
 
   ir3::Binary binary;
   if (job.phase() == Phase::assembly) {
@@ -162,6 +166,9 @@ CompiledShader compile_stage(const Gpu& gpu, StageJob& job, const PipelineKey& k
     binary = ir3::generate_code(program, job.context().debug, job.context().dumps, job.route());
     if (!job.gives_code()) return {};
     config.constant_vec4s = align_up(program.constant_vec4s, kConstantLengthUnit);
+    if (gpu.can.needs_fragment_constants && program.stage == Stage::fragment) {
+      config.constant_vec4s = std::max(config.constant_vec4s, kConstantLengthUnit);
+    }
     config.local_bytes = program.local_bytes;
     data.words = program.constant_data;
     describe_binary(binary, config);

@@ -12,9 +12,10 @@ namespace scoria {
 SCORIA_STATE(adreno::ConstantRange, first_vec4, vec4s);
 SCORIA_STATE(adreno::ShaderConfig, wave_size, full_vec4s, branch_stack, local_bytes,
              private_bytes_per_fiber, workgroup_size, local_id_register, workgroup_id_register,
-             bindless_bases, uses_uniform_buffers, uses_storage_buffers, constant_vec4s,
-             push_constants, workgroup_count, base_workgroup, immediates, instruction_bytes,
-             immediates_offset, constant_data_offset, constant_data_bytes);
+             bindless_bases, plain_buffers, early_preamble, uses_uniform_buffers,
+             uses_storage_buffers, constant_vec4s, push_constants, workgroup_count, base_workgroup,
+             immediates, instruction_bytes, immediates_offset, constant_data_offset,
+             constant_data_bytes);
 SCORIA_STATE(adreno::Prefetch, texture, sampler, texture_base, sampler_base, location,
              first_register, components);
 

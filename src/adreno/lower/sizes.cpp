@@ -44,8 +44,8 @@ Value take_word(Builder& b, Value wide, bool upper) {
   return instr.op == Op::undef ? b.undef(kWord) : kNoValue;
 }
 
-// In bytes.
-unsigned narrowest_access(Op op) {
+// In bytes, for an access of several components.
+unsigned narrowest_access(const Capabilities& can, Op op) {
   switch (op) {
     case Op::load_shared:
     case Op::store_shared:
@@ -57,28 +57,24 @@ unsigned narrowest_access(Op op) {
     case Op::load_constant_data:
       return kWordBytes;
     default:
-      return 2;
+      return can.has_16bit_storage ? 2 : kWordBytes;
   }
 }
 
-// The `count` words of an access from the word `first` on.
-Value access_words(Builder& b, const Operation& operation, unsigned first, unsigned count,
-                   Value data) {
+// A part of an access, which starts `skipped` bytes into it.
+Value access_part(Builder& b, const Operation& operation, unsigned skipped, Type type, Value data) {
   std::array<Value, nir::kMaxFixedSources> sources = {};
   const size_t source_count = operation.sources.size();
   std::copy_n(operation.sources.begin(), source_count, sources.begin());
   nir::Access access = operation.access();
-  if (first != 0) {
+  if (skipped != 0) {
     Value& offset = sources[source_count - (data ? 2 : 1)];
-    offset = b.iadd(offset, b.u32(first * kWordBytes));
-    access.alignment_log2 =
-        std::min<unsigned>(access.alignment_log2, std::countr_zero(first * kWordBytes));
+    offset = b.iadd(offset, b.u32(skipped));
+    access.alignment_log2 = std::min<unsigned>(access.alignment_log2, std::countr_zero(skipped));
   }
   if (data) sources[source_count - 1] = data;
-  return b.emit({operation.op,
-                 data ? Type() : Type(32, count),
-                 {sources.data(), source_count},
-                 std::bit_cast<uint32_t>(access)});
+  return b.emit(
+      {operation.op, type, {sources.data(), source_count}, std::bit_cast<uint32_t>(access)});
 }
 
 Value load_wide(Builder& b, const Operation& load) {
@@ -86,7 +82,7 @@ Value load_wide(Builder& b, const Operation& load) {
   const unsigned words = 2 * load.type.components();
   for (unsigned first = 0; first < words; first += kMostComponents) {
     const unsigned count = std::min(words - first, kMostComponents);
-    const Value loaded = access_words(b, load, first, count, kNoValue);
+    const Value loaded = access_part(b, load, first * kWordBytes, Type(32, count), kNoValue);
     for (unsigned word = 0; word < count; word += 2) {
       const Value low = b.extract(loaded, word);
       components[(first + word) / 2] = b.join_words(low, b.extract(loaded, word + 1));
@@ -106,8 +102,22 @@ Value store_wide(Builder& b, const Operation& store) {
       parts[word] = b.u2u(kWord, component);
       parts[word + 1] = b.upper_word(component);
     }
-    access_words(b, store, first, count, b.vec({parts.data(), count}));
+    access_part(b, store, first * kWordBytes, Type(), b.vec({parts.data(), count}));
   }
+  return data;
+}
+
+// Whole halves go as they are, and any other byte by itself.
+Value store_bytes(Builder& b, const Operation& store) {
+  const Value data = store.sources.back();
+  const unsigned count = b.type_of(data).components();
+  std::array<Value, Type::kMaxComponents> bytes = {};
+  for (unsigned index = 0; index < count; ++index) bytes[index] = b.extract(data, index);
+  const unsigned paired = store.access().alignment_log2 == 0 ? 0 : count - count % 2;
+  if (paired == count) return lower_narrow_access(b, store, 2);
+  if (paired != 0) access_part(b, store, 0, Type(), b.vec({bytes.data(), paired}));
+  for (unsigned index = paired; index < count; ++index)
+    access_part(b, store, index, Type(), bytes[index]);
   return data;
 }
 
@@ -143,20 +153,25 @@ Value restore_denormal(Builder& b, Value half, Value converted) {
   return b.umax(converted, b.ior(small, sign));
 }
 
-Value lower_access_size(Builder& builder, const Operation& operation) {
+Value lower_access_size(const Capabilities& can, Builder& builder, const Operation& operation) {
   const bool is_store = info(operation.op).is(nir::kTraitStore);
   const Type type = is_store ? builder.type_of(operation.sources.back()) : operation.type;
   if (type.bits() == 32) return kNoValue;
   if (type.bits() == 64)
     return is_store ? store_wide(builder, operation) : load_wide(builder, operation);
-  return lower_narrow_access(builder, operation, narrowest_access(operation.op));
+  const unsigned narrowest = narrowest_access(can, operation.op);
+  if (can.has_8bit_storage && narrowest == 2 && type.bits() == 8) {
+    if (type.components() == 1) return kNoValue;
+    if (is_store) return store_bytes(builder, operation);
+  }
+  return lower_narrow_access(builder, operation, narrowest);
 }
 
-bool is_worth_combining(Op op, Type type, unsigned alignment) {
+bool is_worth_combining(const Capabilities& can, Op op, Type type, unsigned alignment) {
   constexpr unsigned kVec4Bytes = kMostComponents * kWordBytes;
   if (type.bytes() > kVec4Bytes) return false;
   // These become accesses of words, which neighbours share.
-  if (type.scalar().bytes() < narrowest_access(op)) return true;
+  if (type.scalar().bytes() < narrowest_access(can, op)) return true;
   // ldc stays within a vec4.
   if (op == Op::load_uniform || op == Op::load_constant_data) return alignment >= kVec4Bytes;
   return type.components() <= kMostComponents;

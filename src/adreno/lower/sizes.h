@@ -1,7 +1,8 @@
-// What a6xx does with other sizes than a word, and how the rest becomes that. Each function returns
-// kNoValue for an operation that needs no change of size.
+// What an Adreno GPU does with other sizes than a word, and how the rest becomes that. Each
+// function returns kNoValue for an operation that needs no change of size.
 #pragma once
 
+#include "adreno/hw/gpu.h"
 #include "compiler/nir/builder.h"
 
 namespace scoria::adreno {
@@ -17,10 +18,12 @@ bool may_be_stored_denormal(const nir::Shader& shader, nir::Value half);
 nir::Value restore_denormal(nir::Builder& builder, nir::Value half, nir::Value converted);
 
 // For any load or store. What is left has up to four components of at most 32 bits. Buffers and
-// global memory have no bytes, and uniforms and push constants only words.
-nir::Value lower_access_size(nir::Builder& builder, const nir::Operation& operation);
+// global memory have halves and single bytes only if the GPU has such storage, and uniforms and
+// push constants only words.
+nir::Value lower_access_size(const Capabilities& can, nir::Builder& builder,
+                             const nir::Operation& operation);
 
 // Whether it is better to make one access of this type than several.
-bool is_worth_combining(nir::Op op, nir::Type type, unsigned alignment);
+bool is_worth_combining(const Capabilities& can, nir::Op op, nir::Type type, unsigned alignment);
 
 }  // namespace scoria::adreno

@@ -24,13 +24,15 @@ Value lower_ballot(Builder& b, const Operation& ballot) {
   return b.vec({parts.data(), count});
 }
 
-Value lower_quad_swizzle(Builder& b, const Operation& swizzle) {
+Value lower_quad_swizzle(const Capabilities& can, Builder& b, const Operation& swizzle) {
   constexpr uint32_t kEachLane = 0b01'01'01'01;
   constexpr uint32_t kOwnLanes = 0b11'10'01'00;
   constexpr uint32_t kInQuad = 3;
   const uint32_t rest = swizzle.immediate ^ (swizzle.immediate & kInQuad) * kEachLane;
-  if (rest == 0 || rest == kOwnLanes) return kNoValue;
+  if (can.has_getfiberid && (rest == 0 || rest == kOwnLanes)) return kNoValue;
   const Value lane = b.lane_id();
+  if (rest == kOwnLanes)
+    return b.shuffle(swizzle.sources[0], b.ixor(lane, b.u32(swizzle.immediate & kInQuad)));
   const Value own = b.iand(lane, b.u32(kInQuad));
   const Value field = b.ishl(own, b.u32(1));
   const Value pattern = b.u32(swizzle.immediate);
@@ -52,9 +54,10 @@ Value lower_scan(Builder& b, const Operation& scan, unsigned subgroup_size) {
 
 }  // namespace
 
-Value lower_subgroup_op(Builder& builder, const Operation& operation, unsigned subgroup_size) {
+Value lower_subgroup_op(const Capabilities& can, Builder& builder, const Operation& operation,
+                        unsigned subgroup_size) {
   if (operation.op == Op::ballot) return lower_ballot(builder, operation);
-  if (operation.op == Op::quad_swizzle) return lower_quad_swizzle(builder, operation);
+  if (operation.op == Op::quad_swizzle) return lower_quad_swizzle(can, builder, operation);
   if (info(operation.op).immediate != nir::Immediate::reduction) return kNoValue;
   return lower_scan(builder, operation, subgroup_size);
 }

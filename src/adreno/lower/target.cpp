@@ -39,6 +39,17 @@ Value make_descriptor(Builder& builder, uint32_t base, Value slot) {
   return builder.vec(std::array{builder.u32(base), slot});
 }
 
+Value plain_descriptor(Builder& builder, PlainBuffer buffer) {
+  return make_descriptor(builder, ir3::kNotBindless, builder.u32(static_cast<uint32_t>(buffer)));
+}
+
+// Of a storage buffer.
+Value descriptor_of_bytes(Builder& builder, Value descriptor) {
+  const Value base = builder.extract(descriptor, 0);
+  const Value slot = builder.extract(descriptor, 1);
+  return builder.vec(std::array{base, builder.iadd(slot, builder.u32(1))});
+}
+
 Value argument(Builder& builder, ConstantRange range, uint32_t word) {
   return builder.argument(kWord, range.first_vec4 * kVec4Words + word);
 }
@@ -56,22 +67,24 @@ Value local_index(Builder& builder) {
 
 }  // namespace
 
-Target::Target(const PipelineKey& key, ShaderConfig& config, StageInputs* inputs)
-    : Lowering(lowered_ops()), key_(key), config_(config), inputs_(inputs) {}
+Target::Target(const Gpu& gpu, const PipelineKey& key, ShaderConfig& config, StageInputs* inputs)
+    : Lowering(lowered_ops()), gpu_(gpu), key_(key), config_(config), inputs_(inputs) {}
 
 bool Target::can_access(Op op, nir::Type type, unsigned alignment, bool /*divergent*/) const {
-  return is_worth_combining(op, type, alignment);
+  return is_worth_combining(gpu_.can, op, type, alignment);
 }
 
 nir::Lowering& Target::lowering(const nir::Shader& shader) {
   observes_subgroups_ = shader.ops().has_any_with(nir::kTraitSubgroup);
-  argument_vec4s_ = lay_out_arguments(shader, key_, config_);
+  argument_vec4s_ = lay_out_arguments(gpu_, shader, key_, config_);
   if (inputs_) inputs_->start_constants_at(argument_vec4s_);
   return *this;
 }
 
 ir3::Arguments Target::arguments() const {
-  return inputs_ ? inputs_->arguments() : ir3::Arguments{argument_vec4s_};
+  ir3::Arguments arguments = inputs_ ? inputs_->arguments() : ir3::Arguments{argument_vec4s_};
+  if (gpu_.can.loads_constants_in_preamble) arguments.push_vec4s = config_.push_constants.vec4s;
+  return arguments;
 }
 
 Value Target::emit_lowered(Builder& builder, const Operation& operation) {
@@ -88,7 +101,7 @@ Value Target::lower(Builder& builder, const Operation& operation) {
   if (op_info.is(nir::kTraitImage)) return lower_image(builder, operation);
   if (op_info.immediate == nir::Immediate::access &&
       op_info.is(nir::kTraitLoad | nir::kTraitStore)) {
-    if (const Value resized = lower_access_size(builder, operation)) return resized;
+    if (const Value resized = lower_access_size(gpu_.can, builder, operation)) return resized;
   }
   switch (operation.op) {
     case Op::descriptor:
@@ -99,11 +112,9 @@ Value Target::lower(Builder& builder, const Operation& operation) {
       return lower_push_constant(builder, operation);
     case Op::load_uniform:
       return load_from_rows(builder, operation, operation.sources[0], *this);
-    case Op::load_constant_data: {
-      const Value slot = builder.u32(kConstantDataBuffer);
-      return load_from_rows(builder, operation, make_descriptor(builder, ir3::kNotBindless, slot),
-                            *this);
-    }
+    case Op::load_constant_data:
+      return load_from_rows(builder, operation,
+                            plain_descriptor(builder, PlainBuffer::constant_data), *this);
     case Op::load_buffer:
     case Op::store_buffer:
     case Op::atomic_buffer:
@@ -123,11 +134,13 @@ Value Target::lower_system_value(Builder& builder, const Operation& operation) {
   switch (operation.op) {
     case Op::workgroup_id: {
       if (!key_.dispatch_base) return nir::kNoValue;
-      const Value base = argument(builder, config_.base_workgroup, operation.immediate);
+      const Value base = read_driver_word(builder, PlainBuffer::base_workgroup,
+                                          config_.base_workgroup, operation.immediate);
       return builder.iadd(emit_lowered(builder, operation), base);
     }
     case Op::workgroup_count:
-      return argument(builder, config_.workgroup_count, operation.immediate);
+      return read_driver_word(builder, PlainBuffer::workgroup_count, config_.workgroup_count,
+                              operation.immediate);
     case Op::subgroup_id: {
       const Value index = local_index(builder);
       return builder.ushr(index, builder.u32(std::countr_zero(key_.subgroup_size)));
@@ -135,10 +148,20 @@ Value Target::lower_system_value(Builder& builder, const Operation& operation) {
     case Op::subgroup_size:
       return builder.u32(key_.subgroup_size);
     default:
+      if (operation.op == Op::view_index && gpu_.can.loads_constants_in_preamble) {
+        return read_driver_word(builder, PlainBuffer::view_index, {}, 0);
+      }
       if (inputs_ && !info(operation.op).is(nir::kTraitSubgroup))
         return inputs_->lower(builder, operation);
-      return lower_subgroup_op(builder, operation, key_.subgroup_size);
+      return lower_subgroup_op(gpu_.can, builder, operation, key_.subgroup_size);
   }
+}
+
+Value Target::read_driver_word(Builder& builder, PlainBuffer buffer, ConstantRange range,
+                               uint32_t word) {
+  if (!gpu_.can.loads_constants_in_preamble) return argument(builder, range, word);
+  const Value descriptor = plain_descriptor(builder, buffer);
+  return builder.extract(load_row(builder, descriptor, builder.u32(0)), word);
 }
 
 Value Target::lower_alu(Builder& builder, const Operation& operation) {
@@ -225,9 +248,7 @@ Value Target::lower_descriptor(Builder& builder, const Operation& operation) con
 }
 
 Value Target::lower_buffer_size(Builder& builder, const Operation& operation) {
-  const Value base = builder.extract(operation.sources[0], 0);
-  const Value slot = builder.extract(operation.sources[0], 1);
-  const Value descriptor = builder.vec(std::array{base, builder.iadd(slot, builder.u32(1))});
+  const Value descriptor = descriptor_of_bytes(builder, operation.sources[0]);
   return emit_lowered(builder, {operation.op, operation.type, {&descriptor, 1}});
 }
 
@@ -251,6 +272,7 @@ Value Target::count_in_elements(Builder& builder, const Operation& operation,
   std::copy(operation.sources.begin(), operation.sources.end(), sources.begin());
   const bool is_store = info(operation.op).is(nir::kTraitStore);
   const nir::Type type = is_store ? builder.type_of(operation.sources.back()) : operation.type;
+  if (type.bits() == 8) sources[0] = descriptor_of_bytes(builder, sources[0]);
   sources[offset_index] =
       offset_in_units(builder, sources[offset_index], std::countr_zero(type.scalar().bytes()));
   return emit_lowered(builder, {operation.op,

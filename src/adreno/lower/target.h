@@ -21,14 +21,16 @@ constexpr uint8_t kUniformUnitLog2 = 4;
 //  - The offset of a global access is a constant that fits the instruction.
 //  - sizes.h and subgroups.h say what is left of other sizes and of the ops among lanes.
 //  - A load_uniform reads one whole vec4. Constant data is a uniform buffer too.
-//  - buffer_size counts the texels of the descriptor, which is the buffer's second.
+//  - buffer_size counts the texels of the descriptor, which is the buffer's second. An access of a
+//    byte names that one too.
 //  - Image ops are as images.h says.
 //  - The angle of fsin and fcos is between -pi and pi.
 //  - workgroup_id counts from 0, whatever the base.
 class Target final : public nir::Target, nir::Lowering, nir::RowLoader {
  public:
   // Lowering sets the ranges of the arguments in `config`. A graphics stage needs `inputs`.
-  Target(const PipelineKey& key, ShaderConfig& config, StageInputs* inputs = nullptr);
+  Target(const Gpu& gpu, const PipelineKey& key, ShaderConfig& config,
+         StageInputs* inputs = nullptr);
 
   bool can_access(nir::Op op, nir::Type type, unsigned alignment, bool divergent) const override;
   nir::Lowering& lowering(const nir::Shader& shader) override;
@@ -40,6 +42,8 @@ class Target final : public nir::Target, nir::Lowering, nir::RowLoader {
  private:
   nir::Value lower(nir::Builder& builder, const nir::Operation& operation) override;
   nir::Value lower_system_value(nir::Builder& builder, const nir::Operation& operation);
+  nir::Value read_driver_word(nir::Builder& builder, PlainBuffer buffer, ConstantRange range,
+                              uint32_t word);
   nir::Value lower_alu(nir::Builder& builder, const nir::Operation& operation);
   nir::Value lower_descriptor(nir::Builder& builder, const nir::Operation& operation) const;
   nir::Value lower_buffer_size(nir::Builder& builder, const nir::Operation& operation);
@@ -50,6 +54,7 @@ class Target final : public nir::Target, nir::Lowering, nir::RowLoader {
   nir::Value load_row(nir::Builder& builder, nir::Value descriptor, nir::Value row) override;
   nir::Value emit_lowered(nir::Builder& builder, const nir::Operation& operation);
 
+  const Gpu& gpu_;
   const PipelineKey& key_;
   ShaderConfig& config_;
   StageInputs* inputs_;

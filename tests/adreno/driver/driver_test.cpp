@@ -5,7 +5,7 @@
 #include <cerrno>
 #include <vector>
 
-#include "adreno/driver/graphics_ops.h"
+#include "adreno/driver/generation.h"
 #include "adreno/hw/pm4/decode.h"
 #include "adreno/winsys/msm_winsys.h"
 #include "sim/simulator.h"
@@ -17,11 +17,15 @@ namespace {
 using test::contains;
 namespace msm = drm::msm;
 
-std::string text_of(const Packets& packets) {
+const Gpu& kA630 = *find_gpu("a630");
+const Gpu& kA660 = *find_gpu("a660");
+const Gpu& kA750 = *find_gpu("a750");
+
+std::string text_of(const Packets& packets, const Gpu& gpu = kA660) {
   std::string text;
   for (std::span<const uint32_t> words = packets.words(); !words.empty();) {
     const size_t length = 1 + pm4::body_dwords(words[0]);
-    text += pm4::describe_packet(Generation::a6xx, words.first(length)) + "\n";
+    text += pm4::describe_packet(gpu.generation, words.first(length)) + "\n";
     words = words.subspan(length);
   }
   return text;
@@ -29,7 +33,7 @@ std::string text_of(const Packets& packets) {
 
 TEST_CASE("descriptors count whole texels and vec4s, from an aligned address") {
   const auto describe = [](VkDescriptorType type, vk::BufferRange range) {
-    return kA6xxOps.buffer_descriptor(type, range)[0];
+    return packets::buffer_descriptor(kA660, type, range)[0];
   };
   CHECK(describe(VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, {0x1'0000'2054, 7}) ==
         DescriptorWords{0x06000000, 4, 0x800a0010, 0, 0x2040, 1});
@@ -46,15 +50,18 @@ TEST_CASE("a barrier touches the caches only where data leaves or enters UCHE") 
   constexpr auto kRead = VK_ACCESS_2_MEMORY_READ_BIT;
   constexpr auto kWrite = VK_ACCESS_2_MEMORY_WRITE_BIT;
 
-  CHECK(actions_for({VK_PIPELINE_STAGE_2_TOP_OF_PIPE_BIT, 0, kCompute, kRead}) == CacheActions{});
-  CHECK(actions_for({kCompute, kWrite, kCompute, kRead}) == CacheActions{.wait_for_idle = true});
-  CHECK(actions_for({kTransfer, VK_ACCESS_2_TRANSFER_WRITE_BIT, kCompute, 0}) ==
+  CHECK(actions_for(kA660, {VK_PIPELINE_STAGE_2_TOP_OF_PIPE_BIT, 0, kCompute, kRead}) ==
+        CacheActions{});
+  CHECK(actions_for(kA660, {kCompute, kWrite, kCompute, kRead}) ==
+        CacheActions{.wait_for_idle = true});
+  CHECK(actions_for(kA660, {kTransfer, VK_ACCESS_2_TRANSFER_WRITE_BIT, kCompute, 0}) ==
         CacheActions{.invalidate_uche = true, .wait_for_idle = true});
-  CHECK(actions_for({kCompute, 0, kTransfer, VK_ACCESS_2_TRANSFER_WRITE_BIT}) ==
+  CHECK(actions_for(kA660, {kCompute, 0, kTransfer, VK_ACCESS_2_TRANSFER_WRITE_BIT}) ==
         CacheActions{.invalidate_ccu = true, .clean_uche = true, .wait_for_idle = true});
-  CHECK(actions_for({kCompute, kWrite, kAll, VK_ACCESS_2_INDIRECT_COMMAND_READ_BIT}) ==
+  CHECK(actions_for(kA660, {kCompute, kWrite, kAll, VK_ACCESS_2_INDIRECT_COMMAND_READ_BIT}) ==
         CacheActions{.clean_uche = true, .wait_for_idle = true, .stop_prefetch = true});
-  CHECK(text_of(kA6xxOps.flush(actions_for({kAll, kWrite, kAll, kRead | kWrite}), 0x40)) ==
+  CHECK(text_of(packets::flush(kA660, actions_for(kA660, {kAll, kWrite, kAll, kRead | kWrite}),
+                               0x40)) ==
         "CP_EVENT_WRITE event=pc_ccu_flush_color_ts address=0x40\n"
         "CP_EVENT_WRITE event=pc_ccu_invalidate_color\n"
         "CP_EVENT_WRITE event=cache_flush_ts address=0x40\n"
@@ -64,11 +71,11 @@ TEST_CASE("a barrier touches the caches only where data leaves or enters UCHE") 
 
 TEST_CASE("a blit ends where either of its rows does") {
   Transfer rest{.destination = 0x10001, .source = 0x2003f, .size = 20000};
-  const std::string first = text_of(kA6xxOps.blit_row(rest));
+  const std::string first = text_of(packets::blit_row(kA660, rest));
   CHECK_THAT(first, contains("GRAS_2D_SRC_BR_X value=0x3fff"));
   CHECK_THAT(first, contains("GRAS_2D_DST_BR x=0x3fc1"));
   CHECK((rest.source == 0x24000 && rest.destination == 0x13fc2 && rest.size == 3679));
-  kA6xxOps.blit_row(rest);
+  packets::blit_row(kA660, rest);
   CHECK(rest.size == 0);
 }
 
@@ -76,17 +83,17 @@ TEST_CASE("a shader's needs are rounded up to the registers' units") {
   const Gpu& gpu = *find_gpu("a660");
   ShaderConfig config{.branch_stack = 3, .local_bytes = 2049, .constant_vec4s = 132};
   config.instruction_bytes = 128 * pm4::kInstructionLineBytes;
-  const std::string text = text_of(kA6xxOps.bind_compute_shader(gpu, 0x1000, config, {0x40, 1024}));
+  const std::string text = text_of(packets::bind_compute_shader(gpu, 0x1000, config, {0x40, 1024}));
   for (const char* part : {"branch_stack=2", "shared_size=2 constant_ram=vec4s_192", "units=0x7f",
                            "size_per_fiber=2", "size_per_core=0x400", "offset=0x800"}) {
     CHECK_THAT(text, contains(part));
   }
-  CHECK_THAT(text_of(kA6xxOps.launch(gpu, config, {})), contains("SP_FS_INSTRLEN lines=0x80"));
+  CHECK_THAT(text_of(packets::launch(gpu, config, {})), contains("SP_FS_INSTRLEN lines=0x80"));
 }
 
 TEST_CASE("depth is tested early only where that cannot be observed") {
   const auto is_early = [](const FragmentConfig& config, const vk::GraphicsState& state) {
-    const std::string text = text_of(kA6xxGraphicsOps.set_depth_stencil(config, state));
+    const std::string text = text_of(packets::set_depth_stencil(kA660, config, state));
     return text.find("order=late") == std::string::npos;
   };
   const vk::GraphicsState tests = {.depth_stencil = {.depth_test = true}};
@@ -104,7 +111,7 @@ TEST_CASE("depth is tested early only where that cannot be observed") {
 TEST_CASE("the guard band ends where the rasteriser's coordinates do") {
   vk::GraphicsState state;
   state.viewports.viewports[0] = {0, 64, 16384, -64, 0, 1};
-  CHECK_THAT(text_of(kA6xxGraphicsOps.set_rasterizer(state)),
+  CHECK_THAT(text_of(packets::set_rasterizer(kA660, state)),
              contains("horizontal=0x5f vertical=0x1ff"));
 }
 
@@ -112,7 +119,7 @@ TEST_CASE("a logic op passes over float targets") {
   vk::GraphicsState state = {
       .formats = {.colors = {VK_FORMAT_R16_SFLOAT, VK_FORMAT_R8_UINT}},
       .blend = {.logic_op_enable = true, .logic_op = VK_LOGIC_OP_AND_INVERTED}};
-  const std::string text = text_of(kA6xxGraphicsOps.set_blending({}, state));
+  const std::string text = text_of(packets::set_blending({}, state));
   CHECK_THAT(text, contains("logic_table=2"));
   CHECK_THAT(text, contains("SP_BLEND_CNTL reads_targets=2"));
 }
@@ -120,12 +127,71 @@ TEST_CASE("a logic op passes over float targets") {
 TEST_CASE("a barrier within a rendering cleans the CCU of the stage that wrote") {
   constexpr auto kFragment = VK_PIPELINE_STAGE_2_FRAGMENT_SHADER_BIT;
   constexpr auto kInput = VK_ACCESS_2_INPUT_ATTACHMENT_READ_BIT;
-  CHECK(actions_for({VK_PIPELINE_STAGE_2_COLOR_ATTACHMENT_OUTPUT_BIT,
-                     VK_ACCESS_2_COLOR_ATTACHMENT_WRITE_BIT, kFragment, kInput}) ==
+  CHECK(actions_for(kA660, {VK_PIPELINE_STAGE_2_COLOR_ATTACHMENT_OUTPUT_BIT,
+                            VK_ACCESS_2_COLOR_ATTACHMENT_WRITE_BIT, kFragment, kInput}) ==
         CacheActions{.clean_ccu = true, .invalidate_uche = true, .wait_for_idle = true});
-  CHECK(actions_for({VK_PIPELINE_STAGE_2_LATE_FRAGMENT_TESTS_BIT, VK_ACCESS_2_MEMORY_WRITE_BIT,
-                     kFragment, kInput}) ==
+  CHECK(actions_for(kA660, {VK_PIPELINE_STAGE_2_LATE_FRAGMENT_TESTS_BIT,
+                            VK_ACCESS_2_MEMORY_WRITE_BIT, kFragment, kInput}) ==
         CacheActions{.clean_depth_ccu = true, .invalidate_uche = true, .wait_for_idle = true});
+}
+
+TEST_CASE("CCHE is emptied after a shader's write, unless UCHE is") {
+  constexpr auto kCompute = VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT;
+  constexpr auto kAll = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT;
+  constexpr auto kRead = VK_ACCESS_2_MEMORY_READ_BIT;
+  constexpr auto kWrite = VK_ACCESS_2_MEMORY_WRITE_BIT;
+  const auto barrier = [](const vk::Dependency& dependency) {
+    return text_of(packets::flush(kA750, actions_for(kA750, dependency), 0x40), kA750);
+  };
+  for (const VkAccessFlags2 write : {kWrite, VK_ACCESS_2_SHADER_WRITE_BIT}) {
+    CHECK(barrier({kCompute, write, kCompute, kRead}) == "CP_CCHE_INVALIDATE\nCP_WAIT_FOR_IDLE\n");
+  }
+  CHECK(barrier({kCompute, kRead, kCompute, kWrite}) == "CP_WAIT_FOR_IDLE\n");
+  CHECK(barrier({kAll, kWrite, kAll, kRead | kWrite}) ==
+        "CP_EVENT_WRITE7 event=ccu_clean_color\n"
+        "CP_EVENT_WRITE7 event=ccu_invalidate_color\n"
+        "CP_EVENT_WRITE7 event=cache_clean\n"
+        "CP_EVENT_WRITE7 event=cache_invalidate\n"
+        "CP_WAIT_FOR_IDLE\nCP_WAIT_FOR_ME\n");
+}
+
+TEST_CASE("a750 is given no constants, but the places where its preamble finds them") {
+  const ShaderConfig config = {.early_preamble = true,
+                               .constant_vec4s = 260,
+                               .push_constants = {0, 1},
+                               .immediates = {4, 8},
+                               .instruction_bytes = 128,
+                               .immediates_offset = 128};
+  const std::string text = text_of(packets::bind_compute_shader(kA750, 0x1000, config, {}), kA750);
+  for (const char* part : {"early_preamble", "constant_ram=vec4s_512", "reads_shared_constants",
+                           "first=1 type=ubo", "tile_height=0x11"}) {
+    CHECK_THAT(text, contains(part));
+  }
+  CHECK_THAT(text, !contains("type=constants") && !contains("source=indirect"));
+}
+
+TEST_CASE("a7xx clamps depth to between 0 and 1 where the pipeline does not clamp it") {
+  vk::GraphicsState state;
+  state.viewports.viewports[0] = {0, 0, 64, 64, 0.25F, 0.5F};
+  const auto on = [&](const Gpu& gpu) { return text_of(packets::set_rasterizer(gpu, state), gpu); };
+  CHECK_THAT(on(kA660), !contains("clamp_depth"));
+  CHECK_THAT(on(kA750), contains("clamp_depth") && contains("0x3f800000"));
+  state.rasterizer.depth_clamp = true;
+  CHECK_THAT(on(kA750), contains("clamp_depth") && contains("0x3e800000"));
+}
+
+TEST_CASE("a630 has descriptors of words, tracked registers and its own tuning for blits") {
+  CHECK(packets::buffer_descriptor(kA630, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, {0x2054, 7})[0] ==
+        DescriptorWords{0x12c00000, 2, 0x80050010, 0, 0x2040});
+  CHECK_THAT(text_of(packets::graphics_preamble(kA630)[1]), contains("tracker=render_control"));
+  CHECK_THAT(text_of(packets::graphics_preamble(kA660)[1]), !contains("CP_REG_WRITE"));
+  CHECK(text_of(packets::enter_blits(kA630)) ==
+        "CP_WAIT_FOR_IDLE\nset RB_DBG_ECO_CNTL value=0x5100000\n");
+  CHECK(text_of(packets::leave_blits(kA630)) ==
+        "CP_WAIT_FOR_IDLE\nset RB_DBG_ECO_CNTL value=0x4100000\n");
+  CHECK(packets::enter_blits(kA660).words().empty());
+  CHECK_THAT(text_of(packets::bind_compute_shader(kA630, 0x1000, {}, {})),
+             !contains("SP_CS_CNTL_0"));
 }
 
 // Changes the answer to one parameter.
@@ -149,9 +215,9 @@ TEST_CASE("any patch level and speed bin is taken, and a refusal names its cause
   kernel.param = msm::Param::chip_id;
   kernel.answer = 0xffff'0606'0001;
   CHECK(query_device(kernel, refusal).value_or(DeviceInfo{}).gpu == find_gpu("a660"));
-  kernel.answer = 0x0603'0001;
+  kernel.answer = 0x0604'0001;
   CHECK_FALSE(query_device(kernel, refusal));
-  CHECK(refusal == "unknown Adreno GPU: chip id 0x6030001");
+  CHECK(refusal == "unknown Adreno GPU: chip id 0x6040001");
   kernel.param = msm::Param::va_start;
   kernel.answer.reset();
   CHECK_FALSE(query_device(kernel, refusal));

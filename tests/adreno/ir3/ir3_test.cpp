@@ -209,13 +209,13 @@ TEST_CASE("two instructions keep their order exactly if their classes conflict")
   }
 }
 
-std::string validation_error(const std::string& line) {
+std::string validation_error(const std::string& line, const std::string& name = "a660") {
   Arena arena;
   try {
-    validate_instructions(parse(arena,
-                                "program a660 wave=64 constants=1\nblock 0\n"
-                                "%1:v1, %2:vh1, %3:s1, %4:v2 = entry\n" +
-                                    line));
+    validate_instructions(parse(arena, "program " + name +
+                                           " wave=64 constants=1\nblock 0\n"
+                                           "%1:v1, %2:vh1, %3:s1, %4:v2 = entry\n" +
+                                           line));
   } catch (const CompileError& error) {
     return error.what();
   }
@@ -251,6 +251,36 @@ TEST_CASE("the validator and the parser name what is wrong") {
     const std::string error = validation_error(item.first);
     INFO(item.first << " gives: " << error);
     CHECK(error.find(item.second) != std::string::npos);
+  }
+}
+
+TEST_CASE("the validator knows what each GPU lacks") {
+  struct Case {
+    const char* line;
+    const char* lacking;
+    const char* having;
+    const char* cause;
+  };
+  const Case cases[] = {
+      {"%9:v1 = getfiberid", "a630", "a660", "lacks the instruction"},
+      {"%9:v1 = quad_shuffle.diag %1", "a630", "a660", "lacks the instruction"},
+      {"%9:v1{tied=1} = brcst.active %1, %1 | offset=2", "a630", "a660", "lacks the instruction"},
+      {"%9:v1 = sad.s32 %1, %1, %1", "a630", "a660", "lacks the instruction"},
+      {"%9:v1 = dp4acc %1, %1, %1", "a630", "a660", "lacks the instruction"},
+      {"%9:s1 = add.u %3, 1", "a630", "a660", "no scalar ALU"},
+      {"stc undef, %3", "a630", "a660", "from vector registers"},
+      {"%9:v2 = isam %1, undef, 0 | vector", "a630", "a660", "no isam.v"},
+      {"%9:v1 = ldib.b %1, undef, 0 | offset=1", "a630", "a660", "no immediate offsets"},
+      {"stib.b %1, %2, 0 | type=u16", "a630", "a660", "no 16-bit storage"},
+      {"stg %4, %2 | type=u8", "a660", "a750", "no 8-bit storage"},
+      {"%9:v1 = dp4acc %1, %1, %1 | mixed_signs high_halves", "a660", "a750", "no signed second"},
+      {"stsc undef, 0 | offset=4", "a660", "a750", "lacks the instruction"},
+      {"ccinv", "a660", "a750", "does not have ccinv"},
+  };
+  for (const Case& item : cases) {
+    INFO(item.line);
+    CHECK_THAT(validation_error(item.line, item.lacking), test::contains(item.cause));
+    CHECK(validation_error(item.line, item.having) == "no error");
   }
 }
 

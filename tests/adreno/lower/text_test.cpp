@@ -30,6 +30,7 @@ constexpr std::array<BindingLayout, 4> kImageBindings = {{
     {3, DescriptorKind::storage_image, 1, 0, kDescriptorBytes},
 }};
 
+// The `run` line may begin with a GPU.
 TEST_CASE("lowering and selection") {
   check_text_tests(
       "adreno/lower/select", [](std::vector<std::string> run, const std::string& input) {
@@ -38,12 +39,15 @@ TEST_CASE("lowering and selection") {
         key.sets[1] = key.sets[3] = {kImageBindings, 0};
         key.sets[kMaxBoundSets] = key.sets[0];
         key.dispatch_base = std::erase(run, "dispatch_base") != 0;
+        const Gpu* gpu = run.empty() ? nullptr : find_gpu(run.front());
+        if (gpu) run.erase(run.begin());
+        if (!gpu) gpu = find_gpu("a660");
         const DebugFlags debug = flags_of(run);
         nir::RewriteGate gate = make_gate(debug);
         ShaderConfig config;
-        Target target(key, config);
+        Target target(*gpu, key, config);
         const nir::Shader lowered = optimize(nir::parse(input, arena), target, {gate, debug});
-        ir3::Program program(arena, gpus()[0]);
+        ir3::Program program(arena, *gpu);
         const ir3::Selection selection =
             ir3::select_instructions(lowered, target.arguments(), gate, program);
         return describe(config, selection) + ir3::print(program);
@@ -58,6 +62,32 @@ uint32_t wave_size_of(unsigned invocations, std::string_view source, const std::
       "nir 1 cs\nworkgroup_size {} 1 1\nshared_bytes 4\n%id = {}\nstore_shared 0, %id\n",
       invocations, source);
   return compile_nir(gpus()[0], nir::parse(text, arena), {}, {gate, debug}).config.wave_size;
+}
+
+ShaderConfig config_on(const char* gpu, const std::string& body) {
+  Arena arena;
+  const DebugFlags debug = flags_of({});
+  nir::RewriteGate gate = make_gate(debug);
+  const std::string text = "nir 1 cs\nworkgroup_size 64 1 1\nresource uniform_buffer 0 1\n" + body;
+  return compile_nir(*find_gpu(gpu), nir::parse(text, arena), test_key<kDescriptorBytes>(),
+                     {gate, debug})
+      .config;
+}
+
+TEST_CASE("a750's constants leave room for the local memory") {
+  const auto constants_beside = [](unsigned local_bytes) {
+    std::string body = fmt::format(
+        "shared_bytes {}\n%id = local_id [0]\n%buffer = descriptor 0 [0]\n", local_bytes);
+    for (unsigned row = 0; row < 400; row += 2) {
+      append(
+          body,
+          "%a{0} = load_uniform %buffer, {1}\n%b{0} = iadd %a{0}, %id\nstore_shared %b{0}, %id\n",
+          row, row * 16);
+    }
+    return config_on("a750", body).constant_vec4s;
+  };
+  CHECK(constants_beside(24 << 10) > 256);
+  CHECK(constants_beside(25 << 10) <= 256);
 }
 
 TEST_CASE("waves have 128 fibers where that pays and cannot be observed") {

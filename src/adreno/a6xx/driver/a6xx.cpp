@@ -1,103 +1,41 @@
-// Descriptors, start-up state and cache events of a6xx.
-#include "adreno/a6xx/driver/a6xx.h"
-
+// What only a6xx does in start-up, barriers and programs. HLSQ has its own copy of much that SP
+// has.
 #include <algorithm>
 
-namespace scoria::adreno {
-namespace a6xx {
+#include "adreno/driver/generation.h"
+#include "adreno/driver/packets/program.h"
+
+namespace scoria::adreno::a6xx {
 namespace {
 
 using namespace pm4;
 
-// In GMEM, the colour cache lies after each CCU's depth cache.
-constexpr uint32_t kDepthCacheBytes = 64 << 10;
 constexpr uint32_t kCcuOffsetGranuleBytes = 4096;
 
-DescriptorWords as_texels(uint64_t address, uint32_t bytes, Format format) {
-  const uint32_t texel_bytes = format == Format::r16_uint ? 2 : 1;
-  const uint32_t offset = address % kSurfaceAlignment;
-  return StorageBufferDescriptor{.format = format,
-                                 .texels = bytes / texel_bytes,
-                                 .texels_per_element = 1,
-                                 .first_texel = offset / texel_bytes,
-                                 .type = TextureType::buffer,
-                                 .address = address - offset}
-      .pack();
+void invalidate(Packets& packets, const Gpu& gpu, Invalidation what) {
+  packets.set(as_register<HlsqInvalidateCmd>(gpu, what));
 }
 
-BufferSlots buffer_descriptor(VkDescriptorType type, vk::BufferRange range) {
-  if (range.address == 0) return {};
-  if (type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER ||
-      type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC) {
-    const uint32_t size = low_word(std::min<uint64_t>(range.size, kMaxUniformBufferBytes));
-    const auto words =
-        UniformBufferDescriptor{range.address, div_round_up(size, pm4::kVec4Bytes)}.pack();
-    return {DescriptorWords{words[0], words[1]}};
-  }
-  const uint32_t size = low_word(std::min<uint64_t>(range.size, kMaxStorageBufferBytes));
-  return {as_texels(range.address, align_up(size, sizeof(uint32_t)), Format::r16_uint),
-          as_texels(range.address, size, Format::r8_uint)};
+Packets reset(const Gpu& gpu) {
+  auto forgotten =
+      as_register<HlsqInvalidateCmd>(gpu, {.compute_state = true, .compute_descriptors = true});
+  forgotten.cs_shared_const = true;
+  return Packets().add(CpEventWrite{Event::cache_invalidate}).set(forgotten).add(CpWaitForIdle{});
 }
 
-void set_tuning(Packets& packets, const Tuning& tuning) {
-  packets.set(RbDbgEcoCntl{tuning.rb_dbg_eco_cntl})
-      .set(SpDbgEcoCntl{tuning.sp_dbg_eco_cntl})
-      .set(Tpl1DbgEcoCntl{tuning.tpl1_dbg_eco_cntl})
-      .set(VpcDbgEcoCntl{tuning.vpc_dbg_eco_cntl})
-      .set(GrasDbgEcoCntl{})
-      .set(HlsqDbgEcoCntl{})
-      .set(SpChickenBits{tuning.sp_chicken_bits})
-      .set(UcheUnknown0e12{tuning.uche_unknown_0e12})
-      .set(UcheClientPf{tuning.uche_client_pf})
-      .set(PcModeCntl{tuning.pc_mode_cntl});
-}
-
-// Nobody outside Qualcomm knows what most of these do, so those of every unit that a dispatch or a
-// blit passes get the values that are proven on silicon.
-void set_unknowns(Packets& packets) {
-  packets.set(SpPerfctrEnable{0x3f})
+// In GMEM, the colour cache lies after each CCU's depth cache.
+Packets start_up(const Gpu& gpu) {
+  return Packets()
+      .set(HlsqDbgEcoCntl{gpu.tuning.hlsq_dbg_eco_cntl})
       .set(Tpl1UnknownB605{0x44})
       .set(HlsqUnknownBe00{0x80}, HlsqUnknownBe00{})
-      .set(SpIboCount{})
-      .set(SpUnknownB182{}, SpUnknownB182{})
-      .set(SpUnknownA9a8{})
-      .set(RbUnknown8e01{})
-      .set(RbUnknown8811{0x10})
-      .set_words(RbUnknown8818::kAddress, std::array<uint32_t, RbUnknown8818::kCount>{})
-      .set(RbUnknown88f0{})
-      .set(RbAlphaControl{})
-      .set(GrasUnknown8110{})
-      .set(GrasUnknown80af{})
-      .set(PcUnknown9e72{})
-      .set(SpTpModeCntl{.isam_mode = IsamMode::gl, .unknown = 0x28});
-}
-
-Packets preamble(const Gpu& gpu, uint64_t border_colors) {
-  Packets packets;
-  packets.add(CpEventWrite{Event::cache_invalidate})
-      .set(HlsqInvalidateCmd{.cs_state = true,
-                             .cs_ibo = true,
-                             .cs_bindless = kAllBindlessBases,
-                             .cs_shared_const = true})
-      .add(CpWaitForIdle{});
-  set_tuning(packets, gpu.tuning);
-  set_unknowns(packets);
-  packets.set(SpFloatCntl{})
+      .set_words(RbUnknown8818::kAddress + 1, std::array<uint32_t, RbUnknown8818::kCount - 1>{})
       .set(HlsqSharedConsts{})
-      .set(SpModeControl{.constant_demotion = true, .isam_mode = IsamMode::gl})
-      .set(RbCcuCntl{.color_offset = gpu.ccu_count * kDepthCacheBytes / kCcuOffsetGranuleBytes})
-      .set_address<SpTpBorderColorBaseAddr>(border_colors)
-      .set_address<SpPsTpBorderColorBaseAddr>(border_colors)
-      .add(CpSetDrawState{.disable_all_groups = true});
-  // Those of another process would point at its memory.
-  for (const Amble kind : {Amble::bin_preamble, Amble::preamble, Amble::postamble}) {
-    packets.add(CpSetAmble{.kind = kind});
-  }
-  return packets;
+      .set(RbCcuCntl{.color_offset =
+                         gpu.ccu_count * gpu.depth_cache_bytes / kCcuOffsetGranuleBytes});
 }
 
-Packets flush(const CacheActions& actions, uint64_t discard_address) {
-  Packets packets;
+void add_cache_events(Packets& packets, const CacheActions& actions, uint64_t discard_address) {
   if (actions.clean_ccu || actions.invalidate_ccu) {
     packets.add(CpEventWriteWord{Event::pc_ccu_flush_color_ts, discard_address});
   }
@@ -108,28 +46,64 @@ Packets flush(const CacheActions& actions, uint64_t discard_address) {
   if (actions.invalidate_depth_ccu) packets.add(CpEventWrite{Event::pc_ccu_invalidate_depth});
   if (actions.clean_uche) packets.add(CpEventWriteWord{Event::cache_flush_ts, discard_address});
   if (actions.invalidate_uche) packets.add(CpEventWrite{Event::cache_invalidate});
-  if (actions.wait_for_memory_writes) packets.add(CpWaitMemWrites{});
-  if (actions.wait_for_idle) packets.add(CpWaitForIdle{});
-  if (actions.stop_prefetch) packets.add(CpWaitForMe{});
-  return packets;
 }
 
 Packets signal_word(uint64_t address, uint32_t value) {
   return Packets().add(CpEventWriteWord{Event::rb_done_ts, address, value});
 }
 
+void enable_stage(Packets& packets, const Gpu& gpu, StateBlock stage, uint64_t address,
+                  const ShaderConfig& config) {
+  const uint32_t control = stage == StateBlock::vs_shader   ? HlsqVsCntl::kAddress
+                           : stage == StateBlock::fs_shader ? HlsqFsCntl::kAddress
+                                                            : HlsqCsCntl::kAddress;
+  const uint32_t preloaded =
+      std::min(packets::instruction_lines(config), gpu.instruction_cache_lines);
+  packets.set_as(control, HlsqCsCntl{packets::constant_length(config), true})
+      .append(packets::load_state({.type = StateType::shader,
+                                   .source = StateSource::indirect,
+                                   .block = stage,
+                                   .units = preloaded,
+                                   .address = address}));
+}
+
+void set_bases(Packets& packets, Pipe pipe, uint32_t offset, std::span<const uint32_t> words) {
+  const bool computes = pipe == Pipe::compute;
+  packets
+      .set_words((computes ? SpCsBindlessBase::kAddress : SpBindlessBase::kAddress) + offset, words)
+      .set_words((computes ? HlsqCsBindlessBase::kAddress : HlsqBindlessBase::kAddress) + offset,
+                 words);
+}
+
+void describe_workgroups(Packets& packets, const Gpu& gpu, const ShaderConfig& config,
+                         SpCsCtrlReg1 memory) {
+  const std::array words = {
+      packets::id_registers(config).word(),
+      SpCsCntl1{.local_index = kUnusedRegister, .thread_size = packets::thread_size(config)}
+          .word()};
+  packets.set_words(HlsqCsCntl0::kAddress, words);
+  if (!gpu.can.has_async_compute) return;
+  packets.set_words(SpCsCntl0::kAddress, words).set_as(HlsqCsCtrlReg1::kAddress, memory);
+}
+
 }  // namespace
-}  // namespace a6xx
 
-const GenerationOps kA6xxOps = {.buffer_descriptor = a6xx::buffer_descriptor,
-                                .preamble = a6xx::preamble,
-                                .flush = a6xx::flush,
-                                .signal_word = a6xx::signal_word,
-                                .bind_compute_shader = a6xx::bind_compute_shader,
-                                .set_bindless_bases = a6xx::set_compute_bases,
-                                .launch = a6xx::launch,
-                                .begin_transfer = a6xx::begin_transfer,
-                                .blit_row = a6xx::blit_row,
-                                .blit_rectangle = a6xx::blit_rectangle};
+const GenerationOps kOps = {
+    .at = {.ndrange = HlsqCsNdrange0::kAddress,
+           .fragment_waves = HlsqFsCntl0::kAddress,
+           .fragment_inputs = HlsqControl1Reg::kAddress,
+           .window_offset = SpWindowOffset::kAddress,
+           .blit_source = SpPs2dSrcInfo::kAddress,
+           .blit_format = Sp2dDstFormat::kAddress,
+           .other_stages = {HlsqHsCntl::kAddress, HlsqDsCntl::kAddress, HlsqGsCntl::kAddress}},
+    .queue = {.reset = reset,
+              .start_up = start_up,
+              .add_cache_events = add_cache_events,
+              .signal_word = signal_word},
+    .program = {.invalidate = invalidate,
+                .enable_stage = enable_stage,
+                .set_bases = set_bases,
+                .describe_workgroups = describe_workgroups},
+    .graphics = kGraphicsOps};
 
-}  // namespace scoria::adreno
+}  // namespace scoria::adreno::a6xx

@@ -34,10 +34,10 @@ AtomicOpcodes opcodes_of(nir::Atomic atomic) {
   // clang-format on
 }
 
-Opcode load_opcode(const MemoryAccess& memory, Source slot) {
+Opcode load_opcode(const MemoryAccess& memory, bool sampled) {
   if (memory.op == Op::load_uniform) return ldc;
   if (memory.is_global()) return ldg;
-  if (memory.base) return is_sampled(memory, slot) ? isam : ldib_b;
+  if (memory.base) return sampled ? isam : ldib_b;
   return memory.is_shared() ? ldl : ldp;
 }
 
@@ -88,22 +88,34 @@ void Emitter::emit_memory(const Step& step) {
   if (has_descriptor(memory)) {
     operands[isa::kDescriptor] = descriptor_of(memory.base, step.sources[2], fields);
     if (memory.op == Op::load_uniform) {
-      output_.use_uniforms(fields.base);
+      output_.use_uniforms(fields.base, step.sources[2].bits);
     } else {
       output_.selection.uses_storage_buffers = true;
     }
+    // Bytes are the texels of their descriptor.
+    fields.typed = type.bits() == 8;
+    if (fields.typed) fields.type = isa::Type::u16;
   }
 
   if (memory.data.empty()) return emit_load(memory, step, operands, fields);
   const std::span<Operand> used = std::span(operands).first(has_descriptor(memory) ? 3 : 2);
   if (!info(memory.op).is(nir::kTraitStore)) return emit_atomic(memory, used, fields);
-  operands[isa::kData] = in_registers(memory.data[0]);
+  const Temp data = in_registers(memory.data[0]);
+  operands[isa::kData] = fields.typed ? byte_as_texel(data) : data;
   builder_.emit(store_opcode(memory), {}, used, pack(fields));
 }
 
-void Emitter::emit_load(const MemoryAccess& memory, const Step& step,
-                        std::span<const Operand> operands, MemoryFields fields) {
-  const Opcode opcode = load_opcode(memory, step.sources[2]);
+// A typed store takes four channels, and needs the bits above the byte to be zero.
+Temp Emitter::byte_as_texel(Operand byte) {
+  const Operand unused = Operand::undef(half_class());
+  const Operand masked = compute(and_b, {byte, immediate(UINT8_MAX, true)}, 0, half_class());
+  return collect(std::array{masked, unused, unused, unused});
+}
+
+void Emitter::emit_load(const MemoryAccess& memory, const Step& step, std::span<Operand> operands,
+                        MemoryFields fields) {
+  const adreno::Capabilities& can = program_.gpu->can;
+  const Opcode opcode = load_opcode(memory, is_sampled(can, shader_, memory, step.sources[2]));
   const ValueFacts& facts = facts_[memory.value];
   unsigned first = 0;
   unsigned count = shader_.type(memory.value).components();
@@ -112,7 +124,10 @@ void Emitter::emit_load(const MemoryAccess& memory, const Step& step,
     count = std::bit_width(facts.extracted) - first;
     fields.offset = static_cast<int16_t>(first);
   }
-  fields.vector = opcode == isam;
+  fields.vector = opcode == isam && can.has_isam_v;
+  if (opcode == isam && !fields.vector) {
+    operands[isa::kAddress] = collect(std::array{operands[isa::kAddress], immediate(0)});
+  }
   const Definition result = program_.new_temp(facts.half ? half_class(count) : full_class(count));
   builder_.emit(opcode, {&result, 1}, operands.first(slot_count(info(opcode))), pack(fields));
   define_vector(memory.value, result.temp(), first);
@@ -182,17 +197,26 @@ void Emitter::emit_constant_store(const Step& step) {
 void Emitter::flush_constant_stores() {
   const unsigned count = std::exchange(stored_count_, 0);
   if (count == 0) return;
-  builder_.emit(kStoreConstants, {program_.new_temp(shared_class(count))},
-                {count == 1 ? in_register(stored_[0]) : collect({stored_.data(), count})},
-                pack(MemoryFields{.offset = static_cast<int16_t>(first_stored_word_)}));
+  const Temp words = count == 1 ? in_register(stored_[0]) : collect({stored_.data(), count});
+  const uint64_t place = pack(MemoryFields{.offset = static_cast<int16_t>(first_stored_word_)});
+  if (program_.gpu->can.has_scalar_alu) {
+    builder_.emit(kStoreConstants, {program_.new_temp(shared_class(count))}, {words}, place);
+  } else {
+    builder_.emit(stc, {}, {Operand(), words}, place);
+  }
 }
 
-// Loads and stores bypass the caches that differ between cores, so every scope takes one fence.
+// CCHE is the only cache on the way of a load that differs between cores. To see what other
+// workgroups have written it must be emptied, and no fence does that.
 void Emitter::emit_barrier(nir::Barrier barrier) {
   if (barrier.storage != 0 && (barrier.acquire || barrier.release)) {
-    uint8_t flags = isa::kFenceReads | isa::kFenceWrites;
-    if (barrier.storage & nir::kStateBuffer) flags |= isa::kFenceGlobal | isa::kFenceLocal;
+    const bool is_global = barrier.storage & nir::kStateBuffer;
+    const bool empties_cache = program_.gpu->can.has_cche && is_global && barrier.acquire &&
+                               barrier.memory > nir::Scope::workgroup;
+    uint8_t flags = isa::kFenceWrites | (is_global ? isa::kFenceGlobal : 0);
+    if (!empties_cache) flags |= isa::kFenceReads | (is_global ? isa::kFenceLocal : 0);
     builder_.emit(fence, {}, {}, pack(BarrierFields{flags}));
+    if (empties_cache) builder_.emit(ccinv, {}, {});
   }
   // The fibers of one wave run in step.
   if (barrier.execution >= nir::Scope::workgroup &&

@@ -62,7 +62,9 @@ Temp Emitter::compute(Opcode opcode, std::initializer_list<Operand> operands, ui
   return result;
 }
 
-Temp Emitter::fiber_id() { return compute(getfiberid, {}, pack(MemoryFields())); }
+Temp Emitter::fiber_id() {
+  return output_.fiber_id ? output_.fiber_id : compute(getfiberid, {}, pack(MemoryFields()));
+}
 
 // Without a predicate, of all active fibers.
 void Emitter::emit_ballot(Value value, Operand tested) {
@@ -150,7 +152,8 @@ Temp Emitter::swizzle_quad(Temp data, uint32_t pattern) {
   return first == 0 ? data : compute(kSwaps[first - 1], {data}, pack(MemoryFields()));
 }
 
-// Three broadcasts scan each cluster, and a loop carries the totals from one to the next.
+// Three broadcasts scan each cluster, if the GPU has them, and a loop carries the totals from one
+// to the next.
 Temp Emitter::scan(Value value, Temp data) {
   const Op kind = shader_.op(value);
   const Op op = shader_[value].reduction().op;
@@ -161,7 +164,8 @@ Temp Emitter::scan(Value value, Temp data) {
 
   Temp inclusive = data;
   Temp exclusive;
-  for (unsigned size = 2; size <= kClusterFibers; size *= 2) {
+  const unsigned cluster = program_.gpu->can.has_getfiberid ? kClusterFibers : 1;
+  for (unsigned size = 2; size <= cluster; size *= 2) {
     const Temp lower = compute(brcst_active, {inclusive, copy(identity, false)},
                                pack(MemoryFields{.offset = static_cast<int16_t>(size)}));
     inclusive = compute(opcode, {lower, inclusive});
@@ -174,6 +178,7 @@ Temp Emitter::scan(Value value, Temp data) {
   builder_.emit(kScanClusters, {total, carry, scratch}, {inclusive, identity},
                 pack(ScanFields{static_cast<uint8_t>(combine)}));
   if (kind == Op::reduce) return copy(total, false);
+  if (kind == Op::exclusive_scan && cluster == 1) return carry.temp();
   return compute(opcode, {carry.temp(), exclusive ? exclusive : inclusive});
 }
 

@@ -59,8 +59,9 @@ class Emitter final : scoria::isel::PhiOperands {
   // emit_memory.cpp
   void emit_memory(const Step& step);
   Operand descriptor_of(Value descriptor, Source slot, MemoryFields& fields);
-  void emit_load(const MemoryAccess& memory, const Step& step, std::span<const Operand> operands,
+  void emit_load(const MemoryAccess& memory, const Step& step, std::span<Operand> operands,
                  MemoryFields fields);
+  Temp byte_as_texel(Operand byte);
   void emit_atomic(const MemoryAccess& memory, std::span<Operand> operands, MemoryFields fields);
   Temp first_word_of(Temp vector);
   void emit_push_constant_load(const MemoryAccess& memory, const Step& step);

@@ -2,6 +2,7 @@
 // format through ldib, stib and atomic.b; the rest go to the texture unit.
 #include <algorithm>
 
+#include "adreno/hw/isa/dialect.h"
 #include "adreno/ir3/isel/emitter.h"
 #include "adreno/ir3/isel/memory.h"
 #include "adreno/ir3/isel/planner.h"
@@ -247,9 +248,11 @@ Operand Emitter::texture_descriptor(const ImageOperation& image, const Step& ste
   const uint32_t largest = std::max(texture.bits, sampler.bits);
   if (texture.is_constant() && sampler.is_constant() && largest < kLargeSlots) {
     fields.uses_a1 |= largest >= kSmallSlots;
-    fields.offset = static_cast<int16_t>(sampler.bits);
-    extra |= texture.bits << kBaseBits;
-    result = immediate(fields.uses_a1 ? 0 : texture.bits);
+    const bool moves_sampler =
+        fields.uses_a1 && isa::dialect(program_.gpu->generation).a1_holds_sampler;
+    fields.offset = static_cast<int16_t>(moves_sampler ? 0 : sampler.bits);
+    extra |= (moves_sampler ? sampler : texture).bits << kBaseBits;
+    result = immediate(fields.uses_a1 && !moves_sampler ? 0 : texture.bits);
   } else {
     const auto varies = [&](Source slot) { return slot.value && facts_.is_divergent(slot.value); };
     fields.nonuniform = varies(texture) || varies(sampler);

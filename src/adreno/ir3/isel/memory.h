@@ -13,12 +13,15 @@ inline bool has_descriptor(const MemoryAccess& memory) {
 }
 
 // A load that nothing can invalidate goes through the texture cache, if isam can name its
-// descriptor without a register.
-inline bool is_sampled(const MemoryAccess& memory, Source slot) {
+// descriptor without a register. It takes no bytes, and without isam.v only one word.
+inline bool is_sampled(const adreno::Capabilities& can, const nir::Shader& shader,
+                       const MemoryAccess& memory, Source slot) {
   constexpr uint32_t kLargestSlot = 15;
   const nir::Access access = memory.access;
+  const nir::Type type = shader.type(memory.value);
   return memory.op == Op::load_buffer && access.read_only && !access.coherent &&
-         !access.is_volatile && slot.is_constant() && slot.bits <= kLargestSlot;
+         !access.is_volatile && slot.is_constant() && slot.bits <= kLargestSlot &&
+         (can.has_isam_v ? type.bits() != 8 : type == nir::kWord);
 }
 
 Opcode buffer_atomic(nir::Atomic atomic);

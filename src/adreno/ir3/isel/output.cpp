@@ -2,18 +2,38 @@
 
 #include <algorithm>
 
-namespace scoria::ir3::isel {
+#include "adreno/ir3/occupancy.h"
+#include "util/error.h"
 
-Output::Output(Program& program, const nir::OpSet& ops, std::span<const Input> inputs,
+namespace scoria::ir3::isel {
+namespace {
+
+bool must_compute_fiber_id(const Program& program, const nir::OpSet& ops) {
+  return !program.gpu->can.has_getfiberid &&
+         (ops.contains(nir::Op::lane_id) || ops.contains(nir::Op::read_lane) ||
+          ops.contains(nir::Op::shuffle));
+}
+
+// In vec4s, for the start and the length of the immediates.
+uint32_t immediates_unit(const Program& program) {
+  return program.gpu->can.loads_constants_in_preamble ? kCopyUnitVec4s : 1;
+}
+
+}  // namespace
+
+Output::Output(Program& program, const nir::Shader& shader, std::span<const Input> inputs,
                const adreno::Prefetches& prefetches, uint32_t first_immediate_vec4)
     : builder(program),
-      selection{.first_immediate_vec4 = first_immediate_vec4,
+      selection{.first_immediate_vec4 = align_up(first_immediate_vec4, immediates_unit(program)),
                 .prefetches = prefetches,
-                .reads_local_id = ops.contains(nir::Op::local_id),
-                .reads_workgroup_id = ops.contains(nir::Op::workgroup_id)},
+                .reads_local_id = shader.ops().contains(nir::Op::local_id) ||
+                                  must_compute_fiber_id(program, shader.ops()),
+                .reads_workgroup_id = shader.ops().contains(nir::Op::workgroup_id)},
       arguments(program.arena()),
       immediates_(program.arena()),
-      capacity_((program.gpu->compute_constant_vec4s - first_immediate_vec4) * kVec4Words) {
+      capacity_(std::min(constant_file_vec4s(program) - selection.first_immediate_vec4,
+                         kLongestCopyVec4s) *
+                kVec4Words) {
   for (const Input input : inputs) {
     arguments.push_back(Definition(program.new_temp(input.reg_class)).fixed_at(input.position));
   }
@@ -29,10 +49,36 @@ Output::Output(Program& program, const nir::OpSet& ops, std::span<const Input> i
     define(workgroup_id, shared_class(), kWorkgroupIdRegister - isa::kFirstShared);
   }
   builder.emit(backend::kEntry, arguments, {});
+  if (must_compute_fiber_id(program, shader.ops())) compute_fiber_id(shader.interface);
   // Other shared temps could drive a lasting one from its register.
-  if (!selection.reads_workgroup_id || !ops.has_any_with(nir::kTraitSubgroup)) return;
+  if (!selection.reads_workgroup_id || !shader.ops().has_any_with(nir::kTraitSubgroup)) return;
   for (Temp& id : workgroup_id)
     id = builder.move(program.new_temp(full_class()), id)->definition().temp();
+}
+
+// Waves are filled in the order of the local index, of which only the lowest bits matter.
+void Output::compute_fiber_id(const nir::Interface& interface) {
+  Program& program = builder.program();
+  if (interface.stage != Stage::compute) {
+    fail(ErrorKind::unsupported, "{} has subgroup operations only in compute shaders",
+         program.gpu->name);
+  }
+  const auto compute = [&](Opcode opcode, Operand first, Operand second) {
+    const Temp result = program.new_temp(full_class());
+    builder.emit(opcode, {result}, {first, second});
+    return result;
+  };
+  const uint32_t mask = program.wave_size - 1;
+  fiber_id = local_id[0];
+  uint32_t stride = 1;
+  for (const unsigned dimension : {1, 2}) {
+    stride = stride * interface.workgroup_size[dimension - 1] & mask;
+    if (stride == 0 || interface.workgroup_size[dimension] == 1) continue;
+    fiber_id = compute(Opcode::add_u, fiber_id,
+                       compute(Opcode::mul_u24, local_id[dimension], immediate(stride)));
+  }
+  if (program.workgroup_invocations > program.wave_size)
+    fiber_id = compute(Opcode::and_b, fiber_id, immediate(mask));
 }
 
 void Output::define_prefetched() {
@@ -49,9 +95,9 @@ void Output::define_prefetched() {
   }
 }
 
-void Output::use_uniforms(uint8_t base) {
+void Output::use_uniforms(uint8_t base, uint32_t slot) {
   if (base == kNotBindless) {
-    selection.reads_constant_data = true;
+    selection.plain_buffers |= 1 << slot;
   } else {
     selection.uses_uniform_buffers = true;
     selection.bindless_bases |= 1 << base;
@@ -114,10 +160,16 @@ void Output::emit_end() {
 Selection Output::finish() {
   emit_end();
   builder.finish();
-  immediates_.resize(align_up(immediates_.size(), kVec4Words));
+  Program& program = builder.program();
+  const uint32_t vec4s =
+      align_up(div_round_up(immediates_.size(), kVec4Words), immediates_unit(program));
+  immediates_.resize(vec4s * kVec4Words);
   selection.immediates = {immediates_.data(), immediates_.size()};
-  builder.program().constant_vec4s =
-      selection.first_immediate_vec4 + immediates_.size() / kVec4Words;
+  program.constant_vec4s = selection.first_immediate_vec4 + vec4s;
+  if (program.gpu->can.loads_constants_in_preamble && vec4s != 0) {
+    program.loads.first_immediate_vec4 = selection.first_immediate_vec4;
+    program.loads.immediate_vec4s = vec4s;
+  }
   return selection;
 }
 

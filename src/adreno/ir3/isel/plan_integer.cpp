@@ -46,8 +46,8 @@ Step Planner::match_integer(Value value) {
     case Op::ifind_msb:   return match_find_msb(value);
     case Op::u2u:
     case Op::i2i:         return match_resize(value);
-    case Op::udot4x8:     return direct(dp4acc, value);
-    case Op::idot4x8:     return match_signed_dot_product(value);
+    case Op::udot4x8:
+    case Op::idot4x8:     return match_dot_product(value);
     default:
       fail(ErrorKind::internal, "no instruction for {}", info(op(value)).name);
   }
@@ -60,6 +60,7 @@ Step Planner::match_add(Value value) {
         match_multiply_add(input(value, index), input(value, 1 - index));
     if (fused) return *fused;
   }
+  if (!can_.has_sad) return direct(add_u, value);
   if (const std::optional<Nested> sum = find_nested(value, Op::iadd)) {
     return {sad_s32, {source(sum->inner, 0), source(sum->inner, 1), source(sum->other)}};
   }
@@ -160,8 +161,37 @@ Step Planner::match_find_msb(Value value) {
   return {sel_b32, {position, found, zeros}};
 }
 
-// Only the first source of dp4acc can be signed, so 128 is added to each byte of the second.
+Step Planner::match_dot_product(Value value) {
+  const bool is_signed = op(value) == Op::idot4x8;
+  if (can_.has_dp4acc) return is_signed ? match_signed_dot_product(value) : direct(dp4acc, value);
+  Step step;
+  for (unsigned index = 0; index < sizeof(uint32_t); ++index) {
+    const Source sum = index == 0 ? source(value, 2) : push_temporary(step);
+    const Source first = byte_of(source(value, 0), index, is_signed);
+    step = {mad_s24, {first, byte_of(source(value, 1), index, is_signed), sum}};
+  }
+  return step;
+}
+
+Source Planner::byte_of(Source word, unsigned index, bool is_signed) {
+  constexpr uint32_t kTopByte = 24;
+  const uint32_t shift = 8 * index;
+  if (word.is_constant()) {
+    const auto byte = static_cast<uint8_t>(word.bits >> shift);
+    return constant(is_signed ? static_cast<uint32_t>(static_cast<int8_t>(byte)) : byte);
+  }
+  if (!is_signed) return push_temporary({shrm, {constant(shift), word, constant(UINT8_MAX)}});
+  if (shift != kTopByte) word = push_temporary({shl_b, {word, constant(kTopByte - shift)}});
+  return push_temporary({ashr_b, {word, constant(kTopByte)}});
+}
+
+// Where only the first source of dp4acc can be signed, 128 is added to each byte of the second.
 Step Planner::match_signed_dot_product(Value value) {
+  if (can_.has_signed_dp4acc) {
+    Step step = direct(dp4acc, value);
+    step.fields = AluFields{.mixed_signs = true, .high_halves = true};
+    return step;
+  }
   constexpr Source kBias = constant(0x80808080);
   constexpr AluFields kMixed = {.mixed_signs = true};
   const Source biased = push_temporary({xor_b, {source(value, 1), kBias}});

@@ -6,11 +6,11 @@ namespace scoria::ir3::isel {
 namespace {
 
 // The first offset that the instruction cannot hold, a power of two.
-uint32_t field_limit(const MemoryAccess& memory, Source slot) {
+uint32_t field_limit(const adreno::Capabilities& can, Op op, bool sampled) {
   constexpr uint32_t kSampledLimit = 1 << 8;
   constexpr uint32_t kElementLimit = 1 << 7;
   constexpr uint32_t kRelativeLimit = 1 << 6;
-  switch (memory.op) {
+  switch (op) {
     case Op::load_shared:
     case Op::store_shared:
     case Op::load_private:
@@ -20,7 +20,8 @@ uint32_t field_limit(const MemoryAccess& memory, Source slot) {
       return kByteOffsetLimit;
     case Op::load_buffer:
     case Op::store_buffer:
-      return is_sampled(memory, slot) ? kSampledLimit : kElementLimit;
+      if (!can.has_buffer_immediate_offsets) return 1;
+      return sampled ? kSampledLimit : kElementLimit;
     case Op::load_push_constant:
       return kRelativeLimit;
     default:
@@ -50,7 +51,8 @@ void Planner::plan_memory(Value value) {
   const Source slot = has_descriptor(memory) ? source(memory.base, 1) : Source();
   if (memory.is_global()) facts_[memory.base].needed = true;
   for (const Value data : memory.data) facts_[data].needed = true;
-  Step step = match_address(memory.offset, field_limit(memory, slot));
+  const bool sampled = is_sampled(can_, shader_, memory, slot);
+  Step step = match_address(memory.offset, field_limit(can_, memory.op, sampled));
   step.sources[2] = slot;
   define(value, step);
 }

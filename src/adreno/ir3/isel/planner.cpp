@@ -6,8 +6,10 @@
 
 namespace scoria::ir3::isel {
 
-Planner::Planner(const nir::Shader& shader, Facts& facts, nir::RewriteGate& gate)
-    : shader_(shader),
+Planner::Planner(const adreno::Capabilities& can, const nir::Shader& shader, Facts& facts,
+                 nir::RewriteGate& gate)
+    : can_(can),
+      shader_(shader),
       facts_(facts),
       gate_(gate),
       steps_(shader.arena()),

@@ -13,7 +13,8 @@ namespace scoria::ir3::isel {
 
 class Planner {
  public:
-  Planner(const nir::Shader& shader, Facts& facts, nir::RewriteGate& gate);
+  Planner(const adreno::Capabilities& can, const nir::Shader& shader, Facts& facts,
+          nir::RewriteGate& gate);
 
   // Before run(). The texels get the registers from `first_register` on.
   void allow_prefetches(unsigned first_register);
@@ -75,6 +76,8 @@ class Planner {
   bool fits_shift_mask(Value value) const;
   Step match_bit_count(Value value);
   Step match_find_msb(Value value);
+  Step match_dot_product(Value value);
+  Source byte_of(Source word, unsigned index, bool is_signed);
   Step match_signed_dot_product(Value value);
 
   // plan_conversion.cpp
@@ -118,6 +121,7 @@ class Planner {
   void plan_image(Value value);
   std::optional<adreno::Prefetch> as_prefetch(Value value) const;
 
+  const adreno::Capabilities& can_;
   const nir::Shader& shader_;
   Facts& facts_;
   nir::RewriteGate& gate_;

@@ -3,6 +3,7 @@
 #include "adreno/ir3/isel/emitter.h"
 #include "adreno/ir3/isel/memory.h"
 #include "adreno/ir3/isel/planner.h"
+#include "adreno/ir3/occupancy.h"
 #include "compiler/nir/analysis/preamble.h"
 #include "util/error.h"
 
@@ -29,7 +30,7 @@ void describe_shader(const nir::Shader& shader, Program& program) {
 nir::PreambleRoom room_after(const Arguments& arguments, const Program& program) {
   return {.first = arguments.constant_vec4s * isel::kVec4Words,
           .stored_end = kStorableWords,
-          .end = (program.gpu->compute_constant_vec4s - kImmediateVec4s) * isel::kVec4Words};
+          .end = (constant_file_vec4s(program) - kImmediateVec4s) * isel::kVec4Words};
 }
 
 unsigned first_free_register(std::span<const Input> inputs) {
@@ -45,12 +46,16 @@ void copy_uniforms(const nir::UniformCopy& copy, isel::Output& output) {
     builder.move(temp, immediate(value));
     return Operand(temp);
   };
-  MemoryFields fields = {.offset = static_cast<int16_t>(copy.rows)};
+  MemoryFields fields;
   fields.base = copy.descriptor[0];
-  output.use_uniforms(fields.base);
-  const std::array operands = {number(copy.first_row), Operand(), number(copy.descriptor[1])};
-  builder.move(a1(), immediate(copy.first_slot, true));
-  builder.emit(Opcode::ldc_k, {}, operands, pack(fields));
+  output.use_uniforms(fields.base, copy.descriptor[1]);
+  for (uint32_t done = 0; done < copy.rows; done += kLongestCopyVec4s) {
+    fields.offset = static_cast<int16_t>(std::min(copy.rows - done, kLongestCopyVec4s));
+    const std::array operands = {number(copy.first_row + done), Operand(),
+                                 number(copy.descriptor[1])};
+    builder.move(a1(), immediate(copy.first_slot + done * isel::kVec4Words, true));
+    builder.emit(Opcode::ldc_k, {}, operands, pack(fields));
+  }
 }
 
 // One fiber of the first wave runs it.
@@ -61,7 +66,8 @@ void select_preamble(const nir::Preamble& preamble, nir::RewriteGate& gate, isel
   for (const nir::UniformCopy& copy : preamble.copies) copy_uniforms(copy, output);
   if (preamble.shader) {
     isel::Facts facts(*preamble.shader, {.stores = preamble.stores});
-    const std::span<const isel::Step> steps = isel::Planner(*preamble.shader, facts, gate).run();
+    const std::span<const isel::Step> steps =
+        isel::Planner(builder.program().gpu->can, *preamble.shader, facts, gate).run();
     isel::Emitter(*preamble.shader, facts, steps, output).run();
   }
   builder.end_if({});
@@ -73,14 +79,15 @@ void select_preamble(const nir::Preamble& preamble, nir::RewriteGate& gate, isel
 Selection select_instructions(const nir::Shader& shader, const Arguments& arguments,
                               nir::RewriteGate& gate, Program& program) {
   describe_shader(shader, program);
+  program.loads.push_vec4s = arguments.push_vec4s;
   const nir::PreambleRoom room = room_after(arguments, program);
   const std::optional<nir::Preamble> preamble = nir::find_preamble(shader, room, gate);
   isel::Facts facts(shader, preamble ? isel::Slots{.loads = preamble->loads} : isel::Slots());
-  isel::Planner planner(shader, facts, gate);
+  isel::Planner planner(program.gpu->can, shader, facts, gate);
   if (arguments.allows_prefetches) planner.allow_prefetches(first_free_register(arguments.inputs));
   const std::span<const isel::Step> steps = planner.run();
 
-  isel::Output output(program, shader.ops(), arguments.inputs, planner.prefetches(),
+  isel::Output output(program, shader, arguments.inputs, planner.prefetches(),
                       div_round_up(preamble ? preamble->end : room.first, isel::kVec4Words));
   if (preamble) select_preamble(*preamble, gate, output);
   isel::Emitter(shader, facts, steps, output).run();

@@ -25,6 +25,7 @@ struct Arguments {
   std::span<const Input> inputs;
   // The first input is the weights that prefetches use, and lies in r0.x.
   bool allows_prefetches = false;
+  uint32_t push_vec4s = 0;  // Those of `constant_vec4s` that the preamble has to load.
 };
 
 // What the driver needs to know of the selected code.
@@ -34,9 +35,9 @@ struct Selection {
   nir::IoSlots outputs;  // `end` has an operand for each location that is written, in their order.
   adreno::Prefetches prefetches = {};
   uint8_t bindless_bases = 0;
+  uint8_t plain_buffers = 0;  // A bit for each uniform buffer that is not bindless.
   bool reads_local_id = false;
   bool reads_workgroup_id = false;
-  bool reads_constant_data = false;
   bool uses_uniform_buffers = false;
   bool uses_storage_buffers = false;
 };

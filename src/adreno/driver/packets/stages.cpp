@@ -1,27 +1,22 @@
-// The vertex and fragment programs of a6xx, and the path of varyings between them (VPC).
+// The vertex and fragment programs, and the path of varyings between them (VPC).
 #include <algorithm>
 
-#include "adreno/a6xx/driver/graphics.h"
+#include "adreno/driver/generation.h"
+#include "adreno/driver/packets/program.h"
 
-namespace scoria::adreno::a6xx {
+namespace scoria::adreno::packets {
 namespace {
 
 using namespace pm4;
 
 constexpr uint32_t kPrimitiveAllocationThreshold = 7;
 
-constexpr StageRegisters kVertexRegisters = {StateBlock::vs_shader,
-                                             SpVsConfig::kAddress,
-                                             HlsqVsCntl::kAddress,
-                                             SpVsInstrlen::kAddress,
-                                             SpVsObjFirstExecOffset::kAddress,
-                                             SpVsPvtMemHwStackOffset::kAddress};
-constexpr StageRegisters kFragmentRegisters = {StateBlock::fs_shader,
-                                               SpFsConfig::kAddress,
-                                               HlsqFsCntl::kAddress,
-                                               SpFsInstrlen::kAddress,
-                                               SpFsObjFirstExecOffset::kAddress,
-                                               SpFsPvtMemHwStackOffset::kAddress};
+constexpr StageRegisters kVertexRegisters = {
+    StateBlock::vs_shader, SpVsConfig::kAddress, SpVsInstrlen::kAddress,
+    SpVsObjFirstExecOffset::kAddress, SpVsPvtMemHwStackOffset::kAddress};
+constexpr StageRegisters kFragmentRegisters = {
+    StateBlock::fs_shader, SpFsConfig::kAddress, SpFsInstrlen::kAddress,
+    SpFsObjFirstExecOffset::kAddress, SpFsPvtMemHwStackOffset::kAddress};
 
 // The order of FragmentConfig::barycentrics.
 enum Weights : uint8_t { kPixel, kCentroid, kSample, kLinearPixel, kLinearCentroid, kLinearSample };
@@ -50,38 +45,36 @@ uint32_t varying_count(const FragmentConfig& config) {
   return count;
 }
 
-void set_prefetches(Packets& packets, const FragmentConfig& config) {
+void set_prefetches(Packets& packets, const GraphicsOps& ops, const FragmentConfig& config) {
   std::array<uint32_t, SpFsPrefetchCmd::kCount> commands = {};
   std::array<uint32_t, SpFsPrefetchCmd::kCount> slots = {};
   uint32_t count = 0;
   for (const Prefetch& prefetch : config.prefetches) {
     if (prefetch.components == 0) continue;
-    commands[count] = SpFsPrefetchCmd{.location = prefetch.location,
-                                      .sampler = prefetch.sampler_base,
-                                      .texture = prefetch.texture_base,
-                                      .first_register = prefetch.first_register,
-                                      .mask = low_word(low_mask(prefetch.components)),
-                                      .bindless = true,
-                                      .operation = PrefetchOperation::sam}
-                          .word();
+    commands[count] = ops.prefetch_command(prefetch);
     slots[count++] = SpFsBindlessPrefetchCmd{prefetch.sampler, prefetch.texture}.word();
   }
-  packets.set(SpFsPrefetchCntl{count, !is_used(config.barycentrics[kPixel])});
+  ops.prepare_fragment_waves(packets, config, count);
   if (count == 0) return;
   packets.set_words(SpFsPrefetchCmd::kAddress, std::span(commands).first(count))
       .set_words(SpFsBindlessPrefetchCmd::kAddress, std::span(slots).first(count));
 }
 
-void set_input_registers(Packets& packets, const FragmentConfig& config) {
+void set_input_registers(Packets& packets, uint32_t address, const FragmentConfig& config) {
   const auto& weights = config.barycentrics;
   const uint32_t xy = config.frag_coord.first;
-  packets.set(HlsqControl1Reg{kPrimitiveAllocationThreshold},
-              HlsqControl2Reg{config.face, config.sample_id, config.sample_mask, config.center_rhw},
-              HlsqControl3Reg{weights[kPixel], weights[kLinearPixel], weights[kCentroid],
-                              weights[kLinearCentroid]},
-              HlsqControl4Reg{weights[kSample], weights[kLinearSample], xy,
-                              is_used(xy) ? xy + 2 : kUnusedRegister},
-              HlsqControl5Reg{kUnusedRegister, kUnusedRegister});
+  packets.set_words(address,
+                    std::array{HlsqControl1Reg{kPrimitiveAllocationThreshold}.word(),
+                               HlsqControl2Reg{config.face, config.sample_id, config.sample_mask,
+                                               config.center_rhw}
+                                   .word(),
+                               HlsqControl3Reg{weights[kPixel], weights[kLinearPixel],
+                                               weights[kCentroid], weights[kLinearCentroid]}
+                                   .word(),
+                               HlsqControl4Reg{weights[kSample], weights[kLinearSample], xy,
+                                               is_used(xy) ? xy + 2 : kUnusedRegister}
+                                   .word(),
+                               HlsqControl5Reg{kUnusedRegister, kUnusedRegister}.word()});
 }
 
 // The rasteriser derives the face, the coordinates and 1 / W from the linear weights.
@@ -172,16 +165,13 @@ void set_varyings(Packets& packets, const FragmentConfig& config) {
 Packets bind_vertex_shader(const Gpu& gpu, uint64_t address, const VertexConfig& config,
                            const PrivateMemory& memory) {
   const ShaderConfig& shader = config.stage.shader;
-  return Packets()
-      .set(HlsqInvalidateCmd{.vs_state = true,
-                             .hs_state = true,
-                             .ds_state = true,
-                             .gs_state = true,
-                             .fs_state = true,
-                             .gfx_ibo = true})
+  Packets packets;
+  ops_for(gpu).program.invalidate(packets, gpu, {.graphics_state = true});
+  return packets
       .set(SpVsCtrlReg0{.full_footprint = shader.full_vec4s,
                         .branch_stack = div_round_up(shader.branch_stack, 2),
-                        .merged_registers = true})
+                        .merged_registers = true,
+                        .early_preamble = shader.early_preamble})
       .append(load_program(gpu, kVertexRegisters, address, shader, memory))
       .set(VfdControl1{config.vertex_index, config.instance_id, kUnusedRegister, kUnusedRegister});
 }
@@ -189,6 +179,7 @@ Packets bind_vertex_shader(const Gpu& gpu, uint64_t address, const VertexConfig&
 Packets bind_fragment_shader(const Gpu& gpu, uint64_t address, const FragmentConfig& config,
                              const PrivateMemory& memory) {
   const ShaderConfig& shader = config.stage.shader;
+  const GenerationOps& ops = ops_for(gpu);
   const bool has_varyings = varying_count(config) != 0;
   Packets packets;
   if (config.exists) {
@@ -200,14 +191,15 @@ Packets bind_fragment_shader(const Gpu& gpu, uint64_t address, const FragmentCon
                           .full_quads = config.needs_full_quads,
                           .unknown_24 = true,
                           .pixel_lod = config.needs_helpers,
+                          .early_preamble = shader.early_preamble,
                           .merged_registers = true})
         .append(load_program(gpu, kFragmentRegisters, address, shader, memory));
   } else {
-    packets.set(SpFsConfig{}).set(HlsqFsCntl{});
+    ops.graphics.disable_fragment_stage(packets.set(SpFsConfig{}));
   }
-  packets.set(HlsqFsCntl0{thread_size(shader), has_varyings});
-  set_prefetches(packets, config);
-  set_input_registers(packets, config);
+  packets.set_as(ops.at.fragment_waves, HlsqFsCntl0{thread_size(shader), has_varyings});
+  set_prefetches(packets, ops.graphics, config);
+  set_input_registers(packets, ops.at.fragment_inputs, config);
   request_inputs(packets, config);
   set_output_registers(packets, config);
   return packets;
@@ -220,9 +212,4 @@ Packets connect_stages(const GraphicsConfig& config) {
   return packets;
 }
 
-Packets set_graphics_bases(uint32_t first, std::span<const uint64_t> addresses) {
-  return set_bases({SpBindlessBase::kAddress, HlsqBindlessBase::kAddress}, first, addresses)
-      .set(HlsqInvalidateCmd{.gfx_bindless = kAllBindlessBases});
-}
-
-}  // namespace scoria::adreno::a6xx
+}  // namespace scoria::adreno::packets

@@ -1,9 +1,9 @@
-// Attachments on a6xx, and the tests and blending on the way to them.
-#include "adreno/a6xx/driver/graphics.h"
+// Attachments, and the tests and blending on the way to them.
 #include "adreno/driver/formats.h"
+#include "adreno/driver/generation.h"
 #include "adreno/driver/images.h"
 
-namespace scoria::adreno::a6xx {
+namespace scoria::adreno::packets {
 namespace {
 
 using namespace pm4;
@@ -18,7 +18,7 @@ std::array<uint32_t, 5> surface_words(const ViewSurface& surface) {
 }
 
 // Stencil alone is the second plane of a format whose depth is never touched.
-void set_depth_target(Packets& packets, const vk::ImageViewDescription& view) {
+void set_depth_target(Packets& packets, const Gpu& gpu, const vk::ImageViewDescription& view) {
   DepthFormat format = DepthFormat::none;
   ViewSurface depth;
   bool is_separate = false;
@@ -31,9 +31,9 @@ void set_depth_target(Packets& packets, const vk::ImageViewDescription& view) {
       packets.set_words(RbStencilBufferPitch::kAddress, surface_words(surface_of(view, stencil)));
     }
   }
-  packets.set_with_copies<GrasSuDepthBufferInfo>(RbDepthBufferInfo{format})
-      .set_words(RbDepthBufferPitch::kAddress, surface_words(depth))
-      .set(RbStencilInfo{is_separate});
+  ops_for(gpu).graphics.set_depth_format(packets, format, is_separate);
+  packets.set(GrasSuDepthBufferInfo{format})
+      .set_words(RbDepthBufferPitch::kAddress, surface_words(depth));
 }
 
 bool writes_stencil(const VkStencilOpState& face) {
@@ -127,7 +127,7 @@ RbMrtBlendControl equation_of(const VkPipelineColorBlendAttachmentState& target)
 
 }  // namespace
 
-Packets begin_rendering(const vk::RenderTargets& targets) {
+Packets begin_rendering(const Gpu& gpu, const vk::RenderTargets& targets) {
   SpSrgbCntl srgb;
   for (uint32_t index = 0; index < kMaxColorTargets; ++index) {
     const vk::ImageViewDescription& view = targets.colors[index];
@@ -143,7 +143,7 @@ Packets begin_rendering(const vk::RenderTargets& targets) {
       .set_words(GrasScWindowScissor::kAddress, corners_of(targets.area))
       .set(GrasMaxLayerIndex{targets.layer_count - 1})
       .set_with_copies<RbSrgbCntl>(srgb);
-  set_depth_target(packets, targets.depth_stencil);
+  set_depth_target(packets, gpu, targets.depth_stencil);
   return packets;
 }
 
@@ -158,19 +158,22 @@ Packets set_color_target(uint32_t index, const vk::ImageViewDescription& view) {
                              info.numeric() == vk::Numeric::uint});
 }
 
-Packets set_depth_stencil(const FragmentConfig& config, const vk::GraphicsState& state) {
+Packets set_depth_stencil(const Gpu& gpu, const FragmentConfig& config,
+                          const vk::GraphicsState& state) {
   const vk::DepthStencil& tests = state.depth_stencil;
+  const bool enables =
+      tests.depth_test || (tests.bounds_test && gpu.can.needs_depth_test_for_bounds);
   Packets packets;
   set_stencil(packets, tests);
   return packets
       .set(RbDepthCntl{
-          .test = tests.depth_test,
-          .write = tests.depth_write,
+          .test = enables,
+          .write = tests.depth_test && tests.depth_write,
           .compare = convert(tests.depth_test ? tests.depth_compare : VK_COMPARE_OP_ALWAYS),
-          .clamp = state.rasterizer.depth_clamp,
+          .clamp = clamps_depth(gpu, state),
           .read = tests.depth_test || tests.bounds_test,
           .bounds = tests.bounds_test})
-      .set(GrasSuDepthCntl{tests.depth_test})
+      .set(GrasSuDepthCntl{enables})
       .set_words(RbZBounds::kAddress,
                  std::array{float_word(tests.min_bound), float_word(tests.max_bound)})
       .set_with_copies<GrasSuDepthPlaneCntl>(RbDepthPlaneCntl{depth_order(config, state)})
@@ -205,4 +208,4 @@ Packets set_blending(const FragmentConfig& config, const vk::GraphicsState& stat
                  std::bit_cast<std::array<uint32_t, 4>>(blend.constants));
 }
 
-}  // namespace scoria::adreno::a6xx
+}  // namespace scoria::adreno::packets

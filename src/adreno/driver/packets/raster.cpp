@@ -1,11 +1,11 @@
-// Viewports, clipping and rasterisation on a6xx.
+// Viewports, clipping and rasterisation.
 #include <algorithm>
 #include <cmath>
 
-#include "adreno/a6xx/driver/graphics.h"
+#include "adreno/driver/generation.h"
 #include "adreno/driver/images.h"
 
-namespace scoria::adreno::a6xx {
+namespace scoria::adreno::packets {
 namespace {
 
 using namespace pm4;
@@ -33,12 +33,17 @@ VkRect2D pixels_of(const VkViewport& viewport) {
   return {{left, top}, {static_cast<uint32_t>(right - left), static_cast<uint32_t>(bottom - top)}};
 }
 
-std::array<uint32_t, 2> depth_range(const VkViewport& viewport) {
+// Where a GPU has to clamp although the pipeline does not, this keeps depth between 0 and 1.
+std::array<uint32_t, 2> depth_range(const Gpu& gpu, const vk::GraphicsState& state,
+                                    uint32_t index) {
+  if (clamps_depth(gpu, state) && !state.rasterizer.depth_clamp)
+    return {float_word(0), float_word(1)};
+  const VkViewport& viewport = state.viewports.viewports[index];
   return {float_word(std::min(viewport.minDepth, viewport.maxDepth)),
           float_word(std::max(viewport.minDepth, viewport.maxDepth))};
 }
 
-void set_clipping(Packets& packets, const vk::GraphicsState& state) {
+void set_clipping(Packets& packets, const Gpu& gpu, const vk::GraphicsState& state) {
   GrasClGuardbandClipAdj band = {UINT32_MAX, UINT32_MAX};
   for (uint32_t index = 0; index < std::max(state.viewports.count, 1U); ++index) {
     const VkViewport& viewport = state.viewports.viewports[index];
@@ -49,10 +54,10 @@ void set_clipping(Packets& packets, const vk::GraphicsState& state) {
   packets.set(band)
       .set(GrasClCntl{.no_near_clip = !rasterizer.depth_clip,
                       .no_far_clip = !rasterizer.depth_clip,
-                      .clamp_depth = rasterizer.depth_clamp,
+                      .clamp_depth = clamps_depth(gpu, state),
                       .depth_from_zero = !rasterizer.depth_from_minus_one,
                       .ignore_clip_codes = true})
-      .set_words(RbZClamp::kAddress, depth_range(state.viewports.viewports[0]));
+      .set_words(RbZClamp::kAddress, depth_range(gpu, state, 0));
 }
 
 void set_samples(Packets& packets, uint32_t count) {
@@ -75,7 +80,11 @@ std::array<uint32_t, 2> corners_of(const VkRect2D& area) {
   return {corner(left, top), corner(right, bottom)};
 }
 
-Packets set_viewport(const vk::GraphicsState& state, uint32_t index) {
+bool clamps_depth(const Gpu& gpu, const vk::GraphicsState& state) {
+  return state.rasterizer.depth_clamp || ops_for(gpu).graphics.leaves_depth_unclamped;
+}
+
+Packets set_viewport(const Gpu& gpu, const vk::GraphicsState& state, uint32_t index) {
   const VkViewport& viewport = state.viewports.viewports[index];
   const float half_width = viewport.width / 2;
   const float half_height = viewport.height / 2;
@@ -87,20 +96,22 @@ Packets set_viewport(const vk::GraphicsState& state, uint32_t index) {
                             float_word(viewport.y + half_height), float_word(half_height),
                             float_word(viewport.minDepth + (is_centered ? depth_scale : 0)),
                             float_word(depth_scale)})
-      .set_words(GrasClZClamp::kAddress + 2 * index, depth_range(viewport))
+      .set_words(GrasClZClamp::kAddress + 2 * index, depth_range(gpu, state, index))
       .set_words(GrasScViewportScissor::kAddress + 2 * index, corners_of(pixels_of(viewport)))
       .set_words(GrasScScreenScissor::kAddress + 2 * index,
                  corners_of(state.viewports.scissors[index]));
 }
 
-Packets set_rasterizer(const vk::GraphicsState& state) {
+Packets set_rasterizer(const Gpu& gpu, const vk::GraphicsState& state) {
   constexpr PolygonMode kModes[] = {PolygonMode::triangles, PolygonMode::lines,
                                     PolygonMode::points};
   constexpr uint32_t kHalfWidthOfOnePixel = 2;
   const vk::Rasterizer& rasterizer = state.rasterizer;
   Packets packets;
-  set_clipping(packets, state);
+  set_clipping(packets, gpu, state);
   set_samples(packets, state.formats.samples);
+  ops_for(gpu).graphics.set_raster_modes(packets, {kModes[rasterizer.polygon_mode]},
+                                         rasterizer.discard);
   return packets
       .set(GrasSuCntl{.cull_front = (rasterizer.cull_mode & VK_CULL_MODE_FRONT_BIT) != 0,
                       .cull_back = (rasterizer.cull_mode & VK_CULL_MODE_BACK_BIT) != 0,
@@ -110,10 +121,7 @@ Packets set_rasterizer(const vk::GraphicsState& state) {
                       .line_mode = LineMode::rectangular})
       .set(GrasSuPolyOffsetScale{float_word(rasterizer.depth_bias_slope)},
            GrasSuPolyOffsetOffset{float_word(rasterizer.depth_bias_constant)},
-           GrasSuPolyOffsetOffsetClamp{float_word(rasterizer.depth_bias_clamp)})
-      .set_with_copies<VpcPolygonMode>(PcPolygonMode{kModes[rasterizer.polygon_mode]})
-      .set(PcRasterCntl{.discard = rasterizer.discard})
-      .set(VpcUnknown9107{rasterizer.discard});
+           GrasSuPolyOffsetOffsetClamp{float_word(rasterizer.depth_bias_clamp)});
 }
 
-}  // namespace scoria::adreno::a6xx
+}  // namespace scoria::adreno::packets
