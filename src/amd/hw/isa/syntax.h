@@ -163,7 +163,7 @@ inline std::vector<unsigned> op_sel_bits(const OpcodeInfo& opcode) {
   if (opcode.has(Property::cross_lane) && opcode.format == Format::vop3) return {0, 1};
   std::vector<unsigned> bits = {0, 1, 2};
   bits.resize(operand_count(opcode) - (opcode.operands[2].type == Type::lane_mask));
-  if (opcode.format != Format::vop3p) bits.push_back(3);
+  if (opcode.format != Format::vop3p && opcode.format != Format::vopc) bits.push_back(3);
   return bits;
 }
 

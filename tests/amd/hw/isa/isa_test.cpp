@@ -65,13 +65,14 @@ bool is_unknown_to_llvm(const Instruction& instruction, Generation generation) {
 
 // Runs llvm-mc, and returns the words of each instruction with the text that it prints for them.
 std::vector<std::pair<std::string, Words>> run_llvm(const std::string& text, Target target,
-                                                    std::string_view action) {
-  if (std::string_view(SCORIA_LLVM_MC).empty()) FAIL("this test needs llvm-mc");
+                                                    std::string_view action,
+                                                    std::string_view program = SCORIA_LLVM_MC) {
+  if (program.empty()) FAIL("this test needs llvm-mc");
   char path[] = "isa_test_XXXXXX";
   close(mkstemp(path));
   const std::string command =
       fmt::format("'{}' -triple=amdgcn -mcpu={} -mattr=+wavefrontsize{} {} -show-encoding -o {}",
-                  SCORIA_LLVM_MC, target.gpu.name, target.wave_size, action, path);
+                  program, target.gpu.name, target.wave_size, action, path);
   FILE* input = popen(command.c_str(), "w");
   REQUIRE(input != nullptr);
   std::fputs(text.c_str(), input);
@@ -100,6 +101,18 @@ std::vector<Instruction> instructions_for_llvm(Target target) {
   std::vector<Instruction> instructions = random_instructions(generation, target.wave_size);
   std::erase_if(instructions, [&](const auto& one) { return is_unknown_to_llvm(one, generation); });
   return instructions;
+}
+
+std::string bytes_of(const std::vector<Instruction>& instructions, Generation generation) {
+  std::string bytes;
+  for (const Instruction& instruction : instructions) {
+    const Words words = encoded(instruction, generation);
+    for (const std::byte byte : std::as_bytes(std::span(words))) {
+      append(bytes, "{:#x} ", static_cast<unsigned>(byte));
+    }
+    bytes += '\n';
+  }
+  return bytes;
 }
 
 std::string mnemonic_of(const std::string& line) {
@@ -145,20 +158,40 @@ TEST_CASE("llvm-mc reads the words of every opcode as the same mnemonic") {
   const Target target = generate_target();
   const Generation generation = target.gpu.generation;
   const std::vector<Instruction> instructions = instructions_for_llvm(target);
-  std::string bytes;
-  for (const Instruction& instruction : instructions) {
-    const Words words = encoded(instruction, generation);
-    for (const std::byte byte : std::as_bytes(std::span(words))) {
-      append(bytes, "{:#x} ", static_cast<unsigned>(byte));
-    }
-    bytes += '\n';
-  }
-  const auto read = run_llvm(bytes, target, "-disassemble");
+  const auto read = run_llvm(bytes_of(instructions, generation), target, "-disassemble");
   REQUIRE(read.size() == instructions.size());
   for (size_t index = 0; index < read.size(); ++index) {
     const std::string text = print(instructions[index], generation, target.wave_size);
     INFO(target.gpu.name << ": " << text);
     CHECK(mnemonic_of(text) == mnemonic_of(read[index].first));
+  }
+}
+
+TEST_CASE("llvm-mc 22 finds the same halves of registers") {
+  if (std::string_view(SCORIA_LLVM_MC_22).empty()) {
+    WARN("llvm-mc-22 is not installed");
+    return;
+  }
+  const Target target = {*find_gpu("gfx1100"), 64};
+  const Generation generation = target.gpu.generation;
+  std::vector<Instruction> instructions = random_instructions(generation, target.wave_size);
+  std::erase_if(instructions, [&](const Instruction& one) {
+    // LLVM names the halves of vector registers only, and has no long encoding for v_swap_b16.
+    const bool has_scalar = one.operands[0] < kFirstVgpr || one.operands[1] < kFirstVgpr ||
+                            (one.operands[2] < kFirstVgpr && one.opcode != Opcode::v_cndmask_b16);
+    return !is_unknown_to_llvm(one, generation) || has_scalar ||
+           (one.opcode == Opcode::v_swap_b16 && one.encoding == Encoding::vop3);
+  });
+  const auto read = run_llvm(bytes_of(instructions, generation), target,
+                             "-disassemble -mattr=+real-true16", SCORIA_LLVM_MC_22);
+  REQUIRE(read.size() == instructions.size());
+  for (size_t index = 0; index < read.size(); ++index) {
+    std::string text = read[index].first;
+    INFO(text);
+    // The list says again what the names do, and has a length of its own for each opcode.
+    if (const size_t at = text.find("op_sel:"); at != std::string::npos)
+      text.erase(at, text.find(']', at) + 1 - at);
+    CHECK(assemble(text, generation, 64) == encoded(instructions[index], generation));
   }
 }
 
