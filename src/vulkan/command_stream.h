@@ -29,6 +29,7 @@ class CommandStream {
   CommandStream& operator=(const CommandStream&) = delete;
   ~CommandStream() { reset(); }
 
+  Device& device() const { return device_; }
   QueueKind queue() const { return queue_; }
   size_t word_count() const { return word_count_; }
 

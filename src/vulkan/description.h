@@ -39,7 +39,8 @@ struct Description {
   uint32_t buffer_alignment = 0;
   uint32_t code_alignment = 0;
   StreamFormat stream_format;
-  bool has_any_linear_shape = false;  // See ImageDescription.
+  bool has_any_linear_shape = false;      // See ImageDescription.
+  bool slices_compressed_volumes = true;  // A 3D image of compressed blocks has 2D views.
   uint32_t timestamp_bits = 64;
   SampleCounters sample_counters;
   // A compute queue stands beside the graphics queue. That needs shaderStorageImageMultisample.

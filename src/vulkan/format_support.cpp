@@ -74,6 +74,12 @@ bool is_supported(const PhysicalDevice& device, const VkPhysicalDeviceImageForma
   if (usage & ~usage_for(features)) return false;
   if (info.type == VK_IMAGE_TYPE_3D && !format.is_color()) return false;
   if (info.type == VK_IMAGE_TYPE_1D && format.is_compressed()) return false;
+  constexpr VkImageCreateFlags kSlicedFlags =
+      VK_IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT | VK_IMAGE_CREATE_2D_VIEW_COMPATIBLE_BIT_EXT;
+  if (format.is_compressed() && info.flags & kSlicedFlags &&
+      !device.description().slices_compressed_volumes) {
+    return false;
+  }
   if (info.tiling == VK_IMAGE_TILING_LINEAR) {
     const bool is_flat =
         info.type != VK_IMAGE_TYPE_3D && !(info.flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT);

@@ -104,7 +104,8 @@ enum class Swizzle : uint8_t { r, g, b, a, zero, one };
 // Copies and clears are shaders, so whatever its usage and flags, every plane of every image must
 // take sampled and storage views of one level in the format of raw_format(block_bytes). They show
 // each block's bits as Vulkan defines them for the plane's format. Their type is 1D array, 2D array
-// or 3D, after the image, but a compressed image is viewed as 2D arrays. Multisampled images need
+// or 3D, after the image, but a compressed image is viewed as 2D arrays unless it is 3D and the
+// vendor lacks Description::slices_compressed_volumes. Multisampled images need
 // such storage views only where the vendor reports shaderStorageImageMultisample; elsewhere they
 // are drawn to, colours in that format too. Blits and resolves attach any image whose format allows
 // it.
@@ -116,7 +117,8 @@ struct ImageViewDescription {
   // In a 2D or 2D array view of a 3D image, the layers are the slices of its one level.
   VkImageViewType type = VK_IMAGE_VIEW_TYPE_2D;
   // The plane's format for a view of one of depth and stencil. If it is uncompressed and the plane
-  // is compressed, a texel is a block, and the view has one level and one layer or slice.
+  // is compressed, a texel is a block, and the view has one level, and one layer or slice unless it
+  // is 3D.
   VkFormat format = VK_FORMAT_UNDEFINED;
   // Applies to the RGBA that Vulkan makes of the format: depth or stencil is R, then 0, 0 and 1.
   std::array<Swizzle, 4> swizzle = {Swizzle::r, Swizzle::g, Swizzle::b, Swizzle::a};

@@ -1,7 +1,9 @@
 #include "amd/driver/description.h"
 
 #include "amd/driver/descriptor_sizes.h"
+#include "amd/hw/isa/opcode.h"
 #include "amd/hw/pm4/pm4.h"
+#include "amd/hw/surface.h"
 #include "util/debug_options.h"
 
 namespace scoria::amd {
@@ -47,17 +49,20 @@ void describe_properties(const DeviceInfo& info, vk::Properties& properties) {
   properties.maxComputeWorkGroupInvocations = kMaxWorkgroupInvocations;
   properties.maxComputeWorkGroupSize.fill(kMaxWorkgroupInvocations);
   properties.maxComputeWorkGroupCount[0] = INT32_MAX;
-  properties.subgroupSize = debug_options().flags.has(DebugFlag::wave32) ? 32 : 64;
-  properties.minSubgroupSize = 32;
+  properties.minSubgroupSize = info.gpu->can.has_wave32 ? 32 : 64;
   properties.maxSubgroupSize = 64;
-  properties.maxComputeWorkgroupSubgroups = properties.maxComputeWorkGroupInvocations / 32;
+  properties.subgroupSize = debug_options().flags.has(DebugFlag::wave32)
+                                ? properties.minSubgroupSize
+                                : properties.maxSubgroupSize;
+  properties.maxComputeWorkgroupSubgroups = kMaxWorkgroupInvocations / properties.minSubgroupSize;
   properties.timestampPeriod = kNanosecondsPerMillisecond / static_cast<float>(info.clock_khz);
 }
 
-void describe_images(vk::Description& description) {
+void describe_images(const Gpu& gpu, vk::Description& description) {
   constexpr uint32_t kLargestExtent = 16384;
   constexpr uint32_t kMostSlices = 2048;
   description.has_any_linear_shape = true;
+  description.slices_compressed_volumes = surface_rules(gpu.generation).has_flat_volumes;
   description.extensions.add(
       {ext_sampler_filter_minmax, ext_4444_formats, ext_image_2d_view_of_3d});
   vk::Features& features = description.features;
@@ -147,9 +152,10 @@ void describe_atomics(vk::Description& description) {
   features.shaderImageFloat32AtomicMinMax = VK_TRUE;
 }
 
-void describe_arithmetic(vk::Properties& properties) {
-  properties.integerDotProduct4x8BitPackedUnsignedAccelerated = VK_TRUE;
-  properties.integerDotProduct4x8BitPackedSignedAccelerated = VK_TRUE;
+void describe_arithmetic(const Gpu& gpu, vk::Properties& properties) {
+  const bool has_dot_products = isa::has_opcode(isa::Opcode::v_dot4_u32_u8, gpu.generation);
+  properties.integerDotProduct4x8BitPackedUnsignedAccelerated = has_dot_products;
+  properties.integerDotProduct4x8BitPackedSignedAccelerated = has_dot_products;
   properties.shaderSignedZeroInfNanPreserveFloat64 = VK_TRUE;
   properties.shaderRoundingModeRTEFloat64 = VK_TRUE;
   properties.denormBehaviorIndependence = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_32_BIT_ONLY;
@@ -161,12 +167,12 @@ void describe_arithmetic(vk::Properties& properties) {
   properties.shaderDenormFlushToZeroFloat64 = VK_TRUE;
 }
 
-void describe_shader_features(vk::Description& description) {
+void describe_shader_features(const Gpu& gpu, vk::Description& description) {
   describe_types(description.features);
   describe_atomics(description);
   description.extensions.add({khr_shader_subgroup_uniform_control_flow});
   description.features.shaderSubgroupUniformControlFlow = VK_TRUE;
-  describe_arithmetic(description.properties);
+  describe_arithmetic(gpu, description.properties);
 }
 
 }  // namespace
@@ -175,8 +181,8 @@ void describe(const DeviceInfo& info, vk::Description& description) {
   description.gpu_name = info.gpu->name;
   description.chip = info.gpu->chip;
   describe_properties(info, description.properties);
-  describe_shader_features(description);
-  describe_images(description);
+  describe_shader_features(*info.gpu, description);
+  describe_images(*info.gpu, description);
   describe_graphics(info, description);
   description.memory = describe_memory(info);
   description.buffer_alignment = kBufferAlignment;

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "amd/driver/descriptors.h"
 #include "amd/driver/fixed_function.h"
+#include "amd/driver/shaders.h"
 
 namespace scoria::amd {
 namespace {
@@ -85,7 +87,7 @@ void DrawEncoder::begin_rendering(const vk::RenderTargets& targets) {
   for (uint32_t index = 0; index < targets.colors.size(); ++index) {
     emit(ops_.bind_color_target(index, targets.colors[index]));
   }
-  emit(ops_.bind_depth_target(targets.depth_stencil));
+  emit(ops_.bind_depth_target(info_, targets.depth_stencil));
   emit(render_area_registers(targets.area));
 }
 
@@ -101,35 +103,44 @@ void DrawEncoder::draw(const vk::BoundState& bound, const vk::GraphicsState& sta
   if (draw.indirect.address == 0) {
     emit(direct_draw(draw, state.index_buffer));
   } else {
-    emit(indirect_draw(draw, state.index_buffer, config.vertex, ops_.vertex_user_data));
+    emit(indirect_draw(draw, state.index_buffer, config.vertex, ops_.traits.vertex_user_data));
     written_.reset();
   }
 }
 
 void DrawEncoder::bind_shaders(uint64_t address, const GraphicsConfig& config) {
-  emit(ops_.bind_vertex_shader(address, config.vertex));
-  emit(ops_.bind_pixel_shader(address + config.fragment_offset, config.fragment));
+  emit(ops_.bind_vertex_shader(*info_.gpu, address, config.vertex));
+  emit(bind_pixel_shader(*info_.gpu, address + config.fragment_offset, config.fragment));
+  if (ops_.attribute_ring_descriptor) {
+    if (attribute_ring_ == 0) attribute_ring_ = scratch_.attribute_ring();
+    arguments_.attribute_ring =
+        ops_.attribute_ring_descriptor(info_, attribute_ring_, config.vertex.vertex.parameters);
+  }
   const uint32_t bytes =
       std::max(config.vertex.scratch_bytes_per_wave(), config.fragment.scratch_bytes_per_wave());
   if (bytes == 0) return;
-  const ScratchLayout layout = scratch_.for_draws(bytes, arguments_.scratch_address);
-  Packets packets;
-  packets.set_registers(SpiTmpringSize{.waves = layout.waves, .wavesize = layout.granules()});
-  emit(packets);
+  const ScratchSlots slots = scratch_.for_draws(bytes);
+  arguments_.scratch_address = slots.address;
+  emit(ops_.bind_draw_scratch(info_, slots));
 }
 
+// The scissor comes after all other context registers.
 void DrawEncoder::write_state(const vk::GraphicsState& state, const PixelConfig& pixel,
                               bool is_new_shader) {
+  const RegisterTraits& traits = ops_.traits;
   const vk::StateGroups changed = state.changed;
-  if (changed.has_any(input_assembly)) emit(topology_registers(state.input_assembly));
+  const size_t words_before = stream_.word_count();
+  if (changed.has_any(input_assembly)) emit(topology_registers(traits, state.input_assembly));
   if (changed.has_any(viewports, rasterizer, input_assembly)) emit(viewport_registers(state));
-  if (changed.has_any(rasterizer, formats)) emit(rasterizer_registers(state));
+  if (changed.has_any(rasterizer, formats)) emit(rasterizer_registers(traits, state));
   if (changed.has_any(depth_stencil)) emit(depth_stencil_registers(state.depth_stencil));
-  if (changed.has_any(counts_samples, formats)) emit(sample_count_registers(state));
+  if (changed.has_any(counts_samples, formats)) emit(sample_count_registers(traits, state));
   if (is_new_shader || changed.has_any(multisample, formats)) {
-    emit(multisample_registers(state, pixel));
+    emit(multisample_registers(traits, state, pixel));
   }
-  if (is_new_shader || changed.has_any(blend, formats)) emit(blend_registers(state, pixel));
+  if (is_new_shader || changed.has_any(blend, formats)) emit(blend_registers(traits, state, pixel));
+  const bool has_lost_scissor = traits.loses_scissor && stream_.word_count() != words_before;
+  if (changed.has_any(viewports) || has_lost_scissor) emit(scissor_registers(state.viewports));
 }
 
 // The hardware would also restart at a vertex number that it counted itself.
@@ -137,10 +148,7 @@ void DrawEncoder::write_restart(const vk::GraphicsState& state, const vk::Draw& 
   const bool restarts = draw.indexed && state.input_assembly.primitive_restart;
   if (restarts == restarts_ && !state.changed.has_any(input_assembly)) return;
   restarts_ = restarts;
-  Packets packets;
-  packets.add(EventWrite{.event = Event::sq_non_event});  // Or the change may reach earlier draws.
-  packets.set_registers(GeMultiPrimIbResetEn{.reset_en = restarts});
-  emit(packets);
+  emit(ops_.restart_registers(info_, state.input_assembly.topology, restarts));
 }
 
 // Each attribute has a descriptor of its own, so that the bounds are exact.
@@ -150,7 +158,7 @@ uint64_t DrawEncoder::upload_vertex_buffers(const vk::GraphicsState& state,
   size_t count = 0;
   for_each_bit(attribute_mask, [&](unsigned location) {
     const vk::VertexInput::Attribute& attribute = state.vertex_input.attributes[location];
-    table[count++] = ops_.attribute_descriptor(attribute, state.vertex_buffers[attribute.binding]);
+    table[count++] = attribute_descriptor(ops_, attribute, state.vertex_buffers[attribute.binding]);
   });
   return count == 0 ? 0 : stream_.upload(std::as_bytes(std::span(table).first(count)));
 }
@@ -167,7 +175,7 @@ void DrawEncoder::write_arguments(const vk::BoundState& bound, const vk::Graphic
   arguments_.base_vertex = draw.indexed ? draw.vertex_offset : draw.first;
   arguments_.base_instance = draw.first_instance;
   if (bound.changed.any() || written_ != arguments_) {
-    user_data_.write(ops_.vertex_user_data, config.vertex, bound, arguments_);
+    user_data_.write(ops_.traits.vertex_user_data, config.vertex, bound, arguments_);
     written_ = arguments_;
   }
   if (bound.changed.any() || is_new_view) {

@@ -8,8 +8,12 @@ namespace scoria::amd {
 
 class DrawEncoder {
  public:
-  DrawEncoder(const GenerationOps& ops, vk::CommandStream& stream, QueueScratch& scratch)
-      : ops_(ops), stream_(stream), scratch_(scratch), user_data_(ops, stream) {}
+  DrawEncoder(const DeviceInfo& info, vk::CommandStream& stream, QueueScratch& scratch)
+      : info_(info),
+        ops_(ops_for(*info.gpu)),
+        stream_(stream),
+        scratch_(scratch),
+        user_data_(ops_, stream) {}
 
   void begin_rendering(const vk::RenderTargets& targets);
   void draw(const vk::BoundState& bound, const vk::GraphicsState& state, const vk::Draw& draw);
@@ -23,12 +27,14 @@ class DrawEncoder {
   void write_arguments(const vk::BoundState& bound, const vk::GraphicsState& state,
                        const vk::Draw& draw);
 
+  const DeviceInfo& info_;
   const GenerationOps& ops_;
   vk::CommandStream& stream_;
   QueueScratch& scratch_;
   UserData user_data_;
   LaunchArguments arguments_;
   std::optional<LaunchArguments> written_;  // What the vertex shader's user SGPRs hold, if known.
+  uint64_t attribute_ring_ = 0;
   bool restarts_ = false;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "amd/driver/shaders.h"
 #include "util/bits.h"
 
 namespace scoria::amd {
@@ -9,12 +10,15 @@ namespace {
 
 using namespace pm4;
 
+constexpr uint32_t kDmaAlignment = 32;  // Chunks of a long transfer keep the engine at full speed.
+
 // The first of the three user SGPRs that hold the workgroup counts.
 std::optional<uint32_t> find_count_sgpr(const ShaderConfig& config) {
   return find_user_sgpr(config, UserSgpr::Kind::workgroup_count);
 }
 
-Packets launch(const ShaderConfig& config, const vk::Grid& grid, vk::QueueKind queue) {
+Packets launch(const GenerationOps& ops, const ShaderConfig& config, const vk::Grid& grid,
+               vk::QueueKind queue) {
   const bool has_base = grid.base != std::array<uint32_t, 3>{};
   // Order mode lets waves start out of order.
   const ComputeDispatchInitiator initiator{.compute_shader_en = true,
@@ -32,9 +36,8 @@ Packets launch(const ShaderConfig& config, const vk::Grid& grid, vk::QueueKind q
     return packets;
   }
   if (const std::optional<uint32_t> first = find_count_sgpr(config)) {
-    packets.add(LoadShRegIndex{.address = grid.indirect_address,
-                               .offset = kShSpace.offset_of(ComputeUserData::kAddress) + *first,
-                               .dwords = 3});
+    const uint32_t first_register = ComputeUserData::kAddress + *first * sizeof(uint32_t);
+    packets.append(ops.load_workgroup_count(first_register, grid.indirect_address));
   }
   if (queue == vk::QueueKind::graphics) {
     packets.add(SetBase{.index = BaseIndex::indirect_arguments, .address = grid.indirect_address},
@@ -52,7 +55,7 @@ Packets launch(const ShaderConfig& config, const vk::Grid& grid, vk::QueueKind q
 void Encoder::dispatch(const vk::BoundState& state, const vk::Grid& grid) {
   const auto& config = *static_cast<const ShaderConfig*>(state.shader->config);
   if (state.changed.shader) {
-    emit(ops_.bind_compute_shader(info_, state.shader->address, config));
+    emit(bind_compute_shader(info_, state.shader->address, config));
     if (config.scratch_bytes_per_lane != 0) bind_scratch(config);
   }
   user_data_.note(state.changed);
@@ -60,20 +63,19 @@ void Encoder::dispatch(const vk::BoundState& state, const vk::Grid& grid) {
   if (state.changed.any() || find_count_sgpr(config)) {
     user_data_.write(ComputeUserData::kAddress, config, state, arguments_);
   }
-  emit(launch(config, grid, stream_.queue()));
+  emit(launch(ops_, config, grid, stream_.queue()));
 }
 
 void Encoder::bind_scratch(const ShaderConfig& config) {
-  const ScratchLayout layout =
-      scratch_.for_dispatches(config.scratch_bytes_per_wave(), arguments_.scratch_address);
-  Packets packets;
-  packets.set_registers(ComputeTmpringSize{.waves = layout.waves, .wavesize = layout.granules()});
-  emit(packets);
+  const ScratchSlots slots = scratch_.for_dispatches(config.scratch_bytes_per_wave());
+  arguments_.scratch_address = slots.address;
+  emit(ops_.bind_dispatch_scratch(info_, slots));
 }
 
 void Encoder::barrier(const vk::Dependency& dependency) {
-  const CacheActions actions = actions_for(dependency, stream_.queue());
-  emit(ops_.flush(actions, actions.flush_render_targets ? scratch_.fence() : 0));
+  CacheActions actions = actions_for(dependency, stream_.queue());
+  actions.invalidate_l2 |= actions.flush_render_targets && info_.has_uneven_l2;
+  emit(ops_.flush(actions, {stream_.queue(), actions.flush_render_targets ? scratch_.fence() : 0}));
 }
 
 void Encoder::fill(uint64_t address, uint64_t size, uint32_t value) {
@@ -90,7 +92,7 @@ void Encoder::copy(uint64_t destination, uint64_t source, uint64_t size) {
 void Encoder::transfer(DmaData packet, uint64_t size) {
   packet.destination = DmaDestination::l2;
   while (size != 0) {
-    packet.bytes = low_word(std::min<uint64_t>(size, ops_.max_dma_bytes));
+    packet.bytes = low_word(std::min<uint64_t>(size, ops_.dma_limit - kDmaAlignment));
     size -= packet.bytes;
     packet.sync = size == 0;
     stream_.emit(encode(packet));
@@ -99,17 +101,18 @@ void Encoder::transfer(DmaData packet, uint64_t size) {
   }
 }
 
-void Encoder::signal_word(uint64_t address, uint32_t value) {
+void Encoder::release(uint64_t address, ReleaseData data, uint32_t value) {
   Packets packets;
-  packets.release(Event::bottom_of_pipe_ts, address, ReleaseData::value32, value);
+  if (ops_.before_release) packets = ops_.before_release({stream_.queue(), scratch_.fence()});
+  packets.release(Event::bottom_of_pipe_ts, address, data, value);
   emit(packets);
 }
 
-void Encoder::write_timestamp(uint64_t address) {
-  Packets packets;
-  packets.release(Event::bottom_of_pipe_ts, address, ReleaseData::timestamp);
-  emit(packets);
+void Encoder::signal_word(uint64_t address, uint32_t value) {
+  release(address, ReleaseData::value32, value);
 }
+
+void Encoder::write_timestamp(uint64_t address) { release(address, ReleaseData::timestamp, 0); }
 
 void Encoder::wait_for_word(uint64_t address, uint32_t value) {
   Packets packets;
@@ -119,7 +122,7 @@ void Encoder::wait_for_word(uint64_t address, uint32_t value) {
 
 void Encoder::write_sample_counts(uint64_t address) {
   stream_.emit(encode(EventWriteSample{
-      .event = Event::zpass_done, .index = EventIndex::pixel_pipe, .address = address}));
+      .event = ops_.sample_count_event, .index = EventIndex::pixel_pipe, .address = address}));
 }
 
 }  // namespace scoria::amd

@@ -13,7 +13,7 @@ class Encoder final : public vk::Encoder {
         stream_(stream),
         scratch_(info, scratch, stream),
         user_data_(ops_, stream),
-        draws_(ops_, stream, scratch_) {}
+        draws_(info, stream, scratch_) {}
 
   void dispatch(const vk::BoundState& state, const vk::Grid& grid) override;
   void barrier(const vk::Dependency& dependency) override;
@@ -37,6 +37,7 @@ class Encoder final : public vk::Encoder {
   void emit(const Packets& packets) { stream_.emit(packets.words()); }
   void bind_scratch(const ShaderConfig& config);
   void transfer(pm4::DmaData packet, uint64_t size);
+  void release(uint64_t address, pm4::ReleaseData data, uint32_t value);
 
   const DeviceInfo& info_;
   const GenerationOps& ops_;

@@ -2,9 +2,11 @@
 
 #include "amd/driver/description.h"
 #include "amd/driver/descriptor_sizes.h"
+#include "amd/driver/descriptors.h"
 #include "amd/driver/encoder.h"
 #include "amd/driver/formats.h"
 #include "amd/driver/images.h"
+#include "amd/driver/initial_state.h"
 #include "amd/driver/scratch.h"
 #include "amd/driver/vendor.h"
 #include "amd/hw/pm4/decode.h"
@@ -52,33 +54,35 @@ class Hardware final : public vk::Hardware {
 
   void write_buffer_descriptor(VkDescriptorType /*type*/, vk::BufferRange range,
                                std::byte* out) const override {
-    std::memcpy(out, ops_.buffer_descriptor(range).data(), kBufferDescriptorBytes);
+    std::memcpy(out, buffer_descriptor(ops_, range).data(), kBufferDescriptorBytes);
   }
 
   void write_image_descriptor(const vk::ImageViewDescription& view, vk::ImageAccess access,
                               std::byte* out) const override {
-    std::memcpy(out, ops_.image_descriptor(view, access).data(), kImageDescriptorBytes);
+    std::memcpy(out, image_descriptor(ops_, view, access).data(), kImageDescriptorBytes);
   }
 
   void write_texel_buffer_descriptor(const vk::TexelBufferDescription& view,
                                      vk::ImageAccess /*access*/, std::byte* out) const override {
-    std::memcpy(out, ops_.texel_buffer_descriptor(view).data(), kBufferDescriptorBytes);
+    std::memcpy(out, texel_buffer_descriptor(ops_, view).data(), kBufferDescriptorBytes);
   }
 
   void write_sampler_descriptor(const vk::SamplerDescription& sampler,
                                 std::byte* out) const override {
-    std::memcpy(out, ops_.sampler_descriptor(sampler).data(), kSamplerDescriptorBytes);
+    std::memcpy(out, sampler_descriptor(ops_, sampler).data(), kSamplerDescriptorBytes);
   }
 
   vk::FormatFeatures format_features(const vk::FormatInfo& format) const override {
     return amd::format_features(format);
   }
 
-  void lay_out_image(vk::ImageLayout& layout) const override { amd::lay_out_image(layout); }
+  void lay_out_image(vk::ImageLayout& layout) const override {
+    amd::lay_out_image(surface_rules(info_.gpu->generation), layout);
+  }
 
   bool resolves_by_blending(const vk::ImageViewDescription& source,
                             const vk::ImageViewDescription& destination) const override {
-    return color_block_resolves(source, destination);
+    return ops_.color_block_resolves && color_block_resolves(source, destination);
   }
 
   std::optional<CompileFailure> compile(const CompileRequest& request, Arena& arena,
@@ -125,9 +129,14 @@ class Hardware final : public vk::Hardware {
                                   .invalidate_shader_data = true,
                                   .invalidate_l2 = true,
                                   .wait_for_draws = draws};
-    if (draws) stream.emit(ops_.initial_graphics_state().words());
-    stream.emit(ops_.initial_state(info_).words());
-    stream.emit(ops_.flush(actions, 0).words());
+    if (draws) {
+      QueueScratch scratch(info_, stream.device().scratch(stream.queue()), stream);
+      stream.emit(common_graphics_state().words());
+      stream.emit(ops_.initial_graphics_state(info_, scratch.attribute_ring()).words());
+    }
+    stream.emit(common_compute_state(info_).words());
+    stream.emit(ops_.initial_compute_state(info_).words());
+    stream.emit(ops_.flush(actions, {.queue = stream.queue()}).words());
   }
 
   void print_commands(std::span<const uint32_t> words, std::string& text) const override {

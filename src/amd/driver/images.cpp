@@ -5,6 +5,13 @@
 namespace scoria::amd {
 namespace {
 
+// What a plane keeps for its views.
+struct PlaneData {
+  const SurfaceRules* rules = nullptr;
+  SurfaceShape shape;
+  uint32_t chain_pitch = 0;
+};
+
 Extent in_blocks(VkExtent3D extent, const vk::FormatInfo& format) {
   return {div_round_up(extent.width, format.block_width),
           div_round_up(extent.height, format.block_height)};
@@ -13,21 +20,24 @@ Extent in_blocks(VkExtent3D extent, const vk::FormatInfo& format) {
 SurfaceKind kind_of(const vk::ImageDescription& image, const vk::FormatInfo& format) {
   if (!format.is_color()) return SurfaceKind::depth_stencil;
   if (image.type == VK_IMAGE_TYPE_1D) return SurfaceKind::line;
-  return image.type == VK_IMAGE_TYPE_3D ? SurfaceKind::volume : SurfaceKind::plane;
+  if (image.type == VK_IMAGE_TYPE_2D) return SurfaceKind::plane;
+  const bool is_sliced = image.flags & VK_IMAGE_CREATE_2D_VIEW_COMPATIBLE_BIT_EXT;
+  return is_sliced ? SurfaceKind::sliced_volume : SurfaceKind::volume;
 }
 
-void add_plane(VkFormat plane_format, vk::ImageLayout& layout) {
+void add_plane(const SurfaceRules& rules, VkFormat plane_format, vk::ImageLayout& layout) {
   const vk::ImageDescription& image = layout.image;
   const vk::FormatInfo& format = vk::format_info(plane_format);
   SurfaceShape shape = {.extent = in_blocks(image.extent, format),
                         .slices = image.layers * image.extent.depth,
                         .levels = image.levels,
                         .samples = image.samples,
-                        .element_bytes = format.block_bytes};
+                        .element_bytes = format.block_bytes,
+                        .is_volume = image.type == VK_IMAGE_TYPE_3D};
   if (image.tiling == VK_IMAGE_TILING_OPTIMAL) {
-    shape.mode = choose_swizzle_mode(shape, kind_of(image, format), format.is_compressed());
+    shape.mode = choose_swizzle_mode(rules, shape, kind_of(image, format), format.is_compressed());
   }
-  const Surface surface = lay_out_surface(shape);
+  const Surface surface = rules.lay_out(shape);
 
   vk::PlaneLayout& plane = layout.planes[layout.plane_count++];
   plane.format = plane_format;
@@ -39,34 +49,36 @@ void add_plane(VkFormat plane_format, vk::ImageLayout& layout) {
                            image.type == VK_IMAGE_TYPE_3D ? surface.slice_bytes : level.bytes,
                            level.pitch * format.block_bytes};
   }
-  plane.set_vendor_data(shape);
+  plane.set_vendor_data(PlaneData{&rules, shape, surface.chain_pitch});
   layout.size = plane.offset + surface.bytes;
   layout.alignment = std::max<uint64_t>(layout.alignment, surface.alignment);
 }
 
 }  // namespace
 
-void lay_out_image(vk::ImageLayout& layout) {
+void lay_out_image(const SurfaceRules& rules, vk::ImageLayout& layout) {
   const vk::FormatInfo& format = vk::format_info(layout.image.format);
   layout.plane_count = 0;
   if (format.has_depth() && format.has_stencil()) {
     const bool is_float = format.numeric() == vk::Numeric::sfloat;
-    add_plane(is_float ? VK_FORMAT_D32_SFLOAT : VK_FORMAT_D16_UNORM, layout);
-    add_plane(VK_FORMAT_S8_UINT, layout);
+    add_plane(rules, is_float ? VK_FORMAT_D32_SFLOAT : VK_FORMAT_D16_UNORM, layout);
+    add_plane(rules, VK_FORMAT_S8_UINT, layout);
   } else {
-    add_plane(format.format, layout);
+    add_plane(rules, format.format, layout);
   }
 }
 
 SurfaceView surface_view(const vk::ImageViewDescription& view, const vk::PlaneLayout& plane) {
   const vk::ImageDescription& image = view.layout->image;
-  const auto shape = plane.vendor_data<SurfaceShape>();
+  const auto [rules, shape, chain_pitch] = plane.vendor_data<PlaneData>();
   SurfaceView surface = {.address = view.address + plane.offset,
                          .mode = shape.mode,
                          .extent = {image.extent.width, image.extent.height},
+                         .depth = image.extent.depth,
                          .levels = image.levels,
                          .base_level = view.base_level,
-                         .base_layer = view.base_layer};
+                         .base_layer = view.base_layer,
+                         .chain_pitch = chain_pitch};
   const vk::FormatInfo& stored = vk::format_info(plane.format);
   if (!stored.is_compressed() || vk::format_info(view.format).is_compressed()) return surface;
 
@@ -76,19 +88,21 @@ SurfaceView surface_view(const vk::ImageViewDescription& view, const vk::PlaneLa
                          std::max(shape.extent.height >> view.base_level, 1U)};
   if (halved == wanted) return surface;
   // Such a view has one layer.
-  const LevelAlias alias = alias_level(shape, view.base_level, wanted);
+  const LevelAlias alias = rules->alias_level(shape, view.base_level, wanted);
   return {.address = surface.address + view.base_layer * plane.layer_pitch + alias.offset,
           .mode = shape.mode,
           .extent = alias.extent,
+          .depth = alias.depth,
           .levels = alias.levels,
-          .base_level = alias.level};
+          .base_level = alias.level,
+          .chain_pitch = alias.chain_pitch};
 }
 
 // These are the cases in which RADV relies on it.
 bool color_block_resolves(const vk::ImageViewDescription& source,
                           const vk::ImageViewDescription& destination) {
   const auto mode = [](const vk::ImageViewDescription& view) {
-    return view.plane().vendor_data<SurfaceShape>().mode;
+    return view.plane().vendor_data<PlaneData>().shape.mode;
   };
   const auto is_one_layer = [](const vk::ImageViewDescription& view) {
     return view.layout->image.type == VK_IMAGE_TYPE_2D && view.layout->image.layers == 1;

@@ -25,7 +25,7 @@ DbStencilrefmask stencil_values(const VkStencilOpState& face) {
 }
 
 // The hardware applies the factors to a minimum or maximum too.
-BlendFactor factor(VkBlendFactor factor, VkBlendOp op) {
+BlendFactor factor(const RegisterTraits& traits, VkBlendFactor factor, VkBlendOp op) {
   using enum BlendFactor;
   constexpr std::array kFactors = {zero,
                                    one,
@@ -46,7 +46,11 @@ BlendFactor factor(VkBlendFactor factor, VkBlendOp op) {
                                    one_minus_src1_color,
                                    src1_alpha,
                                    one_minus_src1_alpha};
-  return op == VK_BLEND_OP_MIN || op == VK_BLEND_OP_MAX ? one : kFactors.at(factor);
+  if (op == VK_BLEND_OP_MIN || op == VK_BLEND_OP_MAX) return one;
+  const BlendFactor found = kFactors.at(factor);
+  if (found < constant_color) return found;
+  const uint32_t after = static_cast<uint32_t>(found) - static_cast<uint32_t>(constant_color);
+  return static_cast<BlendFactor>(traits.constant_blend_factor + after);
 }
 
 BlendFunction function(VkBlendOp op) {
@@ -56,7 +60,8 @@ BlendFunction function(VkBlendOp op) {
 }
 
 // A logic op leaves floats and sRGB alone.
-CbBlendControl blend_control(const vk::GraphicsState& state, unsigned index) {
+CbBlendControl blend_control(const RegisterTraits& traits, const vk::GraphicsState& state,
+                             unsigned index) {
   const VkPipelineColorBlendAttachmentState& target = state.blend.targets[index];
   if (state.blend.logic_op_enable) {
     using enum vk::Numeric;
@@ -64,12 +69,12 @@ CbBlendControl blend_control(const vk::GraphicsState& state, unsigned index) {
     return {.disable_rop3 = numeric == sfloat || numeric == ufloat || numeric == srgb};
   }
   if (!target.blendEnable) return {};
-  return {.color_src = factor(target.srcColorBlendFactor, target.colorBlendOp),
+  return {.color_src = factor(traits, target.srcColorBlendFactor, target.colorBlendOp),
           .color_function = function(target.colorBlendOp),
-          .color_dst = factor(target.dstColorBlendFactor, target.colorBlendOp),
-          .alpha_src = factor(target.srcAlphaBlendFactor, target.alphaBlendOp),
+          .color_dst = factor(traits, target.dstColorBlendFactor, target.colorBlendOp),
+          .alpha_src = factor(traits, target.srcAlphaBlendFactor, target.alphaBlendOp),
           .alpha_function = function(target.alphaBlendOp),
-          .alpha_dst = factor(target.dstAlphaBlendFactor, target.alphaBlendOp),
+          .alpha_dst = factor(traits, target.dstAlphaBlendFactor, target.alphaBlendOp),
           .separate_alpha_blend = true,
           .enable = true};
 }
@@ -79,6 +84,18 @@ uint32_t raster_op(VkLogicOp op) {
   uint32_t table = 0;
   for_each_bit(op, [&](unsigned bit) { table |= 0x88U >> bit; });
   return table;
+}
+
+DbShaderControl shader_control(const PixelConfig& pixel) {
+  const bool runs_before_tests = pixel.writes_memory && !pixel.early_tests;
+  return {.z_export_enable = pixel.exports_depth,
+          .z_order = runs_before_tests ? DepthOrder::late : DepthOrder::early_then_late,
+          .kill_enable = pixel.kills,
+          .mask_export_enable = pixel.exports_sample_mask,
+          .exec_on_hier_fail = runs_before_tests,
+          .exec_on_noop = pixel.writes_memory,
+          .depth_before_shader = pixel.early_tests,
+          .dual_quad_disable = true};
 }
 
 }  // namespace
@@ -108,29 +125,34 @@ Packets depth_stencil_registers(const vk::DepthStencil& tests) {
   return packets;
 }
 
-Packets sample_count_registers(const vk::GraphicsState& state) {
+Packets sample_count_registers(const RegisterTraits& traits, const vk::GraphicsState& state) {
   const DbCountControl counting = {
       .perfect_zpass_counts = true,
-      .disable_conservative_zpass_counts = true,
+      .disable_conservative_zpass_counts = traits.has_conservative_counts,
       .sample_rate = static_cast<uint32_t>(std::countr_zero(state.formats.samples)),
       .zpass_enable = 1,
       .slice_even_enable = 1,
       .slice_odd_enable = 1};
   Packets packets;
   packets.set_registers(state.counts_samples ? counting
-                                             : DbCountControl{.zpass_increment_disable = true});
+                                             : DbCountControl{.zpass_increment_disable =
+                                                                  traits.must_disable_counting});
   return packets;
 }
 
 // Blending two quads at once needs hints about each format and equation, which are not given.
-Packets blend_registers(const vk::GraphicsState& state, const PixelConfig& pixel) {
+Packets blend_registers(const RegisterTraits& traits, const vk::GraphicsState& state,
+                        const PixelConfig& pixel) {
   const vk::Blend& blend = state.blend;
   std::array<uint32_t, kMaxColorTargets> controls = {};
   uint32_t write_masks = 0;
+  bool blends = false;
   for (unsigned index = 0; index < kMaxColorTargets; ++index) {
     const uint32_t mask = blend.targets[index].colorWriteMask;
     if (pixel.color_formats[index] == 0 || mask == 0) continue;
-    controls[index] = blend_control(state, index).word();
+    const CbBlendControl control = blend_control(traits, state, index);
+    controls[index] = control.word();
+    blends |= control.enable;
     write_masks |= mask << index * 4;
   }
   const ColorMode mode = blend.resolves ? ColorMode::resolve : ColorMode::normal;
@@ -142,6 +164,9 @@ Packets blend_registers(const vk::GraphicsState& state, const PixelConfig& pixel
                      .mode = write_masks != 0 ? mode : ColorMode::disable,
                      .rop3 = raster_op(blend.logic_op_enable ? blend.logic_op : VK_LOGIC_OP_COPY)});
   packets.set(CbBlendConstant::kAddress, std::bit_cast<std::array<uint32_t, 4>>(blend.constants));
+  const uint32_t extra =
+      blends && state.formats.samples == 1 ? traits.single_sample_blend_control : 0;
+  packets.set(DbShaderControl::kAddress, std::array{shader_control(pixel).word() | extra});
   return packets;
 }
 

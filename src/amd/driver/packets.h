@@ -92,6 +92,8 @@ class Packets {
                         .poll_interval = kPollInterval});
   }
 
+  void append(const Packets& other) { append(other.words()); }
+
   std::span<const uint32_t> words() const { return {words_.data(), size_}; }
 
  private:

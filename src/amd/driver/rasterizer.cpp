@@ -51,6 +51,13 @@ struct Axis {
   uint32_t end = 0;
 };
 
+std::array<Axis, 2> axes_of(const vk::Viewports& viewports) {
+  const VkViewport& viewport = viewports.viewports[0];
+  const VkRect2D& scissor = viewports.scissors[0];
+  return {Axis(viewport.x, viewport.width, scissor.offset.x, scissor.extent.width),
+          Axis(viewport.y, viewport.height, scissor.offset.y, scissor.extent.height)};
+}
+
 // How far a primitive whose vertices all lie outside the viewport may reach into it.
 float primitive_size(const vk::GraphicsState& state) {
   const OutputPrimitive primitive = primitive_of(state.input_assembly.topology);
@@ -62,7 +69,7 @@ float primitive_size(const vk::GraphicsState& state) {
   return is_line ? state.rasterizer.line_width : 0;
 }
 
-PaSuScModeCntl setup_mode(const vk::Rasterizer& rasterizer) {
+PaSuScModeCntl setup_mode(const RegisterTraits& traits, const vk::Rasterizer& rasterizer) {
   constexpr std::array kModes = {PolygonMode::triangles, PolygonMode::lines, PolygonMode::points};
   const bool is_filled = rasterizer.polygon_mode == VK_POLYGON_MODE_FILL;
   return {.cull_front = (rasterizer.cull_mode & VK_CULL_MODE_FRONT_BIT) != 0,
@@ -75,7 +82,7 @@ PaSuScModeCntl setup_mode(const vk::Rasterizer& rasterizer) {
           .poly_offset_back_enable = rasterizer.depth_bias,
           .poly_offset_para_enable = rasterizer.depth_bias,
           .provoking_vtx_last = rasterizer.last_vertex_provokes,
-          .keep_together_enable = !is_filled};
+          .keep_together_enable = !is_filled && traits.can_keep_polygons_together};
 }
 
 // What the constant depth bias counts in.
@@ -132,14 +139,15 @@ PaScModeCntl1 scan_mode(bool per_sample) {
 
 }  // namespace
 
-Packets topology_registers(const vk::InputAssembly& assembly) {
+Packets topology_registers(const RegisterTraits& traits, const vk::InputAssembly& assembly) {
   constexpr std::array kTopologies = {Topology::point_list,     Topology::line_list,
                                       Topology::line_strip,     Topology::triangle_list,
                                       Topology::triangle_strip, Topology::triangle_fan};
   Packets packets;
   packets.set_tracked(VgtPrimitiveType{.topology = kTopologies.at(assembly.topology)},
                       kTopologyIndex);
-  packets.set_registers(VgtGsOutPrimType{.type = primitive_of(assembly.topology)});
+  packets.set(traits.output_primitive_register,
+              std::array{VgtGsOutPrimType{.type = primitive_of(assembly.topology)}.word()});
   return packets;
 }
 
@@ -155,9 +163,7 @@ Packets render_area_registers(VkRect2D area) {
 
 Packets viewport_registers(const vk::GraphicsState& state) {
   const VkViewport& viewport = state.viewports.viewports[0];
-  const VkRect2D& scissor = state.viewports.scissors[0];
-  const Axis x(viewport.x, viewport.width, scissor.offset.x, scissor.extent.width);
-  const Axis y(viewport.y, viewport.height, scissor.offset.y, scissor.extent.height);
+  const auto [x, y] = axes_of(state.viewports);
   const float depth_range = viewport.maxDepth - viewport.minDepth;
   const float depth_scale = state.rasterizer.depth_from_minus_one ? depth_range / 2 : depth_range;
   const float depth_offset = viewport.minDepth + (depth_range - depth_scale);
@@ -170,15 +176,21 @@ Packets viewport_registers(const vk::GraphicsState& state) {
   packets.set_floats(PaScVportZmin::kAddress,
                      clamps ? std::min(viewport.minDepth, viewport.maxDepth) : 0,
                      clamps ? std::max(viewport.minDepth, viewport.maxDepth) : 1);
-  packets.set_registers(
-      PaScVportScissorTl{.x = x.begin, .y = y.begin, .window_offset_disable = true},
-      PaScVportScissorBr{.x = x.end, .y = y.end});
   packets.set_floats(PaClGbVertClipAdj::kAddress, y.guard_band(), y.discard_band(size),
                      x.guard_band(), x.discard_band(size));
   return packets;
 }
 
-Packets rasterizer_registers(const vk::GraphicsState& state) {
+Packets scissor_registers(const vk::Viewports& viewports) {
+  const auto [x, y] = axes_of(viewports);
+  Packets packets;
+  packets.set_registers(
+      PaScVportScissorTl{.x = x.begin, .y = y.begin, .window_offset_disable = true},
+      PaScVportScissorBr{.x = x.end, .y = y.end});
+  return packets;
+}
+
+Packets rasterizer_registers(const RegisterTraits& traits, const vk::GraphicsState& state) {
   const vk::Rasterizer& rasterizer = state.rasterizer;
   const auto one_pixel = static_cast<uint32_t>(kHalfSizeUnits);
   const float slope = rasterizer.depth_bias_slope * kSlopeUnits;
@@ -188,7 +200,7 @@ Packets rasterizer_registers(const vk::GraphicsState& state) {
                                      .dx_linear_attr_clip_ena = true,
                                      .zclip_near_disable = !rasterizer.depth_clip,
                                      .zclip_far_disable = !rasterizer.depth_clip},
-                        setup_mode(rasterizer));
+                        setup_mode(traits, rasterizer));
   packets.set_registers(
       PaSuPointSize{.height = one_pixel, .width = one_pixel},
       PaSuPointMinmax{.max_size = static_cast<uint32_t>(kLargestPointSize * kHalfSizeUnits)},
@@ -201,17 +213,19 @@ Packets rasterizer_registers(const vk::GraphicsState& state) {
   return packets;
 }
 
-Packets multisample_registers(const vk::GraphicsState& state, const PixelConfig& pixel) {
+Packets multisample_registers(const RegisterTraits& traits, const vk::GraphicsState& state,
+                              const PixelConfig& pixel) {
   constexpr uint32_t kDitheredAlphaOffsets = 3 | 1 << 2 | 0 << 4 | 2 << 6;
   const uint32_t samples = std::countr_zero(state.formats.samples);
   const bool per_sample = pixel.per_sample && samples != 0;
   const uint32_t mask = state.multisample.sample_mask & UINT16_MAX;
   Packets packets;
   add_sample_pattern(state.formats.samples, packets);
-  packets.set_registers(PaScAaConfig{.msaa_num_samples = samples,
-                                     .max_sample_dist = kSamplePatterns[samples].max_distance,
-                                     .msaa_exposed_samples = samples,
-                                     .covered_centroid_is_center = samples != 0});
+  packets.set_registers(PaScAaConfig{
+      .msaa_num_samples = samples,
+      .max_sample_dist = kSamplePatterns[samples].max_distance,
+      .msaa_exposed_samples = samples,
+      .covered_centroid_is_center = samples != 0 && traits.can_center_covered_centroid});
   packets.set_registers(PaScAaMask{.left = mask, .right = mask},
                         PaScAaMask{.left = mask, .right = mask});
   packets.set_registers(PaScModeCntl0{.msaa_enable = samples != 0,

@@ -1,5 +1,6 @@
 #include "amd/driver/user_data.h"
 
+#include "amd/driver/descriptors.h"
 #include "util/bits.h"
 
 namespace scoria::amd {
@@ -55,6 +56,7 @@ uint32_t UserData::value_of(UserSgpr sgpr, const vk::BoundState& state,
     case UserSgpr::Kind::view_index:
       return arguments.view_index;
     case UserSgpr::Kind::attribute_ring:
+      return arguments.attribute_ring[sgpr.index];
     case UserSgpr::Kind::draw_index:  // Only an indirect draw has another.
       break;
   }
@@ -65,7 +67,7 @@ uint64_t UserData::upload_dynamic_buffers(const vk::BoundState& state) {
   std::array<BufferDescriptorWords, vk::kMaxDynamicBuffers> table = {};
   const uint32_t count = state.shader->dynamic_buffer_count;
   for (uint32_t i = 0; i < count; ++i) {
-    table[i] = ops_.buffer_descriptor(state.dynamic_buffers[i].range);
+    table[i] = buffer_descriptor(ops_, state.dynamic_buffers[i].range);
   }
   return stream_.upload(std::as_bytes(std::span(table).first(count)));
 }

@@ -14,6 +14,7 @@ struct LaunchArguments {
   uint32_t base_vertex = 0;
   uint32_t base_instance = 0;
   uint32_t view_index = 0;
+  BufferDescriptorWords attribute_ring = {};
 
   bool operator==(const LaunchArguments&) const = default;
 };

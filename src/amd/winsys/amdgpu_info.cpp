@@ -2,6 +2,7 @@
 
 #include <amdgpu_drm.h>
 
+#include <bit>
 #include <cstring>
 
 #include "amd/lower/compile.h"
@@ -47,6 +48,11 @@ const Gpu* match_gpu(const drm_amdgpu_info_device& device) {
   return nullptr;
 }
 
+bool has_uneven_l2(const drm_amdgpu_info_device& device) {
+  const uint32_t back_ends = std::popcount(device.enabled_rb_pipes_mask);
+  return std::popcount(device.num_tcc_blocks) > 1 && device.num_tcc_blocks != back_ends;
+}
+
 // Empty if there is none.
 std::string find_obstacle(const Replies& replies) {
   constexpr uint64_t kWindowStart = uint64_t{kPointerHighWord} << 32;
@@ -82,6 +88,7 @@ std::optional<DeviceInfo> query_device(drm::Kernel& kernel, std::string& refusal
                     .compute_units = replies.device.cu_active_number,
                     .render_backends = replies.device.num_rb_pipes,
                     .clock_khz = replies.device.gpu_counter_freq,
+                    .has_uneven_l2 = has_uneven_l2(replies.device),
                     .vram_bytes = replies.memory.vram.total_heap_size,
                     .visible_vram_bytes = replies.memory.cpu_accessible_vram.total_heap_size,
                     .gtt_bytes = replies.memory.gtt.total_heap_size,

@@ -19,6 +19,8 @@ struct DeviceInfo {
   uint32_t compute_units = 0;
   uint32_t render_backends = 0;  // With those that are switched off.
   uint32_t clock_khz = 0;        // Of timestamps.
+  // Render back ends and shaders may keep one address in different channels of L2.
+  bool has_uneven_l2 = false;
 
   uint64_t vram_bytes = 0;
   uint64_t visible_vram_bytes = 0;  // The part that the host can map.

@@ -25,14 +25,6 @@ VkImageAspectFlags packed_aspect(const Surface& surface) {
   return is_half ? surface.view.aspects : 0;
 }
 
-Shape shape_of(const Surface& surface) {
-  if (surface.is_buffer()) return Shape::buffer;
-  if (surface.view.layout->image.samples > 1) return Shape::multisampled;
-  if (surface.view.type == VK_IMAGE_VIEW_TYPE_1D_ARRAY) return Shape::array_1d;
-  const bool is_volume = surface.view.type == VK_IMAGE_VIEW_TYPE_3D && !is_compressed(surface);
-  return is_volume ? Shape::volume : Shape::array_2d;
-}
-
 Surface advance(Surface surface, uint32_t rows, uint32_t slices) {
   surface.offset[1] += rows;
   surface.offset[2] += slices;
@@ -48,7 +40,7 @@ class Piece {
 
   // Whether a view of the surface can hold the region.
   bool fits(const Surface& surface) const {
-    if (!surface.is_buffer()) return extent_.depth == 1 || !is_compressed(surface);
+    if (!surface.is_buffer()) return extent_.depth == 1 || !is_sliced(surface);
     return blocks_before(surface) + span_of(surface) <= limits().maxTexelBufferElements;
   }
 
@@ -84,6 +76,20 @@ class Piece {
  private:
   const Properties& limits() const { return commands_.device().description().properties; }
 
+  // Whether each view of it has one layer or slice.
+  bool is_sliced(const Surface& surface) const {
+    return is_compressed(surface) && (surface.view.type != VK_IMAGE_VIEW_TYPE_3D ||
+                                      commands_.device().description().slices_compressed_volumes);
+  }
+
+  Shape shape_of(const Surface& surface) const {
+    if (surface.is_buffer()) return Shape::buffer;
+    if (surface.view.layout->image.samples > 1) return Shape::multisampled;
+    if (surface.view.type == VK_IMAGE_VIEW_TYPE_1D_ARRAY) return Shape::array_1d;
+    const bool is_volume = surface.view.type == VK_IMAGE_VIEW_TYPE_3D && !is_sliced(surface);
+    return is_volume ? Shape::volume : Shape::array_2d;
+  }
+
   // A texel buffer starts at an aligned address, which may lie before the region.
   uint64_t blocks_before(const Surface& buffer) const {
     const uint64_t alignment =
@@ -101,7 +107,7 @@ class Piece {
       return {{low_word(blocks_before(surface))}, surface.row_pitch, low_word(surface.slice_pitch)};
     }
     const auto [x, y, z] = surface.offset;
-    return {.offset = {x, y, is_compressed(surface) ? 0 : z},
+    return {.offset = {x, y, is_sliced(surface) ? 0 : z},
             .shift = packed_aspect(surface) == VK_IMAGE_ASPECT_STENCIL_BIT ? kPackedDepthBits : 0};
   }
 
@@ -117,7 +123,7 @@ class Piece {
     ImageViewDescription view = surface.view;
     view.aspects &= ~view.aspects + 1;  // Either half names a D24S8 plane.
     view.format = raw_format(format_info(view.plane().format).block_bytes);
-    if (is_compressed(surface)) {
+    if (is_sliced(surface)) {
       view.type = VK_IMAGE_VIEW_TYPE_2D_ARRAY;
       view.base_layer = surface.offset[2];
       view.layer_count = 1;
@@ -130,7 +136,7 @@ class Piece {
 };
 
 bool can_store(const CommandBuffer& commands, const Surface& destination) {
-  return shape_of(destination) != Shape::multisampled ||
+  return destination.is_buffer() || destination.view.layout->image.samples == 1 ||
          commands.device().description().features.shaderStorageImageMultisample;
 }
 

@@ -1,8 +1,9 @@
 // Surfaces, formats and the descriptors of images.
 #include "amd/driver/images.h"
 
+#include "amd/driver/descriptors.h"
 #include "amd/driver/formats.h"
-#include "amd/driver/generation.h"
+#include "amd/gfx9/hw/layouts.h"
 #include "support/catch.h"
 
 namespace scoria::amd {
@@ -13,15 +14,21 @@ using pm4::Swizzle;
 using pm4::SwizzleMode;
 using pm4::TexelFormat;
 
-vk::ImageLayout layout_of(const vk::ImageDescription& image) {
+vk::ImageLayout layout_of(const vk::ImageDescription& image,
+                          Generation generation = Generation::gfx10_3) {
   vk::ImageLayout layout = {.image = image};
-  lay_out_image(layout);
+  lay_out_image(surface_rules(generation), layout);
   return layout;
 }
 
 ImageDescriptor descriptor_of(const vk::ImageViewDescription& view) {
   return ImageDescriptor::unpack(
-      kGfx103Ops.image_descriptor(view, vk::ImageAccess::sampled).data());
+      image_descriptor(kGfx103Ops, view, vk::ImageAccess::sampled).data());
+}
+
+pm4::gfx9::ImageDescriptor gfx9_descriptor_of(const vk::ImageViewDescription& view) {
+  return pm4::gfx9::ImageDescriptor::unpack(
+      image_descriptor(kGfx9Ops, view, vk::ImageAccess::sampled).data());
 }
 
 TEST_CASE("surfaces have the sizes that AMD's addrlib gives them") {
@@ -43,12 +50,92 @@ TEST_CASE("surfaces have the sizes that AMD's addrlib gives them") {
       {{{32, 1}, 3, 2, 1, 8, SwizzleMode::linear}, 1536, 2, 256, 32},
   };
   for (const Row& row : rows) {
-    const Surface surface = lay_out_surface(row.shape);
+    const Surface surface = surface_rules(Generation::gfx10_3).lay_out(row.shape);
     CHECK(surface.bytes == row.bytes);
     CHECK(surface.first_level_in_tail == row.first_level_in_tail);
     CHECK(surface.levels[0].offset == row.offset);
     CHECK(surface.levels[0].pitch == row.pitch);
   }
+}
+
+TEST_CASE("GFX9's chains have the sizes that AMD's addrlib gives them") {
+  struct Row {
+    SurfaceShape shape;
+    uint64_t bytes;
+    uint32_t chain_pitch;
+    uint64_t offset;  // Of the last level.
+  };
+  const Row rows[] = {
+      {{{1000, 600}, 2, 10, 1, 4, SwizzleMode::d_64kb_x}, 8388608, 1024, 3997696},
+      {{{44, 7932}, 5, 11, 1, 1, SwizzleMode::d_4kb_x}, 7618560, 192, 1138688},
+      {{{300, 100}, 1, 9, 1, 2, SwizzleMode::z_64kb_x}, 262144, 256, 196608},
+      {{{16, 32}, 3, 6, 1, 4, SwizzleMode::d_4kb_x}, 12288, 32, 0},
+      {{{213, 3}, 2, 1, 8, 2, SwizzleMode::d_64kb_x}, 524288, 256, 0},
+      {{{70, 20}, 40, 7, 1, 8, SwizzleMode::s_64kb, true}, 2359296, 64, 720896},
+      {{{20, 20}, 200, 8, 1, 16, SwizzleMode::s_64kb, true}, 6815744, 64, 5111808},
+      {{{100, 37}, 3, 5, 1, 4, SwizzleMode::linear}, 113664, 74, 36352},
+  };
+  for (const Row& row : rows) {
+    const Surface surface = surface_rules(Generation::gfx9).lay_out(row.shape);
+    CHECK(surface.bytes == row.bytes);
+    CHECK(surface.chain_pitch == row.chain_pitch);
+    CHECK(surface.levels[row.shape.levels - 1].offset == row.offset);
+  }
+}
+
+TEST_CASE("each generation takes a swizzle mode that it has for the image") {
+  const auto mode = [](Generation generation, const vk::ImageDescription& image) {
+    const vk::ImageLayout layout = layout_of(image, generation);
+    return surface_view({.layout = &layout, .format = image.format}, layout.planes[0]).mode;
+  };
+  vk::ImageDescription image = {.format = VK_FORMAT_BC3_UNORM_BLOCK, .extent = {512, 512, 1}};
+  CHECK(mode(Generation::gfx9, image) == SwizzleMode::s_64kb);
+  CHECK(mode(Generation::gfx11, image) == SwizzleMode::d_64kb);
+  image.type = VK_IMAGE_TYPE_3D;
+  CHECK(mode(Generation::gfx9, image) == SwizzleMode::s_64kb);
+  image.format = VK_FORMAT_R32_UINT;
+  image.levels = 2;
+  CHECK(mode(Generation::gfx9, image) == SwizzleMode::d_64kb_x);
+  image.flags = VK_IMAGE_CREATE_2D_VIEW_COMPATIBLE_BIT_EXT;
+  CHECK(mode(Generation::gfx9, image) == SwizzleMode::linear);
+  image.flags = 0;
+  image.extent.depth = 512;
+  CHECK(mode(Generation::gfx9, image) == SwizzleMode::linear);
+  CHECK(mode(Generation::gfx11, image) == SwizzleMode::r_64kb_x);
+}
+
+TEST_CASE("on GFX9 a view of compressed blocks reaches all of each level") {
+  const auto [type, extent] = GENERATE(std::pair{VK_IMAGE_TYPE_2D, VkExtent3D{1530, 22, 1}},
+                                       std::pair{VK_IMAGE_TYPE_2D, VkExtent3D{190, 2000, 1}},
+                                       std::pair{VK_IMAGE_TYPE_3D, VkExtent3D{380, 190, 40}});
+  const vk::ImageLayout layout =
+      layout_of({.type = type, .format = VK_FORMAT_BC3_UNORM_BLOCK, .extent = extent, .levels = 9},
+                Generation::gfx9);
+  for (uint32_t level = 0; level < layout.image.levels; ++level) {
+    const auto descriptor = gfx9_descriptor_of({.layout = &layout,
+                                                .type = static_cast<VkImageViewType>(type),
+                                                .format = vk::raw_format(16),
+                                                .base_level = level});
+    const auto size = [&](uint32_t last) {
+      return std::max((last + 1) >> descriptor.base_level, 1U);
+    };
+    const VkExtent3D texels = layout.image.level_extent(level);
+    CHECK(size(descriptor.width) == (texels.width + 3) / 4);
+    CHECK(size(descriptor.height) == (texels.height + 3) / 4);
+    CHECK(size(descriptor.depth) == texels.depth);
+  }
+}
+
+TEST_CASE("on GFX9 a line is a plane of one row, and a format two numbers") {
+  const vk::ImageLayout layout = layout_of(
+      {.type = VK_IMAGE_TYPE_1D, .format = VK_FORMAT_R8G8B8A8_SRGB, .extent = {100, 1, 1}},
+      Generation::gfx9);
+  const auto descriptor = gfx9_descriptor_of(
+      {.layout = &layout, .type = VK_IMAGE_VIEW_TYPE_1D, .format = layout.image.format});
+  CHECK(descriptor.type == pm4::ImageType::d2);
+  CHECK(descriptor.pitch == 127);
+  CHECK(descriptor.data_format == pm4::gfx9::DataFormat::r8g8b8a8);
+  CHECK(descriptor.number_format == pm4::gfx9::NumberFormat::srgb);
 }
 
 TEST_CASE("stencil has a plane of its own, whose tail starts where that of depth does") {

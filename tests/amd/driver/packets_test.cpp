@@ -6,9 +6,9 @@
 #include <cstring>
 #include <vector>
 
+#include "amd/driver/descriptors.h"
 #include "amd/driver/fixed_function.h"
-#include "amd/driver/generation.h"
-#include "amd/driver/scratch.h"
+#include "amd/driver/shaders.h"
 #include "support/catch.h"
 
 namespace scoria::amd {
@@ -24,9 +24,9 @@ DeviceInfo navi21() {
 Words words_of(const Packets& packets) { return {packets.words().begin(), packets.words().end()}; }
 
 TEST_CASE("a buffer descriptor is raw, and counts bytes") {
-  CHECK(kGfx103Ops.buffer_descriptor({0xffff8001'00002010, 6}) ==
+  CHECK(buffer_descriptor(kGfx103Ops, {0xffff8001'00002010, 6}) ==
         BufferDescriptorWords{0x2010, 0x8001, 6, 0x31016fac});
-  CHECK(kGfx103Ops.buffer_descriptor({0x1000, UINT32_MAX})[2] == UINT32_MAX);
+  CHECK(buffer_descriptor(kGfx103Ops, {0x1000, UINT32_MAX})[2] == UINT32_MAX);
 }
 
 TEST_CASE("a barrier waits and flushes only as far as its masks ask") {
@@ -65,19 +65,19 @@ TEST_CASE("the scissor ends with the viewport, even a flipped one") {
   vk::GraphicsState state;
   state.viewports.viewports[0] = {.x = -8, .y = 30.5F, .width = 100, .height = -20};
   state.viewports.scissors[0] = {{4, 0}, {INT32_MAX - 4, 25}};
-  const Words words = words_of(viewport_registers(state));
+  const Words words = words_of(scissor_registers(state.viewports));
   const Words scissor = {pm4::PaScVportScissorTl{4, 10, true}.word(),
                          pm4::PaScVportScissorBr{92, 25}.word()};
   CHECK(std::search(words.begin(), words.end(), scissor.begin(), scissor.end()) != words.end());
 }
 
 TEST_CASE("a flush waits for shaders before it touches the caches") {
-  CHECK(words_of(kGfx103Ops.flush({}, 0)).empty());
+  CHECK(words_of(kGfx103Ops.flush({}, {})).empty());
   CHECK(words_of(kGfx103Ops.flush({.wait_for_compute = true,
                                    .invalidate_instructions = true,
                                    .invalidate_shader_data = true,
                                    .invalidate_l2 = true},
-                                  0)) ==
+                                  {})) ==
         Words{0xc0004600, 0x407, 0xc0065800, 0, 0xffffffff, 0xffffff, 0, 0, 10, 0xc3b1});
 }
 
@@ -91,7 +91,7 @@ TEST_CASE("a shader's registers count its resources in the hardware's granules")
                             .needs_workgroup_id = {true, false, true},
                             .local_id_dimensions = 3,
                             .user_sgpr_count = 5};
-  CHECK(words_of(kGfx103Ops.bind_compute_shader(navi21(), 0xffff8000'02000100, config)) ==
+  CHECK(words_of(bind_compute_shader(navi21(), 0xffff8000'02000100, config)) ==
         Words{0xc0017600, 0x20c, 0x20001,              // PGM_LO
               0xc0027600, 0x212, 0x602c0002, 0x1128b,  // RSRC1 and RSRC2
               0xc0017600, 0x228, 0,                    // RSRC3
@@ -101,7 +101,7 @@ TEST_CASE("a shader's registers count its resources in the hardware's granules")
 
 TEST_CASE("large scratch slots are fewer, but a whole workgroup always fits") {
   const auto layout = [](uint32_t bytes_per_lane) {
-    const ScratchLayout result = scratch_layout(navi21(), bytes_per_lane * 64);
+    const ScratchSlots result = scratch_slots(navi21(), bytes_per_lane * 64);
     return Words{result.bytes_per_wave, result.waves};
   };
   CHECK(layout(4) == Words{1024, 2560});
@@ -149,7 +149,20 @@ TEST_CASE("a device is recognised by family and revision, or refused with the ca
   const DeviceInfo info = query_device(kernel, none).value_or(DeviceInfo{});
   CHECK(info.gpu == find_gpu("gfx1030"));
   CHECK(info.device_id == 0x73a5);
+  CHECK_FALSE(info.has_uneven_l2);
 
+  const drm_amdgpu_info_device navi21 = kernel.device;
+  kernel.device.external_rev = 0x01;
+  kernel.device.family = 141;
+  CHECK(query_device(kernel, none).value_or(DeviceInfo{}).gpu == find_gpu("gfx900"));
+  kernel.device.family = 145;
+  kernel.device.enabled_rb_pipes_mask = 0xffffff;
+  kernel.device.num_tcc_blocks = 20;
+  const DeviceInfo harvested = query_device(kernel, none).value_or(DeviceInfo{});
+  CHECK(harvested.gpu == find_gpu("gfx1100"));
+  CHECK(harvested.has_uneven_l2);
+
+  kernel.device = navi21;
   kernel.device.high_va_offset = 0;
   CHECK_THAT(refusal(), contains("upper half"));
   kernel.compute.available_rings = 0;
