@@ -1,5 +1,8 @@
 # By the name of the module: its source, and a macro to define.
 graphics_sources = {
+  'relay.comp': ['relay.glsl', ['-S', 'comp']],
+  'relay.frag': ['relay.glsl', ['-S', 'frag', '-DFRAGMENT']],
+  'relay.vert': ['relay.glsl', ['-S', 'vert', '-DVERTEX']],
   'scene.vert': ['scene.vert'],
   'scene_distances.vert': ['scene.vert', '-DDISTANCES'],
   'scene.frag': ['scene.frag'],
@@ -35,7 +38,7 @@ endforeach
 
 graphics_test = executable(
   'graphics_test',
-  files('passes_test.cpp', 'raster_test.cpp', 'scene.cpp', 'shaders_test.cpp'),
+  files('barriers_test.cpp', 'passes_test.cpp', 'raster_test.cpp', 'scene.cpp', 'shaders_test.cpp'),
   graphics_shaders,
   dependencies: dep_host_image,
   override_options: test_options,
