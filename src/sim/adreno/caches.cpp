@@ -98,7 +98,7 @@ Reach& Caches::drained() {
 
 // Any packet that is not work, and writes memory, is an event.
 void Caches::queue(const CacheRequest& request) {
-  if (request.writes_pixels) return coherence_.begin(Unit::transfer);
+  if (request.writes_pixels) return coherence_.begin(Unit::pixel);
   coherence_.move_to(Unit::event);
   if (request.cleans) coherence_.clean(request.cache, drained());
   if (request.invalidates) coherence_.invalidate(request.cache, drained());

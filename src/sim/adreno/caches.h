@@ -15,7 +15,7 @@ struct CacheRequest {
   Cache cache = Cache::none;
   bool cleans = false;
   bool invalidates = false;
-  bool writes_pixels = false;  // It is work of its own, like a blit.
+  bool writes_pixels = false;  // In order with the draws around it.
 };
 
 // What each generation spells in its own way.

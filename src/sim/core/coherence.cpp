@@ -48,7 +48,6 @@ Coherence::Coherence(Job& job, std::span<const CacheRole> roles) : job_(job) {
   for (const CacheRole& role : roles) roles_[role.cache] = role;
   roles_[Cache::none].name = "no cache";
   begin(Unit::host);
-  for (auto& last_use : last_use_) last_use[index_of(Unit::host)] = work_;
   writers_.push_back({work_, Unit::host, Cache::none, false});
   finish(Unit::host, now_);
   if (job.checks(Check::stale)) job.coherence = this;
@@ -63,7 +62,6 @@ void Coherence::begin(Unit unit) {
   for (size_t cache = 0; cache < kCacheCount; ++cache)
     routes_.at(cache) = static_cast<Cache>(cache);
   own_stamps_ = {};
-  good_stamps_.fill({kNoStamp, kNoStamp, kNoStamp});
 }
 
 void Coherence::finish(Unit unit, Reach& reach) const {
@@ -96,17 +94,11 @@ void Coherence::track(Cache cache, Access access, uint64_t address, const std::b
   const bool writes = permits(access, Access::write);
   if (cache == Cache::scratch || (!writes && !checks_reads_)) return;
   Touch touch = {cache, writes ? home_of(cache) : routes_[cache], access, address};
-  if (last_use_[touch.cache][index_of(unit_)] != work_) use(touch.cache);
   for (auto at = reinterpret_cast<uintptr_t>(bytes); size != 0;) {
     const size_t offset = at % kPageSize;
     const size_t length = std::min(size, kPageSize - offset);
-    Lookup& lookup = look_up(at / kPageSize);
-    if (lookup.page && lookup.page->stamps) {
-      check({&lookup.page->stamps[offset], length}, touch);
-    } else {
-      check({lookup.page ? &lookup.page->stamp : &kHostStamp, 1}, touch);
-    }
-    if (writes && !lookup.page) lookup.page = &pages_[lookup.number];
+    Lookup& lookup = look_up(at / kPageSize, touch);
+    check(lookup, offset, length, touch);
     if (writes) stamp(*lookup.page, offset, length, touch);
     at += length;
     touch.address += length;
@@ -119,22 +111,23 @@ Cache Coherence::home_of(Cache cache) const {
   return cache;
 }
 
-// An empty cache fills with what lies behind it now, and no longer with what lay there when it was
-// invalidated.
-void Coherence::use(Cache cache) {
-  if (cache == Cache::none) return;
-  use(roles_[cache].behind);
-  if (now_.emptied_[cache] >= std::ranges::max(last_use_[cache])) {
-    now_.carry(roles_[cache].behind, cache);
+void Coherence::use(Cache cache, Page& page) {
+  for (; cache != Cache::none; cache = roles_[cache].behind) {
+    const uint32_t emptied = now_.emptied_[cache];
+    if (emptied != 0 && page.last_use[cache] <= emptied) page.first_use[cache] = work_;
+    page.last_use[cache] = work_;
+    last_use_[cache][index_of(unit_)] = work_;
   }
-  last_use_[cache][index_of(unit_)] = work_;
 }
 
-Coherence::Lookup& Coherence::look_up(uintptr_t number) {
-  Lookup& lookup = lookups_[(number ^ number >> 8) % lookups_.size()];
-  if (lookup.number != number) {
-    const auto found = pages_.find(number);
-    lookup = {number, found == pages_.end() ? nullptr : &found->second};
+Coherence::Lookup& Coherence::look_up(uintptr_t number, const Touch& touch) {
+  const size_t hash = (number ^ number >> 8) * 2 + (touch.access == Access::write);
+  Lookup& lookup = lookups_[hash % lookups_.size()];
+  if (lookup.number != number) lookup = {number, &pages_[number]};
+  if (lookup.work != work_ || lookup.unit != unit_ || lookup.named != touch.named ||
+      lookup.access != touch.access) {
+    lookup = {number, lookup.page, work_, unit_, touch.named, touch.access, kNoStamp};
+    use(touch.cache, *lookup.page);
   }
   return lookup;
 }
@@ -146,7 +139,10 @@ void Coherence::stamp(Page& page, size_t offset, size_t size, const Touch& touch
     own = static_cast<uint32_t>(writers_.size());
     writers_.push_back({work_, unit_, touch.cache, is_atomic});
   }
-  if (size == kPageSize) page = {own, nullptr};
+  if (size == kPageSize) {
+    page.stamp = own;
+    page.stamps.reset();
+  }
   if (!page.stamps && page.stamp == own) return;
   if (!page.stamps) {
     page.stamps = std::make_unique_for_overwrite<uint32_t[]>(kPageSize);
@@ -155,34 +151,42 @@ void Coherence::stamp(Page& page, size_t offset, size_t size, const Touch& touch
   std::fill_n(&page.stamps[offset], size, own);
 }
 
-void Coherence::check(std::span<const uint32_t> stamps, const Touch& touch) {
-  const bool only_writes = touch.access == Access::write;
-  uint32_t& good =
-      good_stamps_[touch.named][only_writes + 2 * (touch.access == Access::read_write)];
+void Coherence::check(Lookup& lookup, size_t offset, size_t size, const Touch& touch) {
+  const Page& page = *lookup.page;
+  const std::span<const uint32_t> stamps(page.stamps ? &page.stamps[offset] : &page.stamp,
+                                         page.stamps ? size : 1);
   for (size_t at = 0; at < stamps.size(); ++at) {
-    if (stamps[at] == good) continue;
-    good = stamps[at];
-    if (only_writes) {
-      check_write(writers_[good], touch, touch.address + at);
+    if (stamps[at] == lookup.good_stamp) continue;
+    const Writer& writer = writers_[stamps[at]];
+    if (touch.access == Access::write || !checks_reads_) {
+      check_write(writer, touch, touch.address + at);
     } else {
-      check_read(writers_[good], touch, touch.address + at);
+      check_read(writer, page, touch, touch.address + at);
     }
+    lookup.good_stamp = stamps[at];
   }
 }
 
-void Coherence::check_read(const Writer& writer, const Touch& touch, uint64_t address) {
+void Coherence::check_read(const Writer& writer, const Page& page, const Touch& touch,
+                           uint64_t address) {
   const std::string_view name = roles_[touch.named].name;
   if (writer.work == work_) {
     if (!roles_[touch.named].misses_own_work) return;
     return job_.report(Check::stale, "a read at {:#x} through {} misses what the same work wrote",
                        address, name);
   }
-  if (writer.unit == Unit::event || shows(now_, writer, touch.cache)) return;
+  // A cache that first met the page after the write has taken it from the one behind.
+  Cache source = touch.cache;
+  while (!shows(now_, writer, source) && source != writer.home &&
+         page.first_use[source] > writer.work) {
+    source = roles_[source].behind;
+  }
+  if (writer.unit == Unit::event || shows(now_, writer, source)) return;
   const bool is_ordered = (holds_targets(touch.cache) && writer.unit == unit_) ||
                           (writer.is_atomic && touch.access == Access::read_write);
   if (is_ordered && writer.home == touch.cache) return;
   job_.report(Check::stale, "a read at {:#x} through {} may miss {}", address, name,
-              explain(writer, touch.cache, now_));
+              explain(writer, source, now_));
 }
 
 // A line that is still dirty in another cache is written back later, over the new bytes.

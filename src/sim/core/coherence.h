@@ -3,7 +3,8 @@
 // reports a read from a cache that the write need not have reached.
 //
 // A vendor's command processor says when work begins, and what its packets wait for, clean and
-// invalidate. Once a cache has been used, it is taken to hold every line until it is invalidated.
+// invalidate. A cache is taken to hold all of each page that has passed through it since it was
+// invalidated, and everything if the submission has not yet invalidated it.
 #pragma once
 
 #include <array>
@@ -43,7 +44,7 @@ class Reach {
   // For a unit and the cache that it wrote to: the newest work that each cache shows.
   std::array<ByCache<ByCache<uint32_t>>, kUnitCount> shown_ = {};
   std::array<uint32_t, kUnitCount> finished_ = {};
-  ByCache<uint32_t> emptied_ = {};  // After which work, with nothing using it at the time.
+  ByCache<uint32_t> emptied_ = {};  // The work up to which nothing is left in it.
 };
 
 // One of a GPU's caches.
@@ -93,15 +94,23 @@ class Coherence {
     bool is_atomic;
   };
 
-  // The stamps of one page of host memory, so that two addresses of one buffer share them.
+  // One page of host memory, so that two addresses of one buffer are the same.
   struct Page {
     uint32_t stamp = 0;                  // Of every byte, unless there are
     std::unique_ptr<uint32_t[]> stamps;  // these.
+    ByCache<uint32_t> last_use = {};
+    ByCache<uint32_t> first_use = {};  // Since the cache was emptied. 0 if it never was.
   };
 
+  // The last access of one kind to a page. Most are like the one before, and need no check.
   struct Lookup {
     uintptr_t number = 0;
-    Page* page = nullptr;  // Null if it was never written.
+    Page* page = nullptr;
+    uint32_t work = 0;
+    Unit unit = Unit::host;
+    Cache named = Cache::none;
+    Access access = Access::none;
+    uint32_t good_stamp = 0;
   };
 
   // One access, as the checks see it.
@@ -113,11 +122,11 @@ class Coherence {
   };
 
   Cache home_of(Cache cache) const;
-  void use(Cache cache);
-  Lookup& look_up(uintptr_t number);
+  void use(Cache cache, Page& page);
+  Lookup& look_up(uintptr_t number, const Touch& touch);
   void stamp(Page& page, size_t offset, size_t size, const Touch& touch);
-  void check(std::span<const uint32_t> stamps, const Touch& touch);
-  void check_read(const Writer& writer, const Touch& touch, uint64_t address);
+  void check(Lookup& lookup, size_t offset, size_t size, const Touch& touch);
+  void check_read(const Writer& writer, const Page& page, const Touch& touch, uint64_t address);
   void check_write(const Writer& writer, const Touch& touch, uint64_t address);
   static bool shows(const Reach& reach, const Writer& writer, Cache cache);
   std::string explain(const Writer& writer, Cache cache, const Reach& reach) const;
@@ -133,12 +142,10 @@ class Coherence {
   ByCache<std::array<uint32_t, kUnitCount>> last_use_ = {};
   // The current work's own stamps: plain and atomic.
   std::array<ByCache<std::array<uint32_t, 2>>, kUnitCount> own_stamps_ = {};
-  // The stamp that it last found good, by the cache that it named: to read, to write, and both.
-  ByCache<std::array<uint32_t, 3>> good_stamps_ = {};
 
   std::vector<Writer> writers_;
   std::unordered_map<uintptr_t, Page> pages_;
-  std::array<Lookup, 256> lookups_ = {};
+  std::array<Lookup, 512> lookups_ = {};
 };
 
 }  // namespace scoria::sim

@@ -63,7 +63,6 @@ struct Bench : GraphicsFixture {
     std::ranges::fill(data.words().first(kDataWords), kOld);
     std::ranges::fill(seen.words(), 0);
     value = kOld;
-    commands.begin();
   }
 
   // An image is bound only for the action that uses it, as it may be an attachment otherwise.
@@ -307,6 +306,7 @@ TEST_CASE("the narrowest barrier shows each write to each reader", "[barriers]")
     bench.reset();
     record(bench, writer, reader, true);
     bench.commands.run();
+    bench.commands.begin();
     if (reader.result) {
       const Image& image = bench.*reader.result;
       CHECK(image.read({0}, {Bench::texel(image)}) == Words{kNew});
