@@ -4,7 +4,7 @@
 #include <cstdio>
 
 #include "amd/hw/pm4/decode.h"
-#include "sim/amd/packets.h"
+#include "sim/amd/rules.h"
 #include "sim/core/record.h"
 
 namespace scoria::sim::amd {
@@ -159,6 +159,8 @@ class Stream final : public Place {
 };
 
 void Stream::execute_packet() {
+  const auto take_packet = rules_of(state_).take_packet;
+  if (take_packet != nullptr && take_packet(state_, header(), body())) return;
   if (const pm4::RegisterSpace* space = pm4::space_set_by(opcode())) {
     return set_registers(state_, *space, as<pm4::SetShReg>().offset, body().subspan(1));
   }

@@ -16,6 +16,8 @@ constexpr unsigned kOrderedIdShift = 6;
 constexpr unsigned kWaveIdShift = 20;
 constexpr uint32_t kFirstWaveBit = 1U << 31;
 
+constexpr unsigned kPackedIdBits = 10;
+
 uint32_t volume(const Extent& extent) { return extent[0] * extent[1] * extent[2]; }
 
 class Run final : public WaveRunner {
@@ -58,7 +60,7 @@ class Run final : public WaveRunner {
     }
     if (dispatch_.workgroup_info_enabled) {
       wave.set_scalar({next++, 1}, workgroup_.waves.size() | wave.index << kOrderedIdShift |
-                                       wave.index << kWaveIdShift |
+                                       (dispatch_.gives_wave_id ? wave.index << kWaveIdShift : 0) |
                                        (wave.index == 0 ? kFirstWaveBit : 0));
     }
     load_scratch_offset(wave, next);
@@ -68,10 +70,14 @@ class Run final : public WaveRunner {
     const uint32_t first = wave.index * wave.size;
     const uint32_t lanes = std::min(volume(size) - first, wave.size);
     wave.set_exec(low_mask(lanes));
+    const bool packs = dispatch_.program.gpu->can.packs_local_ids;
     Extent id = {first % size[0], first / size[0] % size[1], first / size[0] / size[1]};
     for (uint32_t lane = 0; lane < lanes; ++lane) {
+      uint32_t packed = 0;
       for (unsigned axis = 0; axis < dispatch_.local_id_dimensions; ++axis) {
-        wave.writable_vector(isa::vgpr(axis), lane_bit(lane))[lane] = id[axis];
+        packed |= id[axis] << kPackedIdBits * axis;
+        wave.writable_vector(isa::vgpr(packs ? 0 : axis), lane_bit(lane))[lane] =
+            packs ? packed : id[axis];
       }
       for (unsigned axis = 0; axis < id.size() && ++id[axis] == size[axis]; ++axis) id[axis] = 0;
     }

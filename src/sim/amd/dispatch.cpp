@@ -16,6 +16,7 @@ void check_launch(const RingState& state, const Initiator& initiator) {
 
   const Registers& registers = state.registers;
   registers.read(pm4::ComputeResourceLimits::kAddress);  // Any limits will do, once they are set.
+  require_registers(state, rules_of(state).dispatch_registers);
   uint32_t enabled_units = 0;
   for (const uint32_t address :
        {pm4::ComputeStaticThreadMgmtSe0::kAddress, pm4::ComputeStaticThreadMgmtSe1::kAddress,
@@ -31,6 +32,8 @@ void decode_program(const RingState& state, const Initiator& initiator, Dispatch
   const Registers& registers = state.registers;
   const auto rsrc1 = registers.get<pm4::ComputePgmRsrc1>();
   const auto rsrc2 = registers.get<pm4::ComputePgmRsrc2>();
+  const auto rsrc3 = rules_of(state).has_compute_rsrc3 ? registers.get<pm4::ComputePgmRsrc3>()
+                                                       : pm4::ComputePgmRsrc3{};
   reject_mode(state, rsrc1.priv, "COMPUTE_PGM_RSRC1.priv");
   reject_mode(state, rsrc1.fp16_ovfl, "COMPUTE_PGM_RSRC1.fp16_ovfl");
   reject_mode(state, rsrc2.trap_present, "COMPUTE_PGM_RSRC2.trap_present");
@@ -40,18 +43,20 @@ void decode_program(const RingState& state, const Initiator& initiator, Dispatch
       state,
       {.address = pm4::ComputePgmLo::kAddress,
        .user_data = pm4::ComputeUserData::kAddress,
-       .scratch_size = pm4::ComputeTmpringSize::kAddress,
        .border_colors = pm4::TaCsBcBaseAddr::kAddress,
+       .is_compute = true,
        .wave32 = initiator.cs_w32_en,
        .vgprs = rsrc1.vgprs,
+       .sgprs = rsrc1.sgprs,
        .float_mode = rsrc1.float_mode,
        .dx10_clamp = rsrc1.dx10_clamp,
        .user_sgprs = at_most(state, rsrc2.user_sgpr, pm4::ComputeUserData::kCount, "user SGPRs"),
        .scratch = rsrc2.scratch_en,
-       .shared_vgprs = registers.get<pm4::ComputePgmRsrc3>().shared_vgpr_cnt,
-       .lds_size = rsrc2.lds_size});
+       .shared_vgprs = rsrc3.shared_vgpr_cnt,
+       .lds_bytes = rsrc2.lds_size * pm4::kLdsGranuleBytes});
   dispatch.workgroup_id_enabled = {rsrc2.tgid_x_en, rsrc2.tgid_y_en, rsrc2.tgid_z_en};
   dispatch.workgroup_info_enabled = rsrc2.tg_size_en;
+  dispatch.gives_wave_id = rules_of(state).gives_wave_id;
   dispatch.local_id_dimensions = at_most(state, rsrc2.tidig_comp_cnt + 1, 3, "local ids");
 }
 
@@ -90,6 +95,24 @@ uint64_t decode_grid(const RingState& state, const Initiator& initiator, const D
   return 0;
 }
 
+// All waves of a workgroup are resident at once, in the SIMDs of one compute unit or of a pair.
+void check_room(const RingState& state, const Dispatch& dispatch) {
+  const Program& program = dispatch.program;
+  const scoria::amd::Gpu& gpu = *program.gpu;
+  const bool has_two =
+      gpu.can.has_workgroup_processors && !state.registers.get<pm4::ComputePgmRsrc1>().wgp_mode;
+  const auto [x, y, z] = dispatch.workgroup_size;
+  const uint32_t waves = div_round_up(x * y * z, program.wave_size * (has_two ? 2 : 4));
+  const uint32_t scale = 64 / program.wave_size;
+  const uint32_t granule = gpu.wave64_vgpr_granule * scale;
+  const uint32_t vgprs = div_round_up(program.vgprs, granule) * granule;
+  if (waves * vgprs > gpu.wave64_vgprs_per_simd * scale) {
+    state.job.report(Check::count,
+                     "the workgroup can never start: a SIMD has {} VGPRs for {} waves of {}",
+                     gpu.wave64_vgprs_per_simd * scale, waves, vgprs);
+  }
+}
+
 void launch(RingState& state, const Initiator& initiator, const Dimensions& end) {
   check_launch(state, initiator);
   Dispatch dispatch;
@@ -99,6 +122,7 @@ void launch(RingState& state, const Initiator& initiator, const Dimensions& end)
   RingHardware& hardware = state.hardware;
   ++hardware.statistics.dispatches;
   if (invocations == 0) return;
+  check_room(state, dispatch);
   hardware.compute_unit.run(dispatch, state.job);
   if (hardware.counts_invocations) hardware.compute_invocations += invocations;
 }

@@ -1,6 +1,9 @@
 // The packets that signal and wait. Earlier work is always done by the time they run, so an event
 // that only drains or flushes has nothing to do but to be well formed.
-#include "sim/amd/packets.h"
+#include <algorithm>
+
+#include "amd/gfx11/hw/layouts.h"
+#include "sim/amd/rules.h"
 #include "sim/core/poll.h"
 
 namespace scoria::sim::amd {
@@ -9,8 +12,8 @@ namespace {
 using pm4::Event;
 using pm4::EventIndex;
 
-// SAMPLE_PIPELINESTAT writes these 64-bit counters, of which the last is for compute shaders.
-constexpr size_t kPipelineCounters = 11;
+// Which of the 64-bit counters of SAMPLE_PIPELINESTAT is for compute shaders.
+constexpr size_t kComputeCounter = 10;
 
 // The index tells the firmware how to handle the event, so each event has its own.
 EventIndex index_of(Event event) {
@@ -31,6 +34,7 @@ EventIndex index_of(Event event) {
     case Event::sample_pipelinestat:
       return EventIndex::sample_pipelinestat;
     case Event::pixel_pipe_stat_control:
+    case Event::pixel_pipe_stat_dump:
     case Event::zpass_done:
       return EventIndex::pixel_pipe;
     default:
@@ -58,7 +62,10 @@ bool works_on_compute_ring(Event event) {
 void check_event(const RingState& state, Event event, EventIndex index,
                  std::array<EventIndex, 2> carried) {
   const EventIndex expected = index_of(event);
-  if (expected != carried[0] && expected != carried[1]) {
+  const std::span<const Event> missing = rules_of(state).missing_events;
+  if (std::find(missing.begin(), missing.end(), event) != missing.end()) {
+    state.job.report(Check::packet, "this GPU does not have this event");
+  } else if (expected != carried[0] && expected != carried[1]) {
     state.job.report(Check::packet, "this packet cannot carry this event");
   } else if (index != expected) {
     state.job.report(Check::packet, "this event needs the index {}", static_cast<int>(expected));
@@ -68,14 +75,31 @@ void check_event(const RingState& state, Event event, EventIndex index,
 }
 
 // The first render back end counts all samples.
-void write_occlusion_counts(RingState& state, uint64_t address) {
+void write_occlusion_counts(RingState& state, uint64_t address, uint64_t back_ends,
+                            uint64_t stride) {
   constexpr uint64_t kValid = uint64_t{1} << 63;
-  constexpr uint64_t kStride = 16;
-  const uint32_t back_ends = state.hardware.gpu.shader_engines * kRenderBackendsPerEngine;
-  for (uint32_t index = 0; index < back_ends; ++index) {
-    state.job.atomic<uint64_t>(Cache::l2, address + index * kStride, Access::write) =
+  const uint64_t present = low_mask(state.hardware.gpu.shader_engines * kRenderBackendsPerEngine);
+  for_each_bit(back_ends & present, [&](unsigned index) {
+    state.job.atomic<uint64_t>(Cache::l2, address + index * stride, Access::write) =
         kValid | (index == 0 ? state.hardware.samples_passed : 0);
+  });
+}
+
+void dump_pixel_pipe(RingState& state, uint64_t address) {
+  if (!state.pixel_pipe_control) {
+    return state.job.report(Check::packet, "no pixel_pipe_stat_control came before it");
   }
+  const uint32_t words[] = {low_word(*state.pixel_pipe_control),
+                            high_word(*state.pixel_pipe_control)};
+  const auto control = pm4::gfx11::PixelPipeControl::unpack(words);
+  write_occlusion_counts(state, address, control.back_ends, uint64_t{4} << control.stride);
+}
+
+void write_pipeline_counters(RingState& state, uint64_t address) {
+  state.check_alignment(address, 8);
+  std::vector<uint64_t> counters(rules_of(state).pipeline_counters);
+  counters[kComputeCounter] = state.hardware.compute_invocations;
+  state.job.write(Cache::l2, address, counters.data(), std::span(counters).size_bytes());
 }
 
 }  // namespace
@@ -89,12 +113,20 @@ void execute(RingState& state, const pm4::EventWrite& packet) {
 void execute(RingState& state, const pm4::EventWriteSample& packet) {
   check_event(state, packet.event, packet.index,
               {EventIndex::sample_pipelinestat, EventIndex::pixel_pipe});
-  if (packet.event == Event::zpass_done) write_occlusion_counts(state, packet.address);
-  if (packet.event != Event::sample_pipelinestat) return;
-  state.check_alignment(packet.address, 8);
-  std::array<uint64_t, kPipelineCounters> counters = {};
-  counters.back() = state.hardware.compute_invocations;
-  state.job.store(Cache::l2, packet.address, counters);
+  constexpr uint64_t kZpassStride = 16;
+  switch (packet.event) {
+    case Event::zpass_done:
+      return write_occlusion_counts(state, packet.address, UINT64_MAX, kZpassStride);
+    case Event::pixel_pipe_stat_control:
+      state.pixel_pipe_control = packet.address;
+      return;
+    case Event::pixel_pipe_stat_dump:
+      return dump_pixel_pipe(state, packet.address);
+    case Event::sample_pipelinestat:
+      return write_pipeline_counters(state, packet.address);
+    default:
+      return;
+  }
 }
 
 void execute(RingState& state, const pm4::ReleaseMem& packet) {

@@ -21,6 +21,12 @@ struct RingState {
   std::optional<uint64_t> index_base;
   std::optional<uint32_t> index_limit;
   std::optional<uint32_t> instances;
+  std::optional<uint64_t> pixel_pipe_control;  // Where the back ends put their occlusion counts.
+
+  // For the generations' hazards.
+  bool follows_zpass_done = false;
+  bool changed_context = false;  // Since the last draw.
+  bool changed_scissor = false;
 
   scoria::amd::Generation generation() const { return hardware.gpu.generation; }
   bool is_graphics() const { return hardware.ring == Ring::graphics; }

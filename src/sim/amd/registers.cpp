@@ -15,6 +15,8 @@ void write_register(RingState& state, uint64_t address, uint32_t value) {
                      pm4::register_table(state.generation()).name(at));
   }
   state.registers.write(at, value);
+  state.changed_context |= pm4::kContextSpace.contains(at);
+  state.changed_scissor |= at == pm4::PaScVportScissorTl::kAddress;
   if (at == pm4::ComputePipelinestatEnable::kAddress) {
     state.hardware.counts_invocations = pm4::ComputePipelinestatEnable::from_word(value).enable;
   }

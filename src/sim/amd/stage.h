@@ -1,7 +1,7 @@
 // Reads the registers that every shader stage has, each in its own place.
 #pragma once
 
-#include "sim/amd/packets.h"
+#include "sim/amd/rules.h"
 
 namespace scoria::sim::amd {
 
@@ -9,18 +9,20 @@ struct StageRegisters {
   // The addresses of registers.
   uint32_t address;
   uint32_t user_data;
-  uint32_t scratch_size;
   uint32_t border_colors;
+  bool is_compute;
 
   // Fields, as they are encoded.
   bool wave32;
   uint32_t vgprs;
+  uint32_t sgprs;
   uint32_t float_mode;
   bool dx10_clamp;
   uint32_t user_sgprs;
   bool scratch;
   uint32_t shared_vgprs;
-  uint32_t lds_size;
+
+  uint32_t lds_bytes;
 };
 
 template <typename Rsrc1, typename Rsrc2>
@@ -28,16 +30,17 @@ StageRegisters graphics_registers(uint32_t address, uint32_t user_data, bool wav
                                   const Rsrc1& rsrc1, const Rsrc2& rsrc2) {
   return {.address = address,
           .user_data = user_data,
-          .scratch_size = pm4::SpiTmpringSize::kAddress,
           .border_colors = pm4::TaBcBaseAddr::kAddress,
+          .is_compute = false,
           .wave32 = wave32,
           .vgprs = rsrc1.vgprs,
+          .sgprs = rsrc1.sgprs,
           .float_mode = rsrc1.float_mode,
           .dx10_clamp = rsrc1.dx10_clamp,
           .user_sgprs = rsrc2.user_sgpr | uint32_t{rsrc2.user_sgpr_msb} << 5,
           .scratch = rsrc2.scratch_en,
           .shared_vgprs = rsrc2.shared_vgpr_cnt,
-          .lds_size = 0};
+          .lds_bytes = 0};
 }
 
 Program read_program(const RingState& state, const StageRegisters& stage);

@@ -1,19 +1,59 @@
-// Mip chains. A slab holds all levels, the smallest first, and each layer has a slab. Levels that
-// fit in half a block share the first one, the tail. Here the sizes of levels are rounded up.
 #include "sim/amd/surface.h"
 
 #include <bit>
+#include <mutex>
 
+#include "sim/core/immortal.h"
 #include "sim/core/job.h"
 #include "util/bits.h"
 
 namespace scoria::sim::amd {
 namespace {
 
-constexpr unsigned kMicroBlockLog2 = 8;
-constexpr uint32_t kLinearPitchBytes = 256;
+using scoria::amd::Gpu;
 
-uint32_t reduced(uint32_t size, unsigned steps) { return ((size - 1) >> steps) + 1; }
+constexpr const Tiling* kTilings[scoria::amd::kGenerationCount] = {&gfx10_3::kTiling,
+                                                                   &gfx9::kTiling, &gfx11::kTiling};
+
+const Tiling& tiling_of(const Gpu& gpu) { return *kTilings[static_cast<size_t>(gpu.generation)]; }
+
+// By groups of four modes. Zero for those of sparse images, which are not simulated.
+constexpr uint8_t kBlockSizes[] = {8, 12, 16, 0, 0, 12, 16, 18};
+
+// Those of one GPU, each made when it is first needed.
+struct Equations {
+  struct Slot {
+    std::once_flag made;
+    std::unique_ptr<const SwizzleEquation> equation;
+  };
+
+  Slot slots[4 * std::size(kBlockSizes)][2][kSampleCounts][kElementSizes];
+};
+
+// Null if there is none.
+const SwizzleEquation* find_equation(const Gpu& gpu, const SurfaceShape& shape) {
+  struct ByGpu {
+    std::vector<Equations> rows = std::vector<Equations>(scoria::amd::gpus().size());
+  };
+  static Immortal<ByGpu> all;
+  const auto mode = static_cast<unsigned>(shape.mode);
+  const unsigned size = std::countr_zero(shape.element_bytes);
+  const unsigned samples = std::countr_zero(shape.samples);
+  if (shape.mode == pm4::SwizzleMode::linear || kBlockSizes[mode / 4] == 0 ||
+      samples >= kSampleCounts) {
+    return nullptr;
+  }
+  Equations& equations = all.value.rows[&gpu - scoria::amd::gpus().data()];
+  Equations::Slot& slot = equations.slots[mode][shape.is_3d][samples][size];
+  std::call_once(slot.made, [&] {
+    const auto made = tiling_of(gpu).make_equation(
+        {pm4::AddressConfig::from_word(gpu.address_config), Tile::order_of(shape.mode),
+         kBlockSizes[mode / 4], shape.mode >= pm4::SwizzleMode::z_4kb_x, shape.is_3d, size,
+         samples});
+    if (made) slot.equation = std::make_unique<SwizzleEquation>(*made);
+  });
+  return slot.equation.get();
+}
 
 // Every other bit, from the lowest.
 uint32_t even_bits(uint32_t value) {
@@ -22,50 +62,32 @@ uint32_t even_bits(uint32_t value) {
   return packed;
 }
 
-}  // namespace
-
-Surface::Surface(const SurfaceShape& shape, Job& job)
-    : base_(shape.address), element_bytes_(shape.element_bytes) {
-  if (shape.mode == pm4::SwizzleMode::linear && shape.samples == 1) {
-    lay_out_linear(shape);
-    return;
-  }
-  equation_ = find_swizzle_equation(shape);
-  if (equation_ == nullptr) {
-    job.stop("register check: the swizzle mode {} is not simulated for a {} surface of {} samples",
-             static_cast<int>(shape.mode), shape.is_3d ? "3D" : "2D", shape.samples);
-  }
-  scramble_ = base_ & low_mask(equation_->block_log2);
-  base_ -= scramble_;
-  if (scramble_ != 0 && shape.mode < pm4::SwizzleMode::s_4kb_x) {
-    job.report(Check::address, "the surface at {:#x} is not aligned to its blocks of {} bytes",
-               shape.address, 1U << equation_->block_log2);
-  }
-  lay_out_tiled(shape);
-}
-
-void Surface::lay_out_linear(const SurfaceShape& shape) {
+void lay_out_linear(const SurfaceShape& shape, MipChain& chain) {
   for (uint32_t level = shape.levels; level-- != 0;) {
     const uint32_t pitch =
-        align_up(reduced(shape.width, level), kLinearPitchBytes / element_bytes_);
-    levels_[level] = {slab_bytes_, pitch, 0, 0};
-    slab_bytes_ += uint64_t{pitch} * reduced(shape.height, level) * element_bytes_;
+        align_up(reduced(shape.width, level), kLinearPitchBytes / shape.element_bytes);
+    chain.levels[level] = {chain.slab_bytes, pitch, 0, 0, 0};
+    chain.slab_bytes += uint64_t{pitch} * reduced(shape.height, level) * shape.element_bytes;
   }
+}
+
+uint32_t tail_slots(const SwizzleEquation& swizzle) {
+  const unsigned above_micro_block = swizzle.block_log2 - kMicroBlockLog2;
+  // The levels in the tail differ in x and y alone.
+  const unsigned bits = above_micro_block - (swizzle.is_thick() ? above_micro_block / 3 : 0);
+  return bits <= 3 ? 1 + (1U << (bits - 1)) : bits + 4;
 }
 
 // Returns the first level in it.
-uint32_t Surface::lay_out_tail(const SurfaceShape& shape) {
-  const SwizzleEquation& swizzle = *equation_;
+uint32_t lay_out_tail(const SurfaceShape& shape, const SwizzleEquation& swizzle, MipChain& chain) {
   if (shape.levels == 1 || swizzle.block_log2 == kMicroBlockLog2) return shape.levels;
-  const bool thick = swizzle.block[2] != 0;
-  const bool small_block = swizzle.block_log2 == 12;
-  const uint32_t slots = thick ? (small_block ? 5 : 10) : (small_block ? 8 : 12);
+  const uint32_t slots = tail_slots(swizzle);
   SwizzleEquation::Extent largest = swizzle.block;
-  --largest[thick && small_block ? 1 : 0];
+  --largest[halved_axis(swizzle)];
   // Depth and stencil share one table of tiles, so their tails start as that of 32 bits does.
-  if (shape.mode == pm4::SwizzleMode::z_64kb_x && element_bytes_ < 4) {
+  if (Tile::order_of(shape.mode) == Tile::depth && shape.element_bytes < 4) {
     --largest[0];
-    largest[1] -= element_bytes_ == 1;
+    largest[1] -= shape.element_bytes == 1;
   }
 
   uint32_t first = shape.levels > slots ? shape.levels - slots : 0;
@@ -73,28 +95,46 @@ uint32_t Surface::lay_out_tail(const SurfaceShape& shape) {
                                   reduced(shape.height, first) > 1U << largest[1])) {
     ++first;
   }
-  // The last seven slots are micro blocks in a row. Each before them is twice as far out.
-  constexpr uint32_t kSmallSlots = 7;
   for (uint32_t level = first; level < shape.levels; ++level) {
-    const uint32_t slot = slots - 1 - (level - first);
-    const uint32_t position = slot < kSmallSlots ? slot : 8U << (slot - kSmallSlots);
-    levels_[level] = {0, 0,
-                      static_cast<uint16_t>(even_bits(position >> 1) << swizzle.micro_block[0]),
-                      static_cast<uint16_t>(even_bits(position) << swizzle.micro_block[1])};
+    const uint32_t position = tail_position(slots - 1 - (level - first));
+    chain.levels[level] = {
+        0, 0, static_cast<uint16_t>(even_bits(position >> 1) << swizzle.micro_block[0]),
+        static_cast<uint16_t>(even_bits(position) << swizzle.micro_block[1]), 0};
   }
   return first;
 }
 
-void Surface::lay_out_tiled(const SurfaceShape& shape) {
-  const SwizzleEquation& swizzle = *equation_;
-  const uint32_t first_in_tail = lay_out_tail(shape);
+}  // namespace
+
+void lay_out_smallest_first(const SurfaceShape& shape, const SwizzleEquation* equation,
+                            MipChain& chain, Job& /*job*/) {
+  if (equation == nullptr) return lay_out_linear(shape, chain);
+  const uint32_t first_in_tail = lay_out_tail(shape, *equation, chain);
   uint64_t blocks = first_in_tail < shape.levels ? 1 : 0;
   for (uint32_t level = first_in_tail; level-- != 0;) {
-    const uint32_t pitch = reduced(shape.width, level + swizzle.block[0]);
-    levels_[level] = {blocks << swizzle.block_log2, pitch, 0, 0};
-    blocks += uint64_t{pitch} * reduced(shape.height, level + swizzle.block[1]);
+    const uint32_t pitch = reduced(shape.width, level + equation->block[0]);
+    chain.levels[level] = {blocks << equation->block_log2, pitch, 0, 0, 0};
+    blocks += uint64_t{pitch} * reduced(shape.height, level + equation->block[1]);
   }
-  slab_bytes_ = blocks << swizzle.block_log2;
+  chain.slab_bytes = blocks << equation->block_log2;
+}
+
+Surface::Surface(const Gpu& gpu, const SurfaceShape& shape, Job& job)
+    : equation_(find_equation(gpu, shape)),
+      base_(shape.address),
+      element_bytes_(shape.element_bytes) {
+  if (equation_ != nullptr) {
+    scramble_ = base_ & low_mask(equation_->block_log2);
+    base_ -= scramble_;
+    if (scramble_ != 0 && shape.mode < pm4::SwizzleMode::z_4kb_x) {
+      job.report(Check::address, "the surface at {:#x} is not aligned to its blocks of {} bytes",
+                 shape.address, 1U << equation_->block_log2);
+    }
+  } else if (shape.mode != pm4::SwizzleMode::linear || shape.samples != 1) {
+    job.stop("register check: the swizzle mode {} is not simulated for a {} surface of {} samples",
+             static_cast<int>(shape.mode), shape.is_3d ? "3D" : "2D", shape.samples);
+  }
+  tiling_of(gpu).lay_out(shape, equation_, chain_, job);
 }
 
 }  // namespace scoria::sim::amd

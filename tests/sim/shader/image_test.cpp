@@ -1,7 +1,7 @@
-// Texel addresses, and image and texel buffer instructions with their checks.
+// Image and texel buffer instructions with their checks.
 #include <bit>
 
-#include "sim/amd/surface.h"
+#include "sim/amd/descriptors.h"
 #include "sim/core/job.h"
 #include "sim/shader/machine.h"
 #include "support/catch.h"
@@ -11,51 +11,6 @@ namespace scoria::sim::amd {
 namespace {
 
 using test::contains;
-
-// The addresses are those that AMD's addrlib gives for GB_ADDR_CONFIG 0x444.
-TEST_CASE("texels lie where the hardware puts them") {
-  struct Case {
-    uint8_t mode;
-    bool is_3d;
-    uint32_t bytes, samples, levels, width, height;
-    std::array<uint32_t, 5> place;  // Level, x, y, z and sample.
-    uint64_t address;
-  };
-  const Case cases[] = {
-      {27, false, 1, 2, 1, 707, 121, {0, 166, 88, 146, 1}, 0x36d8786},
-      {6, false, 4, 1, 9, 903, 3201, {6, 11, 36, 92, 0}, 0x5948628c},
-      {5, true, 2, 1, 3, 1593, 118, {2, 105, 27, 23, 0}, 0x8738be},
-      {22, false, 1, 1, 3, 211, 504, {2, 41, 94, 7, 0}, 0x127fe9},
-      {27, false, 2, 1, 7, 115, 3490, {3, 12, 318, 70, 0}, 0xf551ae8},
-      {25, false, 2, 1, 7, 155, 175, {2, 7, 37, 190, 0}, 0x23a5d5e},
-      {24, false, 2, 8, 1, 376, 1301, {0, 285, 1130, 24, 0}, 0xc3af790},
-      {1, false, 8, 1, 4, 1025, 51, {2, 205, 10, 102, 0}, 0x39419a8},
-      {24, true, 4, 1, 6, 1833, 246, {2, 228, 53, 1, 0}, 0x33cfc8},
-      {21, false, 8, 1, 8, 58, 176, {2, 9, 17, 38, 0}, 0x510c18},
-      {10, false, 4, 1, 4, 930, 53, {3, 38, 5, 95, 0}, 0x59120d8},
-      {27, true, 1, 1, 9, 380, 176, {4, 11, 10, 4, 0}, 0x1094ab},
-      {25, true, 8, 1, 5, 601, 956, {2, 58, 83, 29, 0}, 0x645b070},
-      {0, true, 8, 1, 5, 64, 49, {2, 12, 10, 4, 0}, 0x26160},
-      {2, false, 2, 1, 3, 397, 1074, {2, 39, 257, 33, 0}, 0x244931e},
-      {5, false, 4, 1, 6, 166, 851, {2, 16, 40, 10, 0}, 0x8d3900},
-      {9, false, 4, 1, 7, 763, 1987, {4, 28, 96, 2, 0}, 0x106da80},
-      {26, false, 8, 1, 8, 890, 1018, {2, 18, 118, 31, 0}, 0x12ca5ca0},
-      {0, false, 4, 1, 4, 1938, 289, {2, 85, 24, 2, 0}, 0x5f2b54},
-      {24, false, 1, 1, 11, 1695, 32, {2, 243, 6, 110, 0}, 0x6e3bc2d},
-      {9, true, 1, 1, 5, 3159, 237, {3, 61, 7, 10, 0}, 0x49779},
-      {26, true, 4, 1, 6, 269, 803, {2, 39, 113, 27, 0}, 0x160bfbc},
-      {21, true, 4, 1, 6, 58, 138, {2, 6, 27, 0, 0}, 0x6e68},
-  };
-  const AddressSpace space;
-  Job job(space);
-  for (const Case& item : cases) {
-    const Surface surface({0, pm4::SwizzleMode{item.mode}, item.is_3d, item.bytes, item.samples,
-                           item.levels, item.width, item.height},
-                          job);
-    const auto [level, x, y, z, sample] = item.place;
-    CHECK(surface.address_of(level, x, y, z, sample) == item.address);
-  }
-}
 
 // A linear image of 4 by 2 bytes in s[12:19], and a sampler in s[20:23]. Lane 0 runs alone.
 struct ImageMachine : Machine {

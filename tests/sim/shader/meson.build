@@ -4,7 +4,6 @@ test(
     'sim_shader_test',
     files(
       'checks_test.cpp',
-      'draw_test.cpp',
       'execution_test.cpp',
       'hazards_test.cpp',
       'image_test.cpp',

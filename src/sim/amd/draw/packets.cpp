@@ -9,8 +9,8 @@ namespace {
 
 class Stages final : public Shaders {
  public:
-  Stages(const RingState& state, GraphicsUnit& unit, DrawState& draw)
-      : vertices_(state, unit), pixels_(state, unit, draw) {
+  Stages(const RingState& state, GraphicsUnit& unit, Topology topology, DrawState& draw)
+      : vertices_(state, unit, topology), pixels_(state, unit, draw) {
     vertices_.configure(draw);
   }
 
@@ -45,6 +45,17 @@ Topology read_topology(const RingState& state) {
   }
 }
 
+void check_draw_state(RingState& state, const RasterState& raster) {
+  const Rules& rules = rules_of(state);
+  require_registers(state, rules.draw_registers);
+  if (rules.loses_scissors && state.changed_context && !state.changed_scissor && !raster.discard) {
+    state.job.report(Check::reg,
+                     "this GPU loses its scissors when context registers change between draws, and "
+                     "PA_SC_VPORT_SCISSOR was not set again");
+  }
+  state.changed_context = state.changed_scissor = false;
+}
+
 void run_draw(RingState& state, DrawCall call) {
   if (call.count == 0 || call.instances == 0) return;
   const DefaultFloatEnvironment environment;
@@ -55,11 +66,12 @@ void run_draw(RingState& state, DrawCall call) {
   call.topology = read_topology(state);
   Targets targets;
   DrawState pipeline = {.raster = read_raster_state(state)};
+  check_draw_state(state, pipeline.raster);
   if (!pipeline.raster.discard) {
     pipeline.depth_stencil = read_depth_block(state, targets);
     pipeline.color = read_color_block(state, targets);
   }
-  Stages stages(state, *hardware.graphics_unit, pipeline);
+  Stages stages(state, *hardware.graphics_unit, call.topology, pipeline);
   const uint64_t passed = draw(state.job, pipeline, call, stages);
   const auto counting = state.registers.get<pm4::DbCountControl>();
   if (counting.zpass_enable != 0 && !counting.zpass_increment_disable)
@@ -150,8 +162,10 @@ void execute(RingState& state, const pm4::DrawIndirectMulti& packet, bool indexe
 // Of the registers that a draw reads, all but these become zero.
 void execute(RingState& state, const pm4::ClearState& /*packet*/) {
   Registers& registers = state.registers;
+  const Rules::Addresses kept = rules_of(state).kept_by_clear_state;
   for (const hw::Layout& layout : pm4::register_table(state.generation()).layouts) {
     if (!pm4::kContextSpace.contains(layout.number)) continue;
+    if (std::find(kept.begin(), kept.end(), layout.number) != kept.end()) continue;
     for (uint32_t index = 0; index < layout.count; ++index)
       registers.write(layout.number + 4 * index, 0);
   }

@@ -1,12 +1,10 @@
-// Pixel waves: their inputs and attributes, and what they export. A wave holds quads of several
+// Pixel waves: their inputs and attributes. A wave holds quads of several
 // primitives, and starts with only its covered pixels active.
 #include "sim/amd/draw/draw.h"
 #include "sim/amd/stage.h"
 
 namespace scoria::sim::amd {
 namespace {
-
-using pm4::ExportFormat;
 
 // The bits of PixelInputs.
 enum Input : uint8_t {
@@ -47,32 +45,6 @@ std::array<uint32_t, 3> sprite_parameters(pm4::SpriteCoordinate coordinate) {
           coordinate == one ? kFloatOne : 0};
 }
 
-bool is_compressed(ExportFormat format) {
-  return format >= ExportFormat::float16 && format <= ExportFormat::sint16;
-}
-
-Texel color_of(const GraphicsPort::Export& exported, ExportFormat format, unsigned lane) {
-  const auto word = [&](unsigned index) { return exported.values[index][lane]; };
-  if (format == ExportFormat::float16) {
-    const auto widened = [](uint32_t half) { return std::bit_cast<uint32_t>(half_to_float(half)); };
-    return {widened(word(0)), widened(word(0) >> 16), widened(word(1)), widened(word(1) >> 16)};
-  }
-  if (is_compressed(format)) {
-    using enum Numeric;
-    constexpr Numeric kNumerics[] = {floating, unorm, snorm, uint, sint};
-    const Channel channel = {
-        0, 16,
-        kNumerics[static_cast<unsigned>(format) - static_cast<unsigned>(ExportFormat::float16)]};
-    Texel color;
-    for (unsigned i = 0; i < 4; ++i)
-      color[i] = decode_channel(channel, word(i / 2) >> i % 2 * 16 & UINT16_MAX);
-    return color;
-  }
-  if (format == ExportFormat::abgr32) return {word(0), word(1), word(2), word(3)};
-  return {word(0), format == ExportFormat::gr32 ? word(1) : 0, 0,
-          format == ExportFormat::ar32 ? word(1) : kFloatOne};
-}
-
 }  // namespace
 
 PixelStage::PixelStage(const RingState& state, GraphicsUnit& unit, DrawState& draw)
@@ -95,7 +67,7 @@ PixelStage::PixelStage(const RingState& state, GraphicsUnit& unit, DrawState& dr
 
   read_program(state);
   read_inputs(state);
-  read_color_exports(state);
+  exports_.emplace(state, draw);
   // With several samples, an early test would show in the shader's coverage.
   const bool may_test_early =
       control_.z_order != pm4::DepthOrder::late && !decides && draw.raster.samples == 1;
@@ -112,11 +84,14 @@ void PixelStage::read_program(const RingState& state) {
   const Registers& registers = state.registers;
   const auto rsrc1 = registers.get<pm4::SpiShaderPgmRsrc1Ps>();
   reject_mode(state, rsrc1.load_provoking_vtx, "load_provoking_vtx");
-  program_ = amd::read_program(
-      state, graphics_registers(pm4::SpiShaderPgmLoPs::kAddress, pm4::SpiShaderUserDataPs::kAddress,
-                                registers.get<pm4::SpiPsInControl>().ps_w32_en, rsrc1,
-                                registers.get<pm4::SpiShaderPgmRsrc2Ps>()));
-  depth_format_ = registers.get<pm4::SpiShaderZFormat>().format;
+  const Rules& rules = rules_of(state);
+  require_registers(state, rules.pixel_registers);
+  const auto rsrc2 = rules.read_resources(registers.read(pm4::SpiShaderPgmRsrc2Ps::kAddress));
+  StageRegisters stage =
+      graphics_registers(pm4::SpiShaderPgmLoPs::kAddress, pm4::SpiShaderUserDataPs::kAddress,
+                         registers.get<pm4::SpiPsInControl>().ps_w32_en, rsrc1, rsrc2);
+  stage.lds_bytes = rsrc2.extra_lds_size * rules.pixel_lds_granule;
+  program_ = amd::read_program(state, stage);
 }
 
 void PixelStage::read_inputs(const RingState& state) {
@@ -134,21 +109,6 @@ void PixelStage::read_inputs(const RingState& state) {
       at_most(state, registers.get<pm4::SpiPsInControl>().num_interp, kMaxAttributes, "attributes");
   for (uint32_t index = 0; index < count; ++index)
     inputs_.push_back(registers.get<pm4::SpiPsInputCntl>(index));
-}
-
-// The Nth export has the Nth format that is not zero, and goes to the Nth target of CB_SHADER_MASK.
-void PixelStage::read_color_exports(const RingState& state) {
-  const uint32_t formats = state.registers.get<pm4::SpiShaderColFormat>().value;
-  const uint32_t masks = state.registers.get<pm4::CbShaderMask>().value;
-  uint8_t target = 0;
-  for (unsigned index = 0; index < kMaxColorTargets; ++index) {
-    const auto format = static_cast<ExportFormat>(formats >> 4 * index & 0xf);
-    if (format == ExportFormat::zero) continue;
-    reject_mode(state, format > ExportFormat::abgr32, "an unknown format in SPI_SHADER_COL_FORMAT");
-    while (target < kMaxColorTargets && (masks >> 4 * target & 0xf) == 0) ++target;
-    if (target < kMaxColorTargets && format <= ExportFormat::abgr32)
-      colors_.push_back({target++, format});
-  }
 }
 
 Attribute PixelStage::attribute_of(const Primitive& primitive,
@@ -263,27 +223,6 @@ void PixelStage::load_vector_inputs(std::span<const Quad> quads) {
   });
 }
 
-void PixelStage::take_fragment(unsigned lane, Fragment& fragment) const {
-  const GraphicsPort& port = unit_.port;
-  if ((port.alive & lane_bit(lane)) == 0) {
-    fragment.sample_mask = 0;
-    return;
-  }
-  for (unsigned index = 0; index < colors_.size(); ++index) {
-    if (!port.has(isa::kExportColor + index)) continue;
-    const GraphicsPort::Export& exported = port.exports[isa::kExportColor + index];
-    if (exported.compressed != is_compressed(colors_[index].format)) {
-      job_.report(Check::opcode, "mrt{} is not exported as SPI_SHADER_COL_FORMAT says", index);
-    }
-    fragment.colors[colors_[index].target] = color_of(exported, colors_[index].format, lane);
-  }
-  if (!port.has(isa::kExportDepth)) return;
-  const Texel values = color_of(port.exports[isa::kExportDepth], depth_format_, lane);
-  fragment.depth = std::bit_cast<float>(values[0]);
-  fragment.stencil = values[1] & UINT8_MAX;
-  if (control_.mask_export_enable) fragment.sample_mask = values[2];
-}
-
 void PixelStage::shade(std::span<Quad> quads) {
   Wave& wave = unit_.wave;
   GraphicsPort& port = unit_.port;
@@ -304,14 +243,7 @@ void PixelStage::shade(std::span<Quad> quads) {
   wave.set_scalar({next, 1}, port.primitive_mask);
   runner.load_scratch_offset(wave, next + 1);
   runner.run_to_end(wave);
-
-  if (!port.done &&
-      (port.exported != 0 || !colors_.empty() || depth_format_ != ExportFormat::zero)) {
-    job_.report(Check::opcode, "the wave ends without an export that is marked as done");
-  }
-  for_each_bit(covered, [&](unsigned lane) {
-    take_fragment(lane, quads[lane / kQuadLanes].fragments[lane % kQuadLanes]);
-  });
+  exports_->take(port, covered, quads);
 }
 
 }  // namespace scoria::sim::amd

@@ -9,33 +9,35 @@ void reject_compression(const RingState& state, bool is_on, std::string_view nam
   if (is_on) state.job.stop("register check: {} is on, and compression is not simulated", name);
 }
 
-void bind_depth_surface(const RingState& state, uint64_t address, pm4::SwizzleMode mode,
+pm4::DbZInfo read_depth_info(const RingState& state) {
+  return pm4::DbZInfo::from_word(state.registers.read(rules_of(state).depth.info));
+}
+
+void bind_depth_surface(const RingState& state, const DepthRegisters& places, pm4::SwizzleMode mode,
                         Target& target) {
-  const auto info = state.registers.get<pm4::DbZInfo>();
+  const pm4::DbZInfo info = read_depth_info(state);
   const auto size = state.registers.get<pm4::DbDepthSizeXy>();
   const auto view = state.registers.get<pm4::DbDepthView>();
-  if (mode != pm4::SwizzleMode::z_64kb_x || view.mipid > info.maxmip) {
+  if (mode == pm4::SwizzleMode::linear || Tile::order_of(mode) != Tile::depth ||
+      view.mipid > info.maxmip) {
     state.job.stop(
-        "register check: depth and stencil need the swizzle mode z_64kb_x, and a level that they "
+        "register check: depth and stencil need a swizzle mode for depth, and a level that they "
         "have");
   }
+  // The hardware may read one surface and write another.
+  const uint64_t address = state.read_address(places.read_base, places.read_base_high);
+  reject_mode(state, address != state.read_address(places.write_base, places.write_base_high),
+              "a depth or stencil write base apart from the read base");
   constexpr unsigned kLowSliceBits = 11;
   target.samples = 1U << info.num_samples;
   target.level = view.mipid;
   target.first_layer = view.slice_start;
   target.last_layer = view.slice_max | view.slice_max_hi << kLowSliceBits;
-  target.surface = Surface({address, mode, false, target.format.bytes, target.samples,
-                            info.maxmip + 1, size.x_max + 1, size.y_max + 1},
-                           state.job);
-}
-
-// The hardware may read one surface and write another.
-template <typename Read, typename ReadHigh, typename Write, typename WriteHigh>
-uint64_t read_base(const RingState& state) {
-  const uint64_t address = state.read_address(Read::kAddress, ReadHigh::kAddress);
-  reject_mode(state, address != state.read_address(Write::kAddress, WriteHigh::kAddress),
-              "a depth or stencil write base apart from the read base");
-  return address;
+  SurfaceShape shape = {
+      address,         mode,           false,         target.format.bytes, target.samples,
+      info.maxmip + 1, size.x_max + 1, size.y_max + 1};
+  if (places.chain_pitch != 0) shape.chain_pitch = state.registers.read(places.chain_pitch) + 1;
+  target.surface = Surface(state.hardware.gpu, shape, state.job);
 }
 
 StencilOp stencil_op(const RingState& state, pm4::StencilOperation operation, uint32_t operand) {
@@ -75,13 +77,11 @@ void read_depth(const RingState& state, Target& target, DepthStencilState& tests
   using namespace pm4;
   const Registers& registers = state.registers;
   const auto control = registers.get<DbDepthControl>();
-  const auto info = registers.get<DbZInfo>();
+  const DbZInfo info = read_depth_info(state);
   if (info.format == DepthFormat::invalid) return;
   target.format = info.format == DepthFormat::unorm16 ? plain_format(Numeric::unorm, 16)
                                                       : plain_format(Numeric::floating, 32);
-  bind_depth_surface(state,
-                     read_base<DbZReadBase, DbZReadBaseHi, DbZWriteBase, DbZWriteBaseHi>(state),
-                     info.sw_mode, target);
+  bind_depth_surface(state, rules_of(state).depth, info.sw_mode, target);
   tests.depth = &target;
   tests.depth_test = control.z_enable;
   tests.depth_write = control.z_write_enable && !registers.get<DbDepthView>().z_read_only;
@@ -95,14 +95,11 @@ void read_depth(const RingState& state, Target& target, DepthStencilState& tests
 
 void read_stencil(const RingState& state, Target& target, DepthStencilState& tests) {
   using namespace pm4;
-  const auto info = state.registers.get<DbStencilInfo>();
+  const DepthRegisters& places = rules_of(state).stencil;
+  const auto info = DbStencilInfo::from_word(state.registers.read(places.info));
   if (!info.has_stencil) return;
   target.format = plain_format(Numeric::uint, 8);
-  bind_depth_surface(
-      state,
-      read_base<DbStencilReadBase, DbStencilReadBaseHi, DbStencilWriteBase, DbStencilWriteBaseHi>(
-          state),
-      info.sw_mode, target);
+  bind_depth_surface(state, places, info.sw_mode, target);
   tests.stencil = &target;
   tests.stencil_test = true;
   tests.front = read_stencil_face(state, false);
@@ -158,30 +155,22 @@ Format color_format(const pm4::CbColorInfo& info) {
 
 // Returns whether it has a format.
 bool bind_color_surface(const RingState& state, unsigned index, Target& target) {
-  using namespace pm4;
-  const Registers& registers = state.registers;
-  const auto info = registers.get<CbColorInfo>(index);
+  const Rules& rules = rules_of(state);
+  const pm4::CbColorInfo info = rules.read_color_info(state.registers, index);
   target.format = color_format(info);
   if (!target.format.valid()) return false;
   reject_compression(state, info.dcc_enable, "DCC");
   reject_compression(state, info.compression || info.fast_clear, "FMASK or CMASK");
-  const auto view = registers.get<CbColorView>(index);
-  const auto size = registers.get<CbColorAttrib2>(index);
-  const auto tiling = registers.get<CbColorAttrib3>(index);
-  if (view.mip_level > size.max_mip || tiling.resource_level != 1) {
-    state.job.stop(
-        "register check: colour target {} needs resource_level 1, and a level that it has", index);
+  auto [view, shape] = rules.read_color_view(state, index);
+  if (view.mip_level >= shape.levels) {
+    state.job.stop("register check: colour target {} needs a level that it has", index);
   }
-  target.samples = 1U << registers.get<CbColorAttrib>(index).num_fragments;
+  shape.element_bytes = target.format.bytes;
+  target.samples = shape.samples;
   target.level = view.mip_level;
   target.first_layer = view.slice_start;
   target.last_layer = view.slice_max;
-  const uint64_t address = state.read_address(CbColorBase::kAddress + CbColorBase::kStep * index,
-                                              CbColorBaseExt::kAddress + 4 * index);
-  target.surface = Surface(
-      {address, tiling.color_sw_mode, tiling.resource_type == ResourceType::d3, target.format.bytes,
-       target.samples, size.max_mip + 1, size.mip0_width + 1, size.mip0_height + 1},
-      state.job);
+  target.surface = Surface(state.hardware.gpu, shape, state.job);
   return true;
 }
 
@@ -215,9 +204,12 @@ BlendEquation blend_equation(pm4::BlendFactor source, pm4::BlendFactor target,
           kOps[static_cast<unsigned>(function)]};
 }
 
-void read_blending(const Registers& registers, unsigned index, ColorTarget& target) {
-  const auto blend = registers.get<pm4::CbBlendControl>(index);
-  target.blend = blend.enable && !registers.get<pm4::CbColorInfo>(index).blend_bypass;
+void read_blending(const RingState& state, unsigned index, ColorTarget& target) {
+  const Registers& registers = state.registers;
+  const Rules& rules = rules_of(state);
+  const pm4::CbBlendControl blend = rules.read_blending(registers, index);
+  target.blend = blend.enable && !rules.read_color_info(registers, index).blend_bypass;
+  if (target.blend && rules.check_blending != nullptr) rules.check_blending(state);
   target.color = blend_equation(blend.color_src, blend.color_dst, blend.color_function);
   target.alpha = blend.separate_alpha_blend
                      ? blend_equation(blend.alpha_src, blend.alpha_dst, blend.alpha_function)
@@ -230,7 +222,7 @@ void read_blending(const Registers& registers, unsigned index, ColorTarget& targ
 DepthStencilState read_depth_block(const RingState& state, Targets& targets) {
   const auto control = state.registers.get<pm4::DbDepthControl>();
   const auto render = state.registers.get<pm4::DbRenderControl>();
-  reject_compression(state, state.registers.get<pm4::DbZInfo>().tile_surface_enable, "HTILE");
+  reject_compression(state, read_depth_info(state).tile_surface_enable, "HTILE");
   reject_compression(state, render.depth_clear_enable || render.stencil_clear_enable,
                      "a fast clear");
   DepthStencilState tests;
@@ -241,12 +233,17 @@ DepthStencilState read_depth_block(const RingState& state, Targets& targets) {
 
 ColorState read_color_block(const RingState& state, Targets& targets) {
   const Registers& registers = state.registers;
-  const pm4::ColorMode mode = registers.get<pm4::CbColorControl>().mode;
+  const pm4::ColorMode mode = rules_of(state).read_color_mode(registers);
   ColorState color = {
       .alpha_to_coverage = registers.get<pm4::DbAlphaToMask>().enable &&
                            !registers.get<pm4::DbShaderControl>().alpha_to_mask_disable,
       .resolve = mode == pm4::ColorMode::resolve};
   if (mode == pm4::ColorMode::disable) return color;
+  if (mode == pm4::ColorMode::eliminate_fast_clear) {
+    // It writes only tiles that were cleared fast, and binding refuses a surface that may have any.
+    bind_color_surface(state, 0, targets.colors[0]);
+    return color;
+  }
   reject_compression(state, mode != pm4::ColorMode::normal && !color.resolve,
                      "a pass that decompresses");
   // A resolve reads the first target and writes the second.
@@ -261,7 +258,7 @@ ColorState read_color_block(const RingState& state, Targets& targets) {
       continue;
     }
     color.targets[index] = {.surface = &targets.colors[index], .write_mask = mask};
-    read_blending(registers, index, color.targets[index]);
+    read_blending(state, index, color.targets[index]);
   }
   for (unsigned index = 0; index < color.constant.size(); ++index) {
     color.constant[index] = read_float<pm4::CbBlendConstant>(registers, index);

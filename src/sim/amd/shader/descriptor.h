@@ -1,24 +1,24 @@
 // Buffer descriptors, and how MUBUF and MTBUF instructions find their addresses through them.
 #pragma once
 
-#include "amd/hw/pm4/pm4.h"
+#include "sim/amd/descriptors.h"
 #include "sim/amd/shader/wave.h"
 #include "sim/core/job.h"
 
 namespace scoria::sim::amd {
 
-namespace pm4 = scoria::amd::pm4;
-
 // From the four scalar registers of an operand.
-inline pm4::BufferDescriptor buffer_descriptor(const Wave& wave, const Operand& operand) {
-  return pm4::BufferDescriptor::unpack(&wave.sgprs[operand.code]);
+inline BufferResource buffer_descriptor(const Wave& wave, const Operand& operand,
+                                        bool indexed = false) {
+  return descriptors_of(*wave.program->gpu).buffer(&wave.sgprs[operand.code], indexed);
 }
 
-// Swizzled memory interleaves the lanes in pieces of this size.
+// Scratch memory interleaves the lanes in pieces of this size.
 constexpr uint32_t kElementBytes = 4;
 
-inline uint64_t interleaved(uint64_t offset, uint64_t index, uint64_t index_stride) {
-  return (offset / kElementBytes * index_stride + index) * kElementBytes + offset % kElementBytes;
+inline uint64_t interleaved(uint64_t offset, uint64_t index, uint64_t index_stride,
+                            uint32_t piece = kElementBytes) {
+  return (offset / piece * index_stride + index) * piece + offset % piece;
 }
 
 class BufferAddressing {
@@ -30,17 +30,24 @@ class BufferAddressing {
 
   BufferAddressing(const Wave& wave, const Step& step)
       : wave_(wave),
-        buffer_(buffer_descriptor(wave, step.operands[isa::kScalarBase])),
+        buffer_(buffer_descriptor(wave, step.operands[isa::kScalarBase],
+                                  step.instruction.memory.idxen)),
         fields_(step.instruction.memory),
         address_(step.operands[isa::kAddress].code),
         scalar_offset_(wave.scalar(step.operands[isa::kScalarOffset])),
-        index_stride_(8U << buffer_.index_stride) {
+        index_stride_(8U << buffer_.index_stride),
+        transfer_(step.behaviour->transfer) {
     if (buffer_.type != 0) wave.job->report(Check::opcode, "the descriptor is not a buffer's");
   }
 
-  const pm4::BufferDescriptor& buffer() const { return buffer_; }
+  const BufferResource& buffer() const { return buffer_; }
   uint64_t dword_stride() const {
-    return (buffer_.swizzle_enable ? index_stride_ : 1) * uint64_t{4};
+    const bool splits = buffer_.swizzle_enable && buffer_.swizzle_bytes == 4;
+    return (splits ? index_stride_ : 1) * uint64_t{4};
+  }
+  // How many bytes of room a dword, or a smaller access, needs to be in range.
+  uint32_t least_room() const {
+    return buffer_.checks_whole_access ? transfer_.bytes_per_register() : 1;
   }
 
   Location locate(unsigned lane) const {
@@ -49,9 +56,14 @@ class BufferAddressing {
     const uint32_t offset =
         (fields_.offen ? wave_.vector(address_ + fields_.idxen)[lane] : 0) + fields_.offset;
     if (buffer_.swizzle_enable) {
-      const uint64_t position = scalar_offset_ +
-                                uint64_t{index - index % index_stride_} * buffer_.stride +
-                                interleaved(offset, index % index_stride_, index_stride_);
+      const uint64_t position =
+          scalar_offset_ + uint64_t{index - index % index_stride_} * buffer_.stride +
+          interleaved(offset, index % index_stride_, index_stride_, buffer_.swizzle_bytes);
+      if (buffer_.swizzle_bytes > 4 &&
+          offset % buffer_.swizzle_bytes + transfer_.bytes > buffer_.swizzle_bytes) {
+        wave_.job->report(Check::address,
+                          "lane {} accesses two pieces of a swizzled buffer at once", lane);
+      }
       return {buffer_.address + position, room(index, offset, position)};
     }
     const uint64_t position = scalar_offset_ + offset;
@@ -77,11 +89,12 @@ class BufferAddressing {
   }
 
   const Wave& wave_;
-  const pm4::BufferDescriptor buffer_;
+  const BufferResource buffer_;
   const isa::MemoryFields fields_;
   const isa::Code address_;
   const uint64_t scalar_offset_;
   const uint32_t index_stride_;
+  const Transfer transfer_;
 };
 
 }  // namespace scoria::sim::amd

@@ -10,13 +10,16 @@ class FormattedAccess {
  public:
   FormattedAccess(Wave& wave, const Step& step)
       : wave_(wave), step_(step), addressing_(wave, step) {
-    const pm4::BufferDescriptor& buffer = addressing_.buffer();
+    const BufferResource& buffer = addressing_.buffer();
     const bool typed = isa::info(step.instruction.opcode).format == isa::Format::mtbuf;
-    const auto number = typed ? pm4::TexelFormat{step.instruction.memory.format} : buffer.format;
+    const auto number =
+        typed
+            ? descriptors_of(*wave.program->gpu).instruction_format(step.instruction.memory.format)
+            : buffer.format;
     format_ = format_of(number);
     swizzle_ = typed ? kIdentity : swizzle_of(buffer);
     if (!format_.valid() && (typed || number != pm4::TexelFormat::invalid)) {
-      wave.job->report(Check::opcode, "the buffer format {} is unknown", static_cast<int>(number));
+      wave.job->report(Check::opcode, "the buffer's format is unknown");
     }
     if (buffer.swizzle_enable)
       wave.job->stop("opcode check: swizzled texel buffers are not simulated");
@@ -56,8 +59,9 @@ class FormattedAccess {
   // Nothing if the element is out of range.
   std::optional<uint64_t> locate(unsigned lane) const {
     const auto [address, room] = addressing_.locate(lane);
-    const bool raw = addressing_.buffer().out_of_bounds == pm4::OutOfBounds::raw;
-    if (!format_.valid() || room < (raw ? format_.bytes : 1U)) return std::nullopt;
+    const BufferResource& buffer = addressing_.buffer();
+    const bool whole = buffer.checks_whole_access || buffer.out_of_bounds == pm4::OutOfBounds::raw;
+    if (!format_.valid() || room < (whole ? format_.bytes : 1U)) return std::nullopt;
     const unsigned bits = format_.channels[0].bits;
     const unsigned alignment = bits % 8 == 0 ? bits / 8 : format_.bytes;
     if (address % alignment != 0) {

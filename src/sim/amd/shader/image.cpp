@@ -10,7 +10,8 @@ using pm4::ImageType;
 
 ImageView::ImageView(const Wave& wave, const Step& step)
     : job_(*wave.job),
-      descriptor_(pm4::ImageDescriptor::unpack(&wave.sgprs[step.operands[isa::kScalarBase].code])) {
+      descriptor_(descriptors_of(*wave.program->gpu)
+                      .image(&wave.sgprs[step.operands[isa::kScalarBase].code])) {
   wave.check_written(step.operands[isa::kScalarBase].range());
   if (descriptor_.type == ImageType::null || !check_descriptor()) return;
   format = format_of(descriptor_.format);
@@ -19,17 +20,20 @@ ImageView::ImageView(const Wave& wave, const Step& step)
   read_extent();
 
   const uint32_t block = 1U << format.block_log2();
-  const bool has_pitch =
-      descriptor_.sw_mode == pm4::SwizzleMode::linear && descriptor_.type <= ImageType::d2;
+  const bool has_pitch = descriptor_.sw_mode == pm4::SwizzleMode::linear &&
+                         descriptor_.type <= ImageType::d2 && descriptor_.chain_pitch == 0;
   const uint32_t pitch = has_pitch ? std::max(width, descriptor_.depth + 1) : width;
-  surface_ = Surface({.address = descriptor_.address << 8,
+  surface_ = Surface(*wave.program->gpu,
+                     {.address = descriptor_.address << 8,
                       .mode = descriptor_.sw_mode,
                       .is_3d = descriptor_.type == ImageType::d3,
                       .element_bytes = format.bytes,
                       .samples = samples,
                       .levels = samples == 1 ? descriptor_.max_mip + 1 : 1,
                       .width = div_round_up(pitch, block),
-                      .height = div_round_up(height, block)},
+                      .height = div_round_up(height, block),
+                      .depth = descriptor_.depth + 1,
+                      .chain_pitch = descriptor_.chain_pitch},
                      job_);
 }
 
@@ -45,8 +49,7 @@ bool ImageView::check_descriptor() const {
     job_.stop("opcode check: the image is compressed with DCC or HTILE, which is not simulated");
   }
   if (descriptor_.video_format || !std::has_single_bit(format_of(descriptor_.format).bytes)) {
-    return reject(fmt::format("has the format {}, which is not simulated for images",
-                              static_cast<int>(descriptor_.format)));
+    return reject("has a format that is not simulated for images");
   }
   if (descriptor_.corner_samples) return reject("asks for corner samples, which are not simulated");
   if (descriptor_.base_level > descriptor_.last_level ||

@@ -1,6 +1,7 @@
 // What all image instructions share: the descriptor, and the registers of the address.
 #pragma once
 
+#include "sim/amd/descriptors.h"
 #include "sim/amd/shader/texel_registers.h"
 #include "sim/amd/surface.h"
 #include "sim/core/sampler.h"
@@ -26,7 +27,7 @@ class ImageView final : public Texture {
   void read_extent();
 
   Job& job_;
-  pm4::ImageDescriptor descriptor_;
+  ImageResource descriptor_;
   Surface surface_;
   uint32_t first_layer_ = 0;
 };

@@ -75,7 +75,10 @@ void WaveRunner::load_scratch_offset(Wave& wave, isa::Code code) const {
   if (!program_.scratch_enabled) return;
   // The last slots are the ones that a scratch buffer which is too small lacks.
   const uint64_t slot = program_.scratch_waves - 1 - wave.index;
-  wave.set_scalar({code, 1}, slot * program_.scratch_bytes_per_wave);
+  const uint64_t offset = slot * program_.scratch_bytes_per_wave;
+  if (!program_.gpu->can.sets_up_scratch) return wave.set_scalar({code, 1}, offset);
+  const uint64_t address = program_.scratch_base + offset;
+  wave.flat_scratch = {low_word(address), high_word(address)};
 }
 
 inline void WaveRunner::execute(Wave& wave, const Step& step) const {

@@ -64,7 +64,7 @@ Texel border_of(const Wave& wave, const pm4::SamplerDescriptor& sampler, const I
 Sampler read_sampler(const Wave& wave, const Step& step, const ImageView& view) {
   const Operand& operand = step.operands[isa::kSampler];
   wave.check_written(operand.range());
-  const auto given = pm4::SamplerDescriptor::unpack(&wave.sgprs[operand.code]);
+  const auto given = descriptors_of(*wave.program->gpu).sampler(&wave.sgprs[operand.code]);
   Job& job = *wave.job;
   if (given.mip_filter > pm4::MipFilter::linear || given.reduction > pm4::Reduction::max) {
     job.report(Check::opcode, "the sampler has an unknown mip filter or reduction");

@@ -21,10 +21,12 @@ void locate_in_buffer(const Wave& wave, const Step& step, Addresses& addresses) 
   const BufferAddressing addressing(wave, step);
   const uint64_t dwords = step.behaviour->transfer.dwords();
   addresses.dword_stride = addressing.dword_stride();
+  // Only scratch and the attribute ring are swizzled, and each wave has its own part of those.
+  if (addressing.buffer().swizzle_enable) addresses.cache = Cache::scratch;
   for_each_bit(wave.exec(), [&](unsigned lane) {
     const BufferAddressing::Location location = addressing.locate(lane);
     addresses.first[lane] = location.address;
-    addresses.dwords[lane] = std::min(dwords, div_round_up(location.room, 4));
+    addresses.dwords[lane] = std::min(dwords, (location.room + 4 - addressing.least_room()) / 4);
   });
 }
 

@@ -108,16 +108,12 @@ class FragmentStage {
     return mask;
   }
 
-  uint32_t coverage_of_alpha(const Fragment& fragment) const {
-    const float alpha = std::min(1.0F, std::max(0.0F, std::bit_cast<float>(fragment.colors[0][3])));
-    return low_mask(std::lround(alpha * static_cast<float>(state_.raster.samples)));
-  }
-
   void finish(const Quad& quad, unsigned pixel) {
     const bool shaded = state_.shader.enabled;
     const Fragment& fragment = quad.fragments[pixel];
     uint32_t mask = quad.coverage[pixel] & fragment.sample_mask;
-    if (shaded && state_.color.alpha_to_coverage) mask &= coverage_of_alpha(fragment);
+    if (shaded && state_.color.alpha_to_coverage)
+      mask &= coverage_of_alpha(fragment.colors[0][3], state_.raster.samples);
     if (!state_.shader.early_tests) mask = test(quad, pixel, mask, shaded ? &fragment : nullptr);
     if (mask != 0 && (shaded || state_.color.resolve))
       write_colors(job_, state_.color, targets_, place_of(quad, pixel), mask, fragment);
@@ -272,6 +268,11 @@ class Draw {
 };
 
 }  // namespace
+
+uint32_t coverage_of_alpha(uint32_t alpha, uint32_t samples) {
+  const float clamped = std::min(1.0F, std::max(0.0F, std::bit_cast<float>(alpha)));
+  return low_mask(std::lround(clamped * static_cast<float>(samples)));
+}
 
 uint64_t draw(Job& job, const DrawState& state, const DrawCall& call, Shaders& shaders) {
   Draw running(job, state, call, shaders);

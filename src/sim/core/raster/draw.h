@@ -89,6 +89,9 @@ class Shaders {
   virtual void shade_fragments(std::span<Quad> quads) = 0;
 };
 
+// The samples that the bits of a float keep, under alpha to coverage.
+uint32_t coverage_of_alpha(uint32_t alpha, uint32_t samples);
+
 // Returns the number of samples that passed all tests, for occlusion queries.
 uint64_t draw(Job& job, const DrawState& state, const DrawCall& call, Shaders& shaders);
 

@@ -6,28 +6,45 @@
 namespace scoria::sim::amd {
 namespace {
 
-constexpr uint32_t kArraysPerEngine = 2;
 constexpr uint32_t kAddressConfigRegister = 0x263e;  // GB_ADDR_CONFIG, in dwords.
 
 // What the GPU table does not say, since no driver needs to know it beforehand.
 struct GenerationInfo {
   uint32_t major;
   uint32_t minor;
-  uint32_t address_config;
+  uint32_t arrays_per_engine;
+  uint32_t vram_type;
   uint32_t firmware_feature;
   uint32_t me_version;
   uint32_t pfp_version;
   uint32_t mec_version;
 };
 
-constexpr GenerationInfo kGenerations[] = {
+constexpr GenerationInfo kGenerations[scoria::amd::kGenerationCount] = {
     {.major = 10,
      .minor = 3,
-     .address_config = 0x444,
+     .arrays_per_engine = 2,
+     .vram_type = AMDGPU_VRAM_TYPE_GDDR6,
      .firmware_feature = 42,
      .me_version = 64,
      .pfp_version = 95,
      .mec_version = 104},
+    {.major = 9,
+     .minor = 0,
+     .arrays_per_engine = 1,
+     .vram_type = AMDGPU_VRAM_TYPE_HBM,
+     .firmware_feature = 53,
+     .me_version = 166,
+     .pfp_version = 194,
+     .mec_version = 33236},
+    {.major = 11,
+     .minor = 0,
+     .arrays_per_engine = 2,
+     .vram_type = AMDGPU_VRAM_TYPE_GDDR6,
+     .firmware_feature = 29,
+     .me_version = 1486,
+     .pfp_version = 1525,
+     .mec_version = 494},
 };
 
 const GenerationInfo& generation_of(const Gpu& gpu) {
@@ -71,15 +88,19 @@ drm_amdgpu_info_firmware describe_firmware(const Gpu& gpu, uint32_t type) {
 }
 
 void describe_shader_core(const Gpu& gpu, drm_amdgpu_info_device& info) {
+  const uint32_t arrays = generation_of(gpu).arrays_per_engine;
   info.num_shader_engines = gpu.shader_engines;
-  info.num_shader_arrays_per_engine = kArraysPerEngine;
+  info.num_shader_arrays_per_engine = arrays;
   info.cu_active_number = gpu.compute_units;
-  info.num_cu_per_sh = gpu.compute_units / gpu.shader_engines / kArraysPerEngine;
+  info.num_cu_per_sh = gpu.compute_units / gpu.shader_engines / arrays;
+  // The table has four rows, and further engines take its next columns.
+  const size_t rows = std::size(info.cu_bitmap);
   for (uint32_t engine = 0; engine < gpu.shader_engines; ++engine) {
-    std::fill_n(info.cu_bitmap[engine], kArraysPerEngine, low_mask(info.num_cu_per_sh));
+    std::fill_n(&info.cu_bitmap[engine % rows][engine / rows * arrays], arrays,
+                low_mask(info.num_cu_per_sh));
   }
-  info.wave_front_size = 32;
-  info.num_shader_visible_vgprs = 2 * gpu.wave64_vgprs_per_simd;
+  info.wave_front_size = gpu.can.has_wave32 ? 32 : 64;
+  info.num_shader_visible_vgprs = 64 / info.wave_front_size * gpu.wave64_vgprs_per_simd;
   info.num_rb_pipes = gpu.shader_engines * kRenderBackendsPerEngine;
   info.enabled_rb_pipes_mask = low_mask(info.num_rb_pipes);
   info.num_hw_gfx_contexts = 8;
@@ -99,7 +120,7 @@ drm_amdgpu_info_device describe_device(const Gpu& gpu) {
   info.gpu_counter_freq = kCounterKilohertz;
   info.max_engine_clock = 2'000'000;
   info.max_memory_clock = 1'000'000;
-  info.vram_type = AMDGPU_VRAM_TYPE_GDDR6;
+  info.vram_type = generation_of(gpu).vram_type;
   info.vram_bit_width = 256;
   info.num_tcc_blocks = 16;
   info.virtual_address_offset = kReservedAddresses;
@@ -164,7 +185,7 @@ void AmdgpuDevice::get_info(drm_amdgpu_info& argument) {
           argument.read_mmr_reg.count != 1) {
         refuse(EFAULT, "register {:#x} cannot be read", argument.read_mmr_reg.dword_offset);
       }
-      return answer(argument, generation_of(gpu_).address_config);
+      return answer(argument, gpu_.address_config);
     default:
       refuse_quietly(EINVAL);  // Drivers probe for the newer queries.
   }

@@ -1,29 +1,23 @@
-// The two numbers by which GFX9 knows a format.
-#pragma once
+#include "sim/amd/descriptors.h"
 
 #include "amd/gfx9/hw/layouts.h"
 
-namespace scoria::amd::pm4::gfx9 {
+namespace scoria::sim::amd::gfx9 {
+namespace {
 
-struct SplitFormat {
-  DataFormat data = DataFormat::invalid;
-  NumberFormat number = NumberFormat::unorm;
-
-  // As MTBUF instructions hold it.
-  constexpr uint32_t packed() const {
-    return static_cast<uint32_t>(data) | static_cast<uint32_t>(number) << 4;
-  }
-};
+namespace own = pm4::gfx9;
+using own::DataFormat;
+using own::NumberFormat;
 
 // Formats that follow each other in TexelFormat, and differ only in their kind of number.
 struct FormatRun {
-  TexelFormat first;
+  pm4::TexelFormat first;
   DataFormat data;
   uint16_t numbers;  // A bit for each NumberFormat.
 };
 
 constexpr auto kFormatRuns = [] {
-  using enum TexelFormat;
+  using enum pm4::TexelFormat;
   using Data = DataFormat;
   constexpr auto bit = [](NumberFormat number) { return 1U << static_cast<unsigned>(number); };
   constexpr uint16_t kUnorm = bit(NumberFormat::unorm);
@@ -63,20 +57,64 @@ constexpr auto kFormatRuns = [] {
                                    {bc7_unorm, Data::bc7, kUnorm | kSrgb}});
 }();
 
-// By TexelFormat.
-inline constexpr std::array<SplitFormat, 256> kSplitFormats = [] {
-  std::array<SplitFormat, 256> formats = {};
+// By DataFormat and NumberFormat.
+constexpr auto kFormats = [] {
+  std::array<std::array<pm4::TexelFormat, 16>, 64> formats = {};
+  for (size_t data = 1; data < formats.size(); ++data) formats[data].fill(kUnknownFormat);
   for (const FormatRun& run : kFormatRuns) {
     auto next = static_cast<unsigned>(run.first);
     for_each_bit(run.numbers, [&](unsigned number) {
-      formats[next++] = {run.data, static_cast<NumberFormat>(number)};
+      formats[static_cast<size_t>(run.data)][number] = pm4::TexelFormat(next++);
     });
   }
   return formats;
 }();
 
-constexpr SplitFormat split_format(TexelFormat format) {
-  return kSplitFormats[static_cast<unsigned>(format)];
+template <typename Descriptor>
+pm4::TexelFormat format_in(const Descriptor& given) {
+  return kFormats[static_cast<size_t>(given.data_format)][static_cast<size_t>(given.number_format)];
 }
 
-}  // namespace scoria::amd::pm4::gfx9
+pm4::TexelFormat read_instruction_format(uint32_t number) {
+  return kFormats[number % 16][number / 16];
+}
+
+// The instruction, and not the descriptor, chooses what is checked.
+BufferResource read_buffer(const uint32_t* words, bool indexed) {
+  constexpr unsigned kStrideBits = 14;
+  const auto given = own::BufferDescriptor::unpack(words);
+  BufferResource buffer = common_buffer_fields(given);
+  buffer.format = format_in(given);
+  if (given.add_tid_enable)
+    buffer.stride |= static_cast<uint32_t>(given.data_format) << kStrideBits;
+  if (!indexed && !given.add_tid_enable) {
+    buffer.out_of_bounds = pm4::OutOfBounds::raw;
+  } else if (buffer.stride != 0) {
+    buffer.out_of_bounds = pm4::OutOfBounds::structured;
+  } else {
+    buffer.out_of_bounds = pm4::OutOfBounds::disabled;
+    buffer.records = UINT32_MAX;
+  }
+  return buffer;
+}
+
+ImageResource read_image(const uint32_t* words) {
+  const auto given = own::ImageDescriptor::unpack(words);
+  ImageResource image = common_image_fields(given);
+  image.format = format_in(given);
+  image.chain_pitch = given.pitch + 1;
+  return image;
+}
+
+pm4::SamplerDescriptor read_sampler(const uint32_t* words) {
+  auto sampler = pm4::SamplerDescriptor::unpack(words);
+  sampler.aniso_override = own::SamplerDescriptor::unpack(words).aniso_override;
+  return sampler;
+}
+
+}  // namespace
+
+const DescriptorReader kDescriptorReader = {read_buffer, read_image, read_sampler,
+                                            read_instruction_format};
+
+}  // namespace scoria::sim::amd::gfx9
