@@ -1,5 +1,9 @@
 #include "compiler/isel/machine.h"
 
+#include <cstdlib>
+#include <stdexcept>
+
+#include "amd/aco/isel/rules.h"
 #include "amd/lower/compile_nir.h"
 #include "sim/amd/compute.h"
 #include "sim/core/job.h"
@@ -8,9 +12,14 @@
 namespace scoria::test {
 namespace {
 
-constexpr uint32_t kRawBufferWord = 0x31016fac;
-constexpr uint32_t kScratchGranule = 1024;
 constexpr uint32_t kScratchWaves = 32;
+
+const amd::Gpu& gpu() {
+  const char* name = std::getenv("SCORIA_GPU");
+  const amd::Gpu* found = amd::find_gpu(name ? name : "gfx1030");
+  if (!found) throw std::runtime_error("SCORIA_GPU must name one AMD GPU");
+  return *found;
+}
 
 sim::amd::Program program_of(const amd::ShaderConfig& config) {
   return {.wave_size = config.wave_size,
@@ -22,8 +31,8 @@ sim::amd::Program program_of(const amd::ShaderConfig& config) {
           .user_sgpr_count = config.user_sgpr_count,
           .user_data_written = static_cast<uint32_t>(low_mask(config.user_sgpr_count)),
           .scratch_enabled = config.scratch_bytes_per_lane != 0,
-          .scratch_bytes_per_wave =
-              align_up(config.scratch_bytes_per_lane * config.wave_size, kScratchGranule),
+          .scratch_bytes_per_wave = align_up(config.scratch_bytes_per_lane * config.wave_size,
+                                             gpu().can.scratch_granule_bytes),
           .scratch_waves = kScratchWaves};
 }
 
@@ -48,6 +57,7 @@ PipelineKey one_buffer_key(uint32_t subgroup_size) {
 }  // namespace
 
 std::vector<const char*> machine_modes() {
+  if (!gpu().can.has_wave32) return {"wave64", "wave64,noopt"};
   return {"wave64", "wave32", "wave64,noopt", "wave32,noopt"};
 }
 
@@ -56,19 +66,22 @@ bool has_doubles() { return true; }
 std::vector<uint32_t> compile_and_run(const nir::Shader& input, const nir::PassContext& context,
                                       std::span<const uint32_t> buffer,
                                       std::span<const uint32_t> push_constants) {
-  const amd::Gpu& gpu = amd::gpus()[0];
   const PipelineKey key = one_buffer_key(context.debug.has(DebugFlag::wave32) ? 32 : 64);
   const amd::CompiledShader shader =
-      amd::compile_nir(gpu, optimize_neutrally(input, context), key, context);
+      amd::compile_nir(gpu(), optimize_neutrally(input, context), key, context);
   Memory memory(uint64_t{amd::kPointerHighWord} << 32);
   sim::amd::Dispatch dispatch = dispatch_of(shader.config);
   sim::amd::Program& program = dispatch.program;
   const uint64_t data = memory.add(buffer);
-  const uint64_t set = memory.add(std::array{low_word(data), high_word(data) & 0xffff,
-                                             low_word(buffer.size_bytes()), kRawBufferWord});
+  const uint64_t set =
+      memory.add(std::array{low_word(data), high_word(data) & 0xffff, low_word(buffer.size_bytes()),
+                            aco::isel::selection_rules(gpu()).raw_buffer_word});
   const uint64_t table = memory.add(push_constants);
   const uint64_t scratch =
       memory.add(std::vector<uint32_t>(program.scratch_bytes_per_wave / 4 * kScratchWaves));
+  program.gpu = &gpu();
+  if (gpu().can.allocates_sgprs) program.sgprs = shader.config.sgprs;
+  if (gpu().can.sets_up_scratch) program.scratch_base = scratch & low_mask(sim::kAddressBits);
   program.address = memory.add(shader.code) & low_mask(sim::kAddressBits);
 
   for (uint32_t sgpr = 0; sgpr < program.user_sgpr_count; ++sgpr) {
@@ -82,7 +95,7 @@ std::vector<uint32_t> compile_and_run(const nir::Shader& input, const nir::PassC
     if (kind == Kind::workgroup_count) word = 1;
   }
   sim::Job job(memory.space(), {.budget = 10'000'000});
-  sim::amd::ComputeUnit(gpu).run(dispatch, job);
+  sim::amd::ComputeUnit(gpu()).run(dispatch, job);
   return {memory.first_block(), memory.first_block() + buffer.size()};
 }
 
