@@ -19,6 +19,7 @@ void UserData::note(const vk::Changes& changes) {
 
 void UserData::write(uint32_t first_register, const ShaderConfig& config,
                      const vk::BoundState& state, const LaunchArguments& arguments) {
+  if (config.user_sgpr_count == 0) return;
   std::array<uint32_t, kMaxUserSgprs> values = {};
   for (uint32_t i = 0; i < config.user_sgpr_count; ++i) {
     values[i] = value_of(config.user_sgprs[i], state, arguments);

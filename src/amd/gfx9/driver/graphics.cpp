@@ -106,10 +106,11 @@ Packets bind_depth_target(const DeviceInfo& /*info*/, const vk::ImageViewDescrip
   packets.set_registers(target.view);
   packets.set_registers(target.size);
   packets.set(own::DbZInfo::kAddress, std::array{target.z_info.word(), target.stencil_info.word()});
-  // For reading, and then for writing.
-  packets.set(own::DbZReadBase::kAddress,
-              std::array{depth.base(), depth.high_base(), stencil.base(), stencil.high_base(),
-                         depth.base(), depth.high_base(), stencil.base(), stencil.high_base()});
+  packets.set_registers(
+      own::DbZReadBase{depth.base()}, own::DbZReadBaseHi{depth.high_base()},
+      own::DbStencilReadBase{stencil.base()}, own::DbStencilReadBaseHi{stencil.high_base()},
+      own::DbZWriteBase{depth.base()}, own::DbZWriteBaseHi{depth.high_base()},
+      own::DbStencilWriteBase{stencil.base()}, own::DbStencilWriteBaseHi{stencil.high_base()});
   packets.set_registers(own::DbZInfo2{depth.chain_pitch - 1},
                         own::DbStencilInfo2{stencil.chain_pitch - 1});
   return packets;
