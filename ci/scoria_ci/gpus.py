@@ -18,7 +18,8 @@ class Gpu:
     name: str
     stock: str
     stock_manifest: str
-    stock_queue_families: tuple[int, ...]
+    # Settings, each NAME=VALUE, that make the tests on the stock driver take other paths.
+    stock_variants: tuple[str, ...]
     # Mesa's stand-in for a kernel that runs nothing, on which the stock compiler is timed.
     shim: str
     stock_bench_env: dict[str, str]
@@ -32,13 +33,15 @@ class Gpu:
     spill_statistics: tuple[str, ...]
 
 
-def amd(name: str, chip: str, wave_sizes: tuple[int, ...] = (32, 64)) -> Gpu:
+def amd(name: str, chip: str, *variants: str, wave_sizes: tuple[int, ...] = (32, 64)) -> Gpu:
     """`chip` is Mesa's name for it."""
+    if 32 in wave_sizes:
+        variants += ("RADV_PERFTEST=cswave32,pswave32,gewave32",)
     return Gpu(
         name=name,
         stock="radv",
         stock_manifest=f"{MESA_MANIFESTS}/radeon_icd.json",
-        stock_queue_families=(0, 1),
+        stock_variants=("SCORIA_TEST_QUEUE_FAMILY=1", *variants),
         shim=f"{MESA_LIBRARIES}/libamdgpu_noop_drm_shim.so",
         stock_bench_env={"AMDGPU_GPU_ID": chip, "RADV_DEBUG": "nocache,nonggc"},
         wave_flags={size: f"wave{size}" for size in wave_sizes},
@@ -54,7 +57,7 @@ def adreno(name: str) -> Gpu:
         name=name,
         stock="turnip",
         stock_manifest="turnip/icd.json",
-        stock_queue_families=(0,),
+        stock_variants=(),
         shim="turnip/build/src/freedreno/drm-shim/libfreedreno_noop_drm_shim.so",
         stock_bench_env={"FD_GPU_ID": name.removeprefix("a")},
         wave_flags={64: "wave64", 128: ""},  # 128 is the default wherever it is allowed.
@@ -68,7 +71,7 @@ def adreno(name: str) -> Gpu:
 GPUS = {
     gpu.name: gpu
     for gpu in [
-        amd("gfx1030", "navi21"),
+        amd("gfx1030", "navi21", "RADV_DEBUG=nongg"),
         amd("gfx900", "vega10", wave_sizes=(64,)),
         amd("gfx1100", "navi31"),
         adreno("a660"),

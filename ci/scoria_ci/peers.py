@@ -30,10 +30,10 @@ def stock_verdicts(chosen: list[gpus.Gpu], program: str, arguments: list[str]) -
     verdicts = {}
     for gpu in chosen:
         driver = gpus.stock(gpu)
-        for family in gpu.stock_queue_families:
-            title = f"{program} tests, {driver.name} on {gpu.name}, queue family {family}"
+        for variant in ("", *gpu.stock_variants):
+            title = f"{program} tests, {driver.name} on {gpu.name} {variant}".rstrip()
             print(f"== {title}", flush=True)
-            env = os.environ | driver.env | {"SCORIA_TEST_QUEUE_FAMILY": str(family)}
+            env = os.environ | driver.env | dict([variant.split("=", 1)] if variant else [])
             done = subprocess.run([*driver.launcher, tests, *arguments], env=env)
             verdicts[title] = done.returncode == 0
     return verdicts
