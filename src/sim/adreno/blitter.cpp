@@ -67,8 +67,10 @@ class Blit {
     const Format format = texel_format(info.format, info.swap, info.srgb);
     if (!check_source(info, format)) return;
     const uint32_t samples = 1U << static_cast<unsigned>(info.samples);
-    const TexelLayout surface =
-        surface_at<pm4::SpPs2dSrc, pm4::SpPs2dSrcPitch>(format.bytes * samples, info.tile_mode);
+    const BlitSource place = state_.variant.decode_blit_source(state_);
+    TexelLayout surface =
+        surface_at<pm4::SpPs2dSrc>(place.pitch, format.bytes * samples, info.tile_mode);
+    surface.skip_elements(place.first_texel);
     const bool scales = from_.width() != to_.width() || from_.height() != to_.height();
     if (format == format_ && survives_conversion(format) && samples == 1 && !scales &&
         control_.rotation == pm4::Rotation::none && components_ == kAllComponents) {
@@ -88,10 +90,10 @@ class Blit {
     return false;
   }
 
-  template <typename Address, typename Pitch>
-  TexelLayout surface_at(uint32_t element_bytes, pm4::TileMode tile_mode) const {
+  template <typename Address>
+  TexelLayout surface_at(uint32_t pitch, uint32_t element_bytes, pm4::TileMode tile_mode) const {
     return {{.address = state_.address_in<Address>(pm4::kSurfaceAlignment),
-             .pitch = registers_.get<Pitch>().pitch * pm4::kSurfaceAlignment,
+             .pitch = pitch,
              .element_bytes = element_bytes,
              .tile_mode = tile_mode},
             state_.hardware.gpu,
@@ -121,7 +123,8 @@ class Blit {
       return refuse("RB_2D_BLIT_CNTL, SP_2D_DST_FORMAT and RB_2D_DST_INFO differ in format");
     }
     if (info.compressed) job_.stop("register check: UBWC is not simulated");
-    format_ = target_format(info.format, info.swap, info.srgb, info.tile_mode);
+    format_ = target_format(info.format, info.swap, info.srgb, info.tile_mode,
+                            state_.variant.blits_to_any_format(state_));
     if (!format_.valid() || format_.codec != Codec::plain || !std::has_single_bit(format_.bytes))
       return refuse("the blitter cannot write this format");
     if (control_.precision != precision_for(format_) ||
@@ -129,7 +132,8 @@ class Blit {
         shader.is_sint != (format_.numeric() == Numeric::sint)) {
       return refuse("the precision or the number type does not suit the format");
     }
-    destination_ = surface_at<pm4::Rb2dDst, pm4::Rb2dDstPitch>(format_.bytes, info.tile_mode);
+    const uint32_t pitch = registers_.get<pm4::Rb2dDstPitch>().pitch * pm4::kSurfaceAlignment;
+    destination_ = surface_at<pm4::Rb2dDst>(pitch, format_.bytes, info.tile_mode);
     const uint32_t keeps = registers_.get<pm4::Rb2dUnknown8c01>().value;
     if (keeps == pm4::kBlitKeepsDepth) components_ = kStencilComponent;
     if (keeps == pm4::kBlitKeepsStencil) components_ = kAllComponents & ~kStencilComponent;
@@ -234,7 +238,7 @@ class Blit {
   }
 
   const RingState& state_;
-  const Registers& registers_;
+  const RegisterFile& registers_;
   Job& job_;
   pm4::Rb2dBlitCntl control_;
   Rectangle from_ = {};
@@ -249,7 +253,8 @@ class Blit {
 
 void blit(RingState& state) {
   const DefaultFloatEnvironment environment;
-  state.registers.get<pm4::RbCcuCntl>();  // The writes go through a cache, which needs its place.
+  begin_work(state);
+  check_cache_places(state);
   Blit(state).run();
 }
 

@@ -116,17 +116,21 @@ class Stream final : public Place {
 };
 
 void Stream::execute_command() {
+  if (state_.variant.execute(state_, opcode(), body())) return;
   switch (static_cast<Opcode>(opcode())) {
     // Waits matter to Caches alone, and nothing is preempted.
     case Opcode::cp_nop:
     case Opcode::cp_wait_mem_writes:
     case Opcode::cp_wait_for_me:
-    case Opcode::cp_wait_for_idle:
     case Opcode::cp_set_amble:
     // These steer binning, and the marker that starts it is refused.
     case Opcode::cp_skip_ib2_enable_global:
     case Opcode::cp_set_visibility_override:
     case Opcode::cp_set_mode:
+    case Opcode::cp_reg_write:  // The variant has run it.
+      return;
+    case Opcode::cp_wait_for_idle:
+      state_.is_busy = false;
       return;
     case Opcode::cp_set_marker:
       return set_marker(as<pm4::CpSetMarker>());
@@ -146,8 +150,6 @@ void Stream::execute_command() {
       return skip_unless(as<pm4::CpCondRegExec>());
     case Opcode::cp_context_reg_bunch:
       return set_register_pairs();
-    case Opcode::cp_reg_write:
-      return set_registers(state_, as<pm4::CpRegWrite>().address, body().last(1));
     case Opcode::cp_set_draw_state:
       return set_draw_states();
     case Opcode::cp_event_write:
@@ -262,7 +264,8 @@ CommandProcessor::CommandProcessor(const scoria::adreno::Gpu& gpu, Statistics& s
 CommandProcessor::~CommandProcessor() = default;
 
 void CommandProcessor::run(std::span<const CommandBuffer> buffers, Job& job) {
-  RingState state = {hardware_, job, Registers(job, pm4::register_table(hardware_.gpu.generation))};
+  const scoria::adreno::Gpu& gpu = hardware_.gpu;
+  RingState state = {hardware_, job, variant_of(gpu), RegisterFile(job, gpu.generation)};
   for (const CommandBuffer& buffer : buffers) Stream(state, buffer, Origin::submitted).run();
   state.caches.end_submission();
 }

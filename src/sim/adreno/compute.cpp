@@ -2,6 +2,7 @@
 #include "sim/adreno/compute.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "sim/adreno/shader/runner.h"
 #include "util/float_environment.h"
@@ -14,13 +15,28 @@ using scoria::adreno::Gpu;
 
 uint32_t volume(const Extent& extent) { return extent[0] * extent[1] * extent[2]; }
 
-void load_system_values(const Runner& runner, const Dispatch& dispatch, const Extent& id,
-                        Wave& wave) {
-  // `value_of` takes a fiber's index in the workgroup, and a component.
+// The local index of each fiber of a workgroup. A tile is 4 by 4 invocations in squares of 2 by 2.
+// What silicon does where the workgroup's edge cuts a tile is not known; here the rest close up.
+std::vector<uint16_t> order_of_fibers(const Dispatch& dispatch) {
+  const Extent& size = dispatch.workgroup_size;
+  std::vector<uint16_t> order(volume(size));
+  std::iota(order.begin(), order.end(), 0);
+  if (!dispatch.tiles_fibers) return order;
+  std::ranges::sort(order, {}, [&](uint32_t index) {
+    const uint32_t x = index % size[0];
+    const uint32_t y = index / size[0] % size[1];
+    return std::array{index / (size[0] * size[1]), y / 4, x / 4, y / 2, x / 2, y, x};
+  });
+  return order;
+}
+
+void load_system_values(const Runner& runner, const Dispatch& dispatch, const uint16_t* order,
+                        const Extent& id, Wave& wave) {
+  // `value_of` takes a fiber's local index, and a component.
   const auto load = [&](unsigned first, unsigned count, bool shared, auto value_of) {
     for (unsigned axis = 0; axis < count && first != Dispatch::kNoRegister; ++axis) {
       runner.preload(wave, {first + axis}, shared, [&](unsigned fiber) {
-        return value_of(wave.index * dispatch.stage.wave_size + fiber, axis);
+        return value_of(order[wave.index * dispatch.stage.wave_size + fiber], axis);
       });
     }
   };
@@ -36,16 +52,16 @@ void load_system_values(const Runner& runner, const Dispatch& dispatch, const Ex
   load(dispatch.local_index_register, 1, false, [](unsigned fiber, unsigned) { return fiber; });
 }
 
-void run_workgroup(Runner& runner, const Dispatch& dispatch, const Extent& id,
-                   Interleaver<Wave>& interleaver, std::span<Wave> waves) {
+void run_workgroup(Runner& runner, const Dispatch& dispatch, const uint16_t* order,
+                   const Extent& id, Interleaver<Wave>& interleaver, std::span<Wave> waves) {
   const uint32_t wave_size = dispatch.stage.wave_size;
   const Extent& size = dispatch.workgroup_size;
   runner.core.local_memory.assign(dispatch.stage.local_bytes / 4, kPoison);
   for (unsigned index = 0; index < waves.size(); ++index) {
     const uint32_t remaining = volume(size) - index * wave_size;
     runner.reset(waves[index], index, first_fibers(std::min(remaining, wave_size)),
-                 {runner.core.job.options(), {id, size, size}, index, wave_size});
-    load_system_values(runner, dispatch, id, waves[index]);
+                 {runner.core.job.options(), {id, size, size, order}, index, wave_size});
+    load_system_values(runner, dispatch, order, id, waves[index]);
   }
   interleaver.run(waves, [&](Wave& wave, uint32_t length) {
     // The other waves wait for a preamble.
@@ -72,11 +88,12 @@ void ComputeUnit::run(const Dispatch& dispatch, Job& job) {
   Runner runner(state_->gpu, dispatch.stage, count, job, state_->programs);
   Interleaver<Wave> interleaver(job.options().seed);
   if (state_->waves.size() < count) state_->waves.resize(count);
+  const std::vector<uint16_t> order = order_of_fibers(dispatch);
   const Extent& end = dispatch.workgroups;
   for (uint32_t z = 0; z < end[2]; ++z) {
     for (uint32_t y = 0; y < end[1]; ++y) {
       for (uint32_t x = 0; x < end[0]; ++x) {
-        run_workgroup(runner, dispatch, {x, y, z}, interleaver,
+        run_workgroup(runner, dispatch, order.data(), {x, y, z}, interleaver,
                       std::span(state_->waves).first(count));
       }
     }

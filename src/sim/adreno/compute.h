@@ -29,6 +29,7 @@ struct Dispatch {
 
   std::array<uint32_t, 3> workgroup_size = {};
   std::array<uint32_t, 3> workgroups = {};
+  bool tiles_fibers = false;  // Otherwise the fibers take the invocations in their order.
 };
 
 // The shader core as one queue sees it. It keeps decoded shaders between dispatches.

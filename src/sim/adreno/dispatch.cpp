@@ -32,9 +32,10 @@ void check_mode(const RingState& state) {
   }
 }
 
-void decode_system_values(const RingState& state, Dispatch& dispatch) {
-  const auto first = state.mirrored<pm4::SpCsCntl0, pm4::HlsqCsCntl0>();
-  const auto second = state.mirrored<pm4::SpCsCntl1, pm4::HlsqCsCntl1>();
+void decode_system_values(const RingState& state, const LaunchState& launch, Dispatch& dispatch) {
+  const pm4::SpCsCntl0& first = launch.ids;
+  const pm4::SpCsCntl1& second = launch.waves;
+  dispatch.tiles_fibers = launch.tiles_fibers;
   if (second.thread_size != state.registers.get<pm4::SpCsCtrlReg0>().thread_size) {
     state.job.report(Check::reg, "SP_CS_CTRL_REG0 and SP_CS_CNTL_1 give different wave sizes");
   }
@@ -46,13 +47,20 @@ void decode_system_values(const RingState& state, Dispatch& dispatch) {
 }
 
 // Constants and local memory are cut from the same RAM, by one register.
-void decode_local_memory(const RingState& state, Stage& stage) {
-  const auto ram = state.mirrored<pm4::SpCsCtrlReg1, pm4::HlsqCsCtrlReg1>();
-  stage.local_bytes = ram.shared_size == 0 ? state.hardware.gpu.local_memory_bytes
+void decode_local_memory(const RingState& state, const pm4::SpCsCtrlReg1& ram, Stage& stage) {
+  constexpr uint32_t kConstantCopies = 2;
+  const scoria::adreno::Gpu& gpu = state.hardware.gpu;
+  stage.local_bytes = ram.shared_size == 0 ? gpu.local_memory_bytes
                                            : (ram.shared_size + 1) * pm4::kLocalGranuleBytes;
   if (stage.constant_vec4s > pm4::vec4s_in(ram.constant_ram)) {
     state.job.report(Check::reg, "the constant length is {} vec4s, and its RAM holds {}",
                      stage.constant_vec4s, pm4::vec4s_in(ram.constant_ram));
+  }
+  const uint32_t vec4s = pm4::vec4s_in(ram.constant_ram);
+  if (vec4s > gpu.compute_constant_vec4s ||
+      stage.local_bytes + kConstantCopies * vec4s * pm4::kVec4Bytes > gpu.local_buffer_bytes) {
+    state.job.report(Check::reg, "{} vec4s of constants and {} bytes of local memory do not fit",
+                     vec4s, stage.local_bytes);
   }
 }
 
@@ -69,12 +77,14 @@ Dimensions workgroup_size(const RingState& state) {
 
 void launch(RingState& state, const Dimensions& size, const Dimensions& count) {
   if (state.is_predicated_away()) return;
+  begin_work(state);
   check_mode(state);
   Dispatch dispatch = {.stage = decode_stage<ComputeRegisters>(state, Stage::Kind::compute),
                        .workgroup_size = size,
                        .workgroups = count};
-  decode_system_values(state, dispatch);
-  decode_local_memory(state, dispatch.stage);
+  const LaunchState launch = state.variant.decode_launch(state);
+  decode_system_values(state, launch, dispatch);
+  decode_local_memory(state, launch.ram, dispatch.stage);
 
   RingHardware& hardware = state.hardware;
   const uint32_t fibers = size[0] * size[1] * size[2];

@@ -11,9 +11,12 @@ namespace pm4 = scoria::adreno::pm4;
 // Not valid if the simulator does not know it.
 Format texel_format(pm4::Format code, pm4::Swap swap = pm4::Swap::rgba, bool is_srgb = false);
 
-// The same for what is written through the colour cache, which does not swap tiled texels.
-inline Format target_format(pm4::Format format, pm4::Swap swap, bool srgb, pm4::TileMode mode) {
-  return texel_format(format, mode == pm4::TileMode::linear ? swap : pm4::Swap::rgba, srgb);
+// The same for what is written through the colour cache, which swaps tiled texels only if
+// they may be seen in any format.
+inline Format target_format(pm4::Format format, pm4::Swap swap, bool srgb, pm4::TileMode mode,
+                            bool any_format) {
+  return texel_format(format, mode == pm4::TileMode::linear || any_format ? swap : pm4::Swap::rgba,
+                      srgb);
 }
 
 // A component between 32 bits and a half register. The format says whether it is a float.

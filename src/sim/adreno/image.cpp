@@ -1,5 +1,6 @@
 #include "sim/adreno/image.h"
 
+#include "sim/adreno/variant.h"
 #include "util/bits.h"
 
 namespace scoria::sim::adreno {
@@ -33,8 +34,8 @@ std::optional<Swizzle> swizzle_of(const auto& descriptor) {
 }
 
 // The rows that a tiled level takes are a multiple of this.
-uint32_t row_alignment(const Format& format, uint32_t samples) {
-  const bool two_bytes = format.bytes == 2 && format.channels[0].bits == 8;
+uint32_t row_alignment(const Format& format, uint32_t samples, bool any_format) {
+  const bool two_bytes = !any_format && format.bytes == 2 && format.channels[0].bits == 8;
   return samples == 1 && (format.bytes == 1 || two_bytes) ? 32 : 16;
 }
 
@@ -80,12 +81,14 @@ Texel border_color(const Format& format, uint64_t table, uint32_t index, Job& jo
 
 }  // namespace
 
-Image::Image(const TextureWords& words, const Gpu& gpu, Job& job, Cache cache)
-    : job_(job), cache_(cache) {
+Image::Image(TextureWords words, const Gpu& gpu, Job& job, Cache cache) : job_(job), cache_(cache) {
   if (words == TextureWords{}) return;
+  any_format_ = variant_of(gpu).take_any_format(words);
   const auto descriptor = pm4::TextureDescriptor::unpack(words.data());
   if (descriptor.compressed) refuse(words, "UBWC is not simulated");
   format = texel_format(descriptor.format, descriptor.swap, descriptor.srgb);
+  if (descriptor.format == pm4::Format::z24_uint_s8_uint && !gpu.can.has_z24_uint_s8_uint)
+    refuse(words, "this GPU does not have its format");
   if (!format.valid()) refuse(words, "its format is not simulated");
   const std::optional<Swizzle> selects = swizzle_of(descriptor);
   if (!selects || descriptor.type > pm4::TextureType::buffer) refuse(words, "a mode is unknown");
@@ -142,7 +145,8 @@ void Image::set_levels(const pm4::TextureDescriptor& descriptor, const Gpu& gpu)
           std::max(shape.layer_pitch / 4, uint64_t{descriptor.min_slice_size} * pm4::kPageBytes);
     } else {
       const uint32_t rows = div_round_up(before[1], 1U << format.block_log2());
-      const uint32_t alignment = levels_[level - 1].is_tiled() ? row_alignment(format, samples) : 1;
+      const uint32_t alignment =
+          levels_[level - 1].is_tiled() ? row_alignment(format, samples, any_format_) : 1;
       shape.address += uint64_t{shape.pitch} * align_up(rows, alignment);
     }
     shape.pitch = align_up(std::max(descriptor.pitch >> level, 1U),

@@ -15,7 +15,7 @@ using SamplerWords = std::array<uint32_t, pm4::SamplerDescriptor::kDwords>;
 class Image final : public Texture {
  public:
   // Stops the job at a descriptor that it does not know.
-  Image(const TextureWords& words, const scoria::adreno::Gpu& gpu, Job& job, Cache cache);
+  Image(TextureWords words, const scoria::adreno::Gpu& gpu, Job& job, Cache cache);
   // The blitter's source, whose format and extent the caller sets.
   Image(const TexelLayout& surface, Job& job)
       : job_(job), cache_(Cache::vector), levels_{surface} {}
@@ -52,6 +52,7 @@ class Image final : public Texture {
   Job& job_;
   Cache cache_;
   bool is_buffer_ = false;
+  bool any_format_ = false;
   uint32_t first_texel_ = 0;
   std::array<TexelLayout, kMaxLevels> levels_;
 };

@@ -4,11 +4,13 @@
 #include "adreno/hw/pm4/decode.h"
 #include "sim/adreno/caches.h"
 #include "sim/adreno/command_processor.h"
-#include "sim/core/registers.h"
+#include "sim/adreno/register_file.h"
+#include "sim/adreno/variant.h"
 
 namespace scoria::sim::adreno {
 
-namespace pm4 = scoria::adreno::pm4;
+constexpr uint32_t kGraphicsConstantVec4s = 512;  // Of one stage, and of both together.
+constexpr uint32_t kColorCacheBytes = 64 << 10;   // Of each CCU.
 
 // What CP_LOAD_STATE6 has given the stages.
 struct LoadedState {
@@ -35,18 +37,18 @@ struct DrawStateGroup {
 struct RingState {
   RingHardware& hardware;
   Job& job;
-  Registers registers;
+  const Variant& variant;
+  RegisterFile registers;
   Caches caches = Caches(job, hardware.gpu);
   LoadedState loaded;
   std::array<DrawStateGroup, 32> groups;
   std::optional<pm4::Marker> mode;
+  bool has_chosen_thread = false;
+  bool has_started_up = false;
+  bool is_busy = false;  // Since the last CP_WAIT_FOR_IDLE, work has been launched.
   bool predication_enabled = false;
   bool predication_suspended = false;
   std::optional<bool> predicate_passes;
-
-  std::string register_name(uint32_t address) const {
-    return pm4::register_table(hardware.gpu.generation).name(address);
-  }
 
   bool is_predicated_away() const {
     if (!predication_enabled || predication_suspended) return false;
@@ -56,7 +58,7 @@ struct RingState {
 
   template <typename Register>
   bool is_set(uint32_t index = 0) const {
-    return registers.find(Register::kAddress + index * Register::kStep).has_value();
+    return registers.find(registers.address_of<Register>(index)).has_value();
   }
 
   // Zero if it is not set, for what Turnip leaves alone where it does not use it.
@@ -94,8 +96,8 @@ struct RingState {
   Register mirrored(uint32_t index = 0) const {
     const auto value = registers.get<Register>(index);
     if (value.word() != registers.get<Copy>(index).word()) {
-      job.report(Check::reg, "{} and {} differ", register_name(Register::kAddress + index),
-                 register_name(Copy::kAddress + index));
+      job.report(Check::reg, "{} and {} differ", registers.name_of<Register>(index),
+                 registers.name_of<Copy>(index));
     }
     return value;
   }
@@ -103,6 +105,10 @@ struct RingState {
 
 // state.cpp
 void set_registers(RingState& state, uint32_t address, std::span<const uint32_t> values);
+// Before a dispatch, a draw or a blit.
+void begin_work(RingState& state);
+// Before work that writes through the CCUs, which lie in GMEM.
+void check_cache_places(const RingState& state);
 void execute(RingState& state, const pm4::CpLoadState6Frag& packet, std::span<const uint32_t> data);
 
 // memory.cpp

@@ -10,7 +10,7 @@ namespace scoria::sim::adreno {
 template <typename Set>
 PrivateMemory decode_private_memory(const RingState& state) {
   constexpr uint32_t kAlignment = 32;
-  const Registers& registers = state.registers;
+  const RegisterFile& registers = state.registers;
   const auto size = registers.get<typename Set::PrivateSize>();
   const uint32_t granules = registers.get<typename Set::PrivateItem>().size_per_fiber;
   const PrivateMemory memory = {
@@ -34,12 +34,12 @@ void decode_common_state(const RingState& state, Stage& stage);
 
 template <typename Set>
 Stage decode_stage(const RingState& state, Stage::Kind kind) {
-  const Registers& registers = state.registers;
+  const RegisterFile& registers = state.registers;
   const auto constants = registers.get<typename Set::Constants>();
   if (!registers.get<typename Set::Config>().enabled || !constants.enabled) {
     state.job.report(Check::reg, "{} and {} must both enable the stage",
-                     state.register_name(Set::Config::kAddress),
-                     state.register_name(Set::Constants::kAddress));
+                     registers.name_of<typename Set::Config>(),
+                     registers.name_of<typename Set::Constants>());
   }
   if (registers.get<typename Set::FirstOffset>().value != 0) {
     state.job.report(Check::reg, "starting inside a program is not simulated");
@@ -52,6 +52,7 @@ Stage decode_stage(const RingState& state, Stage::Kind kind) {
       .full_vec4s = control.full_footprint,
       .half_vec4s = control.half_footprint,
       .merged_registers = control.merged_registers,
+      .early_preamble = control.early_preamble,
       .branch_stack = 2 * control.branch_stack,
       .private_memory = decode_private_memory<Set>(state),
       .constant_vec4s = constants.constant_length * pm4::kConstantLengthVec4s,

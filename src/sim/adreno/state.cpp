@@ -1,4 +1,6 @@
 // The packets that set registers, and that load constants, descriptors and instructions.
+#include <utility>
+
 #include "sim/adreno/stages.h"
 
 namespace scoria::sim::adreno {
@@ -10,7 +12,6 @@ using pm4::StateType;
 using LoadState = pm4::CpLoadState6Frag;
 
 constexpr uint32_t kSharedConstantDwords = 32;
-constexpr uint32_t kGraphicsConstantVec4s = 512;
 constexpr uint32_t kUniformBufferSlots = 32;
 // What lies between loaded constants. It is a NaN, and no use as a size or an offset.
 constexpr uint32_t kNeverLoaded = 0x7fdead00;
@@ -29,12 +30,13 @@ void invalidate(LoadedState& loaded, const pm4::HlsqInvalidateCmd& command) {
 }
 
 // 0 if it is not set.
-template <typename Sp, typename Hlsq>
-uint64_t bindless_base(const RingState& state, uint32_t index) {
-  const uint32_t low = index * pm4::BindlessBase::kDwords;
-  if (!state.is_set<Sp>(low) && !state.is_set<Hlsq>(low)) return 0;
-  const std::array words = {state.mirrored<Sp, Hlsq>(low).value,
-                            state.mirrored<Sp, Hlsq>(low + 1).value};
+uint64_t bindless_base(const RingState& state, bool compute, uint32_t index) {
+  const uint32_t first = index * pm4::BindlessBase::kDwords;
+  const auto low = state.variant.bindless_word(state, compute, first);
+  const auto high = state.variant.bindless_word(state, compute, first + 1);
+  if (low.has_value() != high.has_value())
+    state.job.report(Check::reg, "half of bindless base {} has not been set", index);
+  const std::array words = {low.value_or(0), high.value_or(0)};
   const auto base = pm4::BindlessBase::unpack(words.data());
   const uint64_t address = base.address_in_dwords * 4;
   if (address != 0 && base.descriptor_size != pm4::DescriptorSize::bytes_64) {
@@ -44,9 +46,17 @@ uint64_t bindless_base(const RingState& state, uint32_t index) {
   return address;
 }
 
-uint64_t bindless_base(const RingState& state, bool compute, uint32_t index) {
-  return compute ? bindless_base<pm4::SpCsBindlessBase, pm4::HlsqCsBindlessBase>(state, index)
-                 : bindless_base<pm4::SpBindlessBase, pm4::HlsqBindlessBase>(state, index);
+void check_write(const RingState& state, uint32_t address, uint32_t value) {
+  const RegisterFile& registers = state.registers;
+  if (is_part_of<pm4::RbbmPrimctr>(address) || is_part_of<pm4::CpAlwaysOnCounter>(address))
+    state.job.report(Check::reg, "{} can only be read", registers.name(address));
+  if (state.variant.lacks(state.hardware.gpu, address))
+    state.job.report(Check::reg, "this GPU does not have {}", registers.name(address));
+  // These take effect at once, and not in step with the work.
+  const bool is_global =
+      address == pm4::RbCcuCntl::kAddress || address == pm4::RbDbgEcoCntl::kAddress;
+  if (is_global && state.is_busy && registers.find(address).value_or(value) != value)
+    state.job.report(Check::reg, "{} changes without a CP_WAIT_FOR_IDLE", registers.name(address));
 }
 
 // A part of the loaded state, as CP_LOAD_STATE6 counts it.
@@ -88,7 +98,7 @@ void prefetch(RingState& state, Cache cache, uint64_t address, uint32_t units, u
 
 void prefetch_descriptors(RingState& state, const LoadState& packet) {
   const auto source = pm4::BindlessSource::from_word(low_word(packet.address));
-  if (source.base >= pm4::kBindlessBaseCount) {
+  if (source.base >= state.hardware.gpu.bindless_bases) {
     return state.job.report(Check::packet, "there is no bindless base {}", source.base);
   }
   const bool compute = packet.block == StateBlock::cs_shader || packet.block == StateBlock::cs_tex;
@@ -155,12 +165,10 @@ bool load_block(RingState& state, const LoadState& packet, std::span<const uint3
 
 void set_registers(RingState& state, uint32_t address, std::span<const uint32_t> values) {
   for (const uint32_t value : values) {
-    if (is_part_of<pm4::RbbmPrimctr>(address) || is_part_of<pm4::CpAlwaysOnCounter>(address)) {
-      state.job.report(Check::reg, "{} can only be read", state.register_name(address));
-    }
+    check_write(state, address, value);
     state.registers.write(address, value);
     state.caches.note_register(address, value);
-    if (address++ == pm4::HlsqInvalidateCmd::kAddress) {
+    if (address++ == state.registers.address_of<pm4::HlsqInvalidateCmd>()) {
       invalidate(state.loaded, pm4::HlsqInvalidateCmd::from_word(value));
     }
   }
@@ -170,20 +178,40 @@ void decode_common_state(const RingState& state, Stage& stage) {
   if (state.registers.get<pm4::SpFloatCntl>().f16_no_inf) {
     state.job.report(Check::reg, "half floats without infinities are not simulated");
   }
-  const auto mode = state.registers.get<pm4::SpModeControl>();
-  if (mode.shared_constants != state.registers.get<pm4::HlsqSharedConsts>().enable) {
-    state.job.report(Check::reg, "SP_MODE_CONTROL and HLSQ_SHARED_CONSTS disagree");
+  const scoria::adreno::Gpu& gpu = state.hardware.gpu;
+  if (stage.early_preamble && !gpu.can.has_early_preamble)
+    state.job.report(Check::reg, "this GPU has no early preambles");
+  if (stage.constant_vec4s > kGraphicsConstantVec4s) {
+    state.job.report(Check::count, "the constant length is {} vec4s, and the most is {}",
+                     stage.constant_vec4s, kGraphicsConstantVec4s);
   }
-  const bool compute = stage.kind == Stage::Kind::compute;
-  const LoadedState& loaded = state.loaded;
-  stage.constant_demotion = mode.constant_demotion;
-  stage.constants = loaded.of(stage.kind).constants;
-  stage.uniform_buffers = loaded.of(stage.kind).uniform_buffers;
-  if (mode.shared_constants)
-    stage.shared_constants =
-        compute ? loaded.compute_shared_constants : loaded.graphics_shared_constants;
-  for (uint32_t index = 0; index < stage.bindless_bases.size(); ++index)
-    stage.bindless_bases[index] = bindless_base(state, compute, index);
+  stage.constant_demotion = state.registers.get<pm4::SpModeControl>().constant_demotion;
+  stage.constants = state.loaded.of(stage.kind).constants;
+  stage.uniform_buffers = state.loaded.of(stage.kind).uniform_buffers;
+  state.variant.decode_shared_constants(state, stage);
+  for (uint32_t index = 0; index < gpu.bindless_bases; ++index)
+    stage.bindless_bases[index] = bindless_base(state, stage.kind == Stage::Kind::compute, index);
+}
+
+void begin_work(RingState& state) {
+  using namespace pm4;
+  state.is_busy = true;
+  if (std::exchange(state.has_started_up, true)) return;
+  state.registers.require<UcheUnknown0e12, UcheClientPf, GrasDbgEcoCntl, RbUnknown8e01,
+                          RbDbgEcoCntl, VpcDbgEcoCntl, PcModeCntl, SpDbgEcoCntl, SpChickenBits,
+                          SpTpModeCntl, Tpl1DbgEcoCntl>();
+  state.variant.require_start_up_values(state);
+}
+
+void check_cache_places(const RingState& state) {
+  const scoria::adreno::Gpu& gpu = state.hardware.gpu;
+  const CachePlaces places = state.variant.decode_cache_places(state);
+  const uint32_t depth_end = places.depth + gpu.ccu_count * gpu.depth_cache_bytes;
+  const uint32_t color_end = places.color + gpu.ccu_count * kColorCacheBytes;
+  if (std::max(depth_end, color_end) > gpu.gmem_bytes ||
+      (places.color < depth_end && places.depth < color_end)) {
+    state.job.report(Check::reg, "the colour and depth caches overlap, or pass the end of GMEM");
+  }
 }
 
 void execute(RingState& state, const LoadState& packet, std::span<const uint32_t> data) {

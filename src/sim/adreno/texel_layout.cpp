@@ -33,7 +33,8 @@ TexelLayout::TexelLayout(const Shape& shape, const scoria::adreno::Gpu& gpu, Job
     job.report(Check::reg, "the tiled surface at {:#x} has a pitch of {} bytes, no multiple of {}",
                shape.address, shape.pitch, pair);
   }
-  channel_mask_ = shape.element_bytes < kLeastElementWithoutChannelBits ? 7 : 0;
+  if (shape.element_bytes < kLeastElementWithoutChannelBits)
+    channel_mask_ = gpu.macrotile_channels - 1;
   band_bytes_ = shape.pitch << (height_log2_ + kBandRowsLog2);
   bank_shift_ = gpu.highest_bank_bit - 1;
   const uint32_t bank_period = 1U << (gpu.highest_bank_bit + (shape.element_bytes == 1 ? 1 : 0));

@@ -33,6 +33,8 @@ class TexelLayout {
   TexelLayout(const Shape& shape, const scoria::adreno::Gpu& gpu, Job& job);
 
   bool is_tiled() const { return tiled_; }
+  // Of a linear surface that starts between two aligned addresses.
+  void skip_elements(uint32_t count) { shape_.address += uint64_t{count} * shape_.element_bytes; }
 
   uint64_t address_of(uint32_t x, uint32_t y, uint32_t layer = 0) const {
     const uint64_t base = shape_.address + layer * shape_.layer_pitch;

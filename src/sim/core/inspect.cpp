@@ -160,6 +160,7 @@ InvocationId WaveOrigin::id_of(unsigned lane) const {
   }
   InvocationId id;
   uint32_t rest = index_ * wave_size_ + lane;
+  if (workgroup_.order != nullptr) rest = workgroup_.order[rest];
   for (size_t axis = 0; axis < id.size(); ++axis) {
     id[axis] = workgroup_.id[axis] * workgroup_.size[axis] + rest % workgroup_.actual_size[axis];
     rest /= workgroup_.actual_size[axis];

@@ -25,6 +25,8 @@ class WaveOrigin {
     InvocationId id;
     InvocationId size;         // Of the dispatch's whole workgroups.
     InvocationId actual_size;  // Less in a partial one.
+    // The local index of each lane of each wave, if they are not in order. It outlasts the wave.
+    const uint16_t* order = nullptr;
   };
 
   WaveOrigin() = default;

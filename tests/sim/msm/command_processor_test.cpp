@@ -43,8 +43,9 @@ struct Machine {
   }
 
   void run(const Packets& packets) {
-    const CommandBuffer buffers[] = {place(kEnd - kPageSize / 16, test::invalidate_caches()),
-                                     place(kCommands, packets)};
+    const CommandBuffer buffers[] = {place(kEnd - kPageSize / 16, test::start_up()),
+                                     place(kCommands, packets),
+                                     place(kEnd - kPageSize / 8, test::clean_targets(kEnd - 1024))};
     Job job(space, options, "submission 1");
     CommandProcessor(*scoria::adreno::find_gpu("a660"), statistics).run(buffers, job);
   }
@@ -96,7 +97,7 @@ Packets dispatch_after(const Packets& change) {
 Packets blit_after(const Packets& change) {
   const Rb2dBlitCntl control = {false, Format::r8_unorm, 0xf, BlitPrecision::unorm8};
   return Packets()
-      .set(RbCcuCntl{})
+      .set(test::kCachePlaces)
       .set(control, Rb2dUnknown8c01{})
       .set(Gras2dBlitCntl::from_word(control.word()))
       .set(Sp2dDstFormat{.format = Format::r8_unorm, .mask = 0xf})

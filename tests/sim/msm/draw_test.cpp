@@ -12,6 +12,7 @@ namespace {
 
 using namespace scoria::adreno::pm4;
 using test::contains;
+using test::zeros;
 using Words = std::vector<uint32_t>;
 
 constexpr uint64_t kCommands = 0x100000;
@@ -28,11 +29,13 @@ constexpr DrawInitiator kTriangles = {Topology::triangles, IndexSource::automati
 
 uint32_t bits(float value) { return std::bit_cast<uint32_t>(value); }
 
-template <typename... Registers>
-Packets zeros() {
-  Packets packets;
-  (packets.set(Registers{}), ...);
-  return packets;
+// What the simulator needs to be set, and has no other use for.
+Packets idle_state() {
+  return zeros<VfdModeCntl, HlsqControl5Reg, SpHsConfig, SpDsConfig, SpGsConfig, HlsqHsCntl,
+               HlsqDsCntl, HlsqGsCntl, GrasScCntl, GrasLrzCntl, RbLrzCntl, RbAlphaControl,
+               RbUnknown8811, RbUnknown88f0, GrasUnknown8110, GrasUnknown80af, VpcSoDisable,
+               RbDitherCntl, VpcSoStreamCntl, RbRenderCntl>()
+      .set(test::kCachePlaces);
 }
 
 // The vertex shader passes its attribute on, as the position and as the varyings 0 and 1.
@@ -75,7 +78,7 @@ Packets raster_state() {
       .set(RbMrtControl{.components = 1}, RbMrtBlendControl{}, RbMrtBufInfo{Format::r32_uint},
            RbMrtPitch{1}, RbMrtArrayPitch{}, RbMrtBaseLo{kTarget}, RbMrtBaseHi{})
       .append(zeros<PcRasterCntl, VpcUnknown9107, GrasSuCntl, GrasRasMsaaCntl, RbRasMsaaCntl,
-                    SpTpRasMsaaCntl, GrasDestMsaaCntl, RbDestMsaaCntl, SpTpDestMsaaCntl, RbCcuCntl,
+                    SpTpRasMsaaCntl, GrasDestMsaaCntl, RbDestMsaaCntl, SpTpDestMsaaCntl,
                     RbDepthCntl, GrasSuDepthCntl, RbStencilControl, GrasSuStencilCntl, SpBlendCntl,
                     RbSrgbCntl, SpSrgbCntl, RbDepthPlaneCntl, GrasSuDepthPlaneCntl>()
                   .words());
@@ -137,8 +140,8 @@ struct Canvas {
         scoria::adreno::isa::assemble(scoria::adreno::Generation::a6xx, vertex_shader));
     put(kFragmentCode, scoria::adreno::isa::assemble(scoria::adreno::Generation::a6xx, shader));
     CommandBuffer buffer = {kCommands, 0};
-    for (const Packets& packets :
-         {test::invalidate_caches(), vertex_state(), raster_state(), fragment_state(), last})
+    for (const Packets& packets : {test::start_up(), idle_state(), vertex_state(), raster_state(),
+                                   fragment_state(), last, test::clean_targets(kEnd - 4)})
       buffer.dwords += put(kCommands + uint64_t{4} * buffer.dwords, packets.words());
     AddressSpace space;
     space.map({kCommands, kEnd - kCommands, reinterpret_cast<std::byte*>(memory.data())});
@@ -246,10 +249,11 @@ TEST_CASE_METHOD(Canvas, "killed fibers are in a ballot unless the option says o
 }
 
 TEST_CASE_METHOD(Canvas, "(eq) ends parked helpers, and may stand before their (jp)") {
-  REQUIRE(
-      draw(kKill +
-           "br p0.x, #2\nnop\n(eq)nop\n(jp)movmsk.w64 r48.x\n(ss)mov.u32u32 r1.x, r48.x\nend") ==
-      "");
+  const std::string ballot =
+      kKill + "br p0.x, #2\nnop\n(eq)nop\n(jp)movmsk.w64 r48.x\n(ss)mov.u32u32 r1.x, r48.x\nend";
+  CHECK_THAT(draw(ballot), contains("helpers take part in a ballot, and (eq) has ended them"));
+  options.set(Check::derivative, Severity::off);
+  REQUIRE(draw(ballot) == "");
   CHECK(pixel(1, 0) == 0x5ffffffa);
 }
 

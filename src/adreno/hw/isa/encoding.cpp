@@ -114,7 +114,10 @@ bool has_legal_operands(const Instruction& instruction, const OpcodeInfo& opcode
     if ((class_of(instruction.results[slot], Modifiers::none) & opcode.results[slot]) == 0)
       return false;
   }
-  const bool scalar = opcode.is_alu() && is_shared(instruction.results[0].value);
+  // A sam that only fetches its descriptors needs no fiber's register either.
+  const bool scalar =
+      (opcode.is_alu() && is_shared(instruction.results[0].value)) ||
+      (instruction.opcode == Opcode::sam && instruction.results[0].value == kNoRegister);
   for (unsigned slot = 0; slot < kMaxSources; ++slot) {
     if (opcode.sources[slot] == 0) continue;
     const uint8_t allowed = opcode.sources[slot] | (scalar ? holds::kShared : 0);

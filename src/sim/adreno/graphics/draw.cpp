@@ -54,21 +54,53 @@ std::vector<View> views_of(const RingState& state) {
   if (!control.enable) return {View{}};
   // With a position for each view, the mask counts for nothing.
   uint64_t mask = low_mask(control.views);
-  if (control.single_position) mask &= state.registers.get<pm4::PcMultiviewMask>().mask;
+  if (control.single_position && state.hardware.gpu.can.has_multiview_mask)
+    mask &= state.registers.get<pm4::PcMultiviewMask>().mask;
   std::vector<View> views;
   for_each_bit(mask, [&](unsigned id) { views.push_back({id, control.single_position ? 0 : id}); });
   return views;
 }
 
+void check_stages(const RingState& state) {
+  using namespace pm4;
+  const RegisterFile& registers = state.registers;
+  registers.require<VfdModeCntl, HlsqControl5Reg>();
+  if (registers.get<SpHsConfig>().enabled || registers.get<SpDsConfig>().enabled ||
+      registers.get<SpGsConfig>().enabled || registers.get<HlsqHsCntl>().enabled ||
+      registers.get<HlsqDsCntl>().enabled || registers.get<HlsqGsCntl>().enabled) {
+    state.job.stop("register check: geometry and tessellation shaders are not simulated");
+  }
+  const uint32_t vec4s = kConstantLengthVec4s * (registers.get<HlsqVsCntl>().constant_length +
+                                                 registers.get<HlsqFsCntl>().constant_length);
+  if (vec4s > kGraphicsConstantVec4s) {
+    state.job.report(Check::count, "the two stages have {} vec4s of constants, and the most is {}",
+                     vec4s, kGraphicsConstantVec4s);
+  }
+}
+
+// The hardware heeds these in a draw that is rasterised.
+void require_pixel_state(const RingState& state) {
+  using namespace pm4;
+  state.registers
+      .require<GrasScCntl, GrasLrzCntl, RbLrzCntl, RbAlphaControl, RbUnknown8811, RbUnknown88f0,
+               GrasUnknown8110, GrasUnknown80af, VpcSoDisable, RbDitherCntl>();
+  // Turnip leaves these alone for its blits, which it draws without clipping.
+  if (!state.registers.get<GrasClCntl>().no_clip)
+    state.registers.require<GrasClGuardbandClipAdj, RbWindowOffset, GrasSampleConfig>();
+}
+
 void run(RingState& state, const DrawCall& call) {
   if (call.count == 0 || call.instances == 0 || state.is_predicated_away()) return;
-  if (state.if_set<pm4::VpcSoStreamCntl>().streams != 0)
+  begin_work(state);
+  check_stages(state);
+  if (state.registers.get<pm4::VpcSoStreamCntl>().streams != 0)
     state.job.stop("register check: transform feedback is not simulated");
   const DefaultFloatEnvironment environment;
   std::unique_ptr<GraphicsUnit>& unit = state.hardware.graphics_unit;
   if (!unit) unit = std::make_unique<GraphicsUnit>();
 
   DrawState setup = {.raster = decode_raster_state(state, call.topology)};
+  state.variant.check_geometry(state, setup);
   std::deque<Attachment> attachments;
   Stages stages(state, *unit);
   if (!setup.raster.discard) {
@@ -77,6 +109,10 @@ void run(RingState& state, const DrawCall& call) {
       stages.fragment.emplace(state, *unit, call.topology, setup);
   }
   setup.shader.enabled = stages.fragment.has_value();
+  if (!setup.raster.discard) {
+    require_pixel_state(state);
+    state.variant.check_pixels(state, setup);
+  }
   for (const View view : views_of(state)) {
     stages.view = view;
     const uint64_t passed = draw(state.job, setup, call, stages);

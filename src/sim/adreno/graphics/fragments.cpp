@@ -30,6 +30,9 @@ Stage decode_fragment_stage(const RingState& state) {
   if (state.registers.get<pm4::HlsqFsCntl0>().thread_size !=
       state.registers.get<pm4::SpFsCtrlReg0>().thread_size)
     state.job.report(Check::reg, "SP_FS_CTRL_REG0 and HLSQ_FS_CNTL_0 give different wave sizes");
+  if (stage.constant_vec4s == 0 && state.hardware.gpu.can.needs_fragment_constants)
+    state.job.report(Check::reg,
+                     "on this GPU a fragment shader's constant length must not be zero");
   stage.samplers = state.address_if_set<pm4::SpFsTexSamp>();
   stage.textures = state.address_if_set<pm4::SpFsTexConst>();
   stage.texture_count = state.if_set<pm4::SpFsTexCount>().count;
@@ -62,7 +65,7 @@ FragmentStage::FragmentStage(const RingState& state, GraphicsUnit& unit, Topolog
   draw.shader.shaded_samples = per_sample_ ? raster_.samples : 1;
   draw.wave_quads = stage_.wave_size / 4;
   // A shader that reads its own targets needs each primitive written before the next.
-  const bool in_order = state.if_set<pm4::GrasScCntl>().single_primitive_mode != 0;
+  const bool in_order = state.registers.get<pm4::GrasScCntl>().single_primitive_mode != 0;
   draw.wave_primitives = in_order ? 1 : draw.wave_quads;
   for (uint32_t sample = 0; sample < raster_.samples; ++sample) {
     const Point place = Quad{}.at(0, raster_.sample_positions[sample]);
@@ -71,7 +74,7 @@ FragmentStage::FragmentStage(const RingState& state, GraphicsUnit& unit, Topolog
 }
 
 void FragmentStage::decode_varyings() {
-  const Registers& registers = state_.registers;
+  const RegisterFile& registers = state_.registers;
   varying_control_ = registers.get<pm4::VpcCntl0>();
   const bool any = varying_control_.varyings != 0;
   if (varying_control_.varyings > kMaxVaryings)
@@ -99,7 +102,7 @@ void FragmentStage::decode_varyings() {
 
 // A value needs a register, and the rasteriser must be told to compute it.
 void FragmentStage::decode_system_values() {
-  const Registers& registers = state_.registers;
+  const RegisterFile& registers = state_.registers;
   const auto computed = registers.get<pm4::GrasCntl>();
   auto passed = registers.get<pm4::RbRenderControl0>();
   passed.varyings = false;
@@ -141,7 +144,7 @@ void FragmentStage::decode_prefetches() {
   const auto control = state_.registers.get<pm4::SpFsPrefetchCntl>();
   helpers_end_at_once_ = control.end_of_quad;
   for (uint32_t index = 0; index < std::min(control.count, pm4::SpFsPrefetchCmd::kCount); ++index) {
-    const auto command = state_.registers.get<pm4::SpFsPrefetchCmd>(index);
+    const auto command = state_.variant.decode_prefetch(state_, index);
     Prefetch prefetch = {.location = command.location,
                          .texture = {false, 0, command.texture},
                          .sampler = {false, 0, command.sampler},
@@ -157,7 +160,7 @@ void FragmentStage::decode_prefetches() {
 }
 
 void FragmentStage::decode_outputs(FragmentShaderState& shader) {
-  const Registers& registers = state_.registers;
+  const RegisterFile& registers = state_.registers;
   outputs_ = registers.get<pm4::SpFsOutputCntl0>();
   const auto expected = registers.get<pm4::RbFsOutputCntl0>();
   if (expected.depth != (outputs_.depth != kNoRegister) ||
@@ -173,6 +176,7 @@ void FragmentStage::decode_outputs(FragmentShaderState& shader) {
   const uint32_t count =
       std::max(registers.get<pm4::SpFsOutputCntl1>().targets, outputs_.dual_source ? 2U : 0U);
   const uint32_t all = registers.get<pm4::SpFsRenderComponents>().value;
+  const uint32_t aliased = state_.variant.aliased_components(state_);
   for (uint32_t target = 0; target < std::min(count, kMaxColorTargets); ++target) {
     const uint32_t components = all >> 4 * target & kAllComponents;
     if (components == 0) continue;
@@ -181,7 +185,11 @@ void FragmentStage::decode_outputs(FragmentShaderState& shader) {
     const Numeric numeric = type.is_uint   ? Numeric::uint
                             : type.is_sint ? Numeric::sint
                                            : Numeric::floating;
-    colors_.push_back({target, {output.first_register, output.half}, components, numeric});
+    colors_.push_back({target,
+                       {output.first_register, output.half},
+                       components,
+                       aliased >> 4 * target & components,
+                       numeric});
   }
 }
 
@@ -302,6 +310,21 @@ void FragmentStage::prefetch(std::span<const Quad> quads) {
   for (const Prefetch& prefetch : prefetches_) prefetch_texture(wave_, prefetch, weights);
 }
 
+void FragmentStage::collect_aliases(const ColorOutput& color, std::span<Quad> quads) const {
+  for_each_bit(color.aliased, [&](unsigned component) {
+    const std::optional<OutputAlias>& alias =
+        runner_.core.output_aliases[4 * color.target + component];
+    if (!alias) {
+      return state_.job.report(Check::undefined, "rt{}.{} is aliased, and no alias.rt has given it",
+                               color.target, "xyzw"[component]);
+    }
+    const uint32_t bits = alias->half ? widened(alias->bits, color.numeric) : alias->bits;
+    for (Quad& quad : quads) {
+      for (Fragment& fragment : quad.fragments) fragment.colors[color.target][component] = bits;
+    }
+  });
+}
+
 void FragmentStage::collect(std::span<Quad> quads) {
   const Fibers survivors = wave_.pixels.alive & ~wave_.pixels.helpers;
   const auto collect = [&](Register reg, auto store) {
@@ -311,7 +334,8 @@ void FragmentStage::collect(std::span<Quad> quads) {
     });
   };
   for (const ColorOutput& color : colors_) {
-    for_each_bit(color.components, [&](unsigned component) {
+    if (survivors != 0) collect_aliases(color, quads);
+    for_each_bit(color.components & ~color.aliased, [&](unsigned component) {
       collect(color.first + component, [&](Fragment& fragment, uint32_t bits) {
         fragment.colors[color.target][component] =
             color.first.half ? widened(bits, color.numeric) : bits;

@@ -30,6 +30,7 @@ class FragmentStage {
     uint32_t target;
     Register first;
     uint32_t components;
+    uint32_t aliased;  // Those of them that alias.rt gives.
     Numeric numeric;
   };
 
@@ -45,6 +46,7 @@ class FragmentStage {
   void load_barycentrics(std::span<const Quad> quads, const BarycentricInput& input);
   void load_system_values(std::span<const Quad> quads);
   void prefetch(std::span<const Quad> quads);
+  void collect_aliases(const ColorOutput& color, std::span<Quad> quads) const;
   void collect(std::span<Quad> quads);
 
   const RingState& state_;

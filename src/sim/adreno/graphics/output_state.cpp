@@ -45,16 +45,13 @@ class Decoder {
   Decoder(const RingState& state, DrawState& draw, std::deque<Attachment>& attachments)
       : state_(state), registers_(state.registers), draw_(draw), attachments_(attachments) {}
 
-  // These stay as they are for a blit, so a register that is not set counts as off.
-  void refuse_gmem_and_compression() const {
+  void refuse_binning() const {
     const auto bins = state_.mirrored<pm4::GrasBinControl, pm4::RbBinControl>();
-    const auto control = state_.if_set<pm4::RbRenderCntl>();
-    if (bins.buffers != pm4::BufferPlace::system || bins.binning || control.binning ||
+    // Turnip leaves these two alone for its blits.
+    if (bins.binning || state_.if_set<pm4::RbRenderCntl>().binning ||
         state_.if_set<pm4::RbWindowOffset>().word() != 0) {
       state_.job.stop("register check: binning and rendering to GMEM are not simulated");
     }
-    if (control.compressed_depth || control.compressed_targets != 0)
-      state_.job.stop("register check: UBWC is not simulated");
   }
 
   void decode_depth() {
@@ -161,7 +158,8 @@ class Decoder {
     if (info.format == pm4::Format::unused) return;
     const bool srgb =
         (state_.mirrored<pm4::RbSrgbCntl, pm4::SpSrgbCntl>().targets >> index & 1) != 0;
-    const Format format = target_format(info.format, info.swap, srgb, info.tile_mode);
+    const Format format = target_format(info.format, info.swap, srgb, info.tile_mode,
+                                        state_.variant.draws_to_any_format(state_, index));
     if (!format.valid() || format.compressed())
       state_.job.stop("register check: target {} has a format that cannot be drawn to", index);
     const auto shader = registers_.get<pm4::SpFsMrt>(index);
@@ -207,7 +205,7 @@ class Decoder {
   }
 
   const RingState& state_;
-  const Registers& registers_;
+  const RegisterFile& registers_;
   DrawState& draw_;
   std::deque<Attachment>& attachments_;
 };
@@ -215,9 +213,9 @@ class Decoder {
 }  // namespace
 
 void decode_outputs(const RingState& state, DrawState& draw, std::deque<Attachment>& attachments) {
-  state.registers.get<pm4::RbCcuCntl>();  // The writes go through a cache, which needs its place.
+  check_cache_places(state);
   Decoder decoder(state, draw, attachments);
-  decoder.refuse_gmem_and_compression();
+  decoder.refuse_binning();
   decoder.decode_depth();
   decoder.decode_stencil();
   decoder.decode_colors();

@@ -7,7 +7,7 @@ constexpr float kLineWidthSteps = 2;  // Of the half width, in a pixel of the wh
 constexpr float kPointSizeSteps = 16;
 
 template <typename Corners>
-Rectangle scissor(const Registers& registers, uint32_t index) {
+Rectangle scissor(const RegisterFile& registers, uint32_t index) {
   const auto first = registers.get<Corners>(2 * index);
   const auto last = registers.get<Corners>(2 * index + 1);
   return {static_cast<int32_t>(first.x), static_cast<int32_t>(first.y),
@@ -15,7 +15,7 @@ Rectangle scissor(const Registers& registers, uint32_t index) {
 }
 
 Viewport decode_viewport(const RingState& state, const pm4::GrasClCntl& control, uint32_t index) {
-  const Registers& registers = state.registers;
+  const RegisterFile& registers = state.registers;
   Viewport viewport;
   viewport.scissor = intersect(intersect(scissor<pm4::GrasScScreenScissor>(registers, index),
                                          scissor<pm4::GrasScViewportScissor>(registers, index)),
@@ -33,7 +33,7 @@ Viewport decode_viewport(const RingState& state, const pm4::GrasClCntl& control,
 }
 
 void decode_clipping(const RingState& state, RasterState& raster) {
-  const Registers& registers = state.registers;
+  const RegisterFile& registers = state.registers;
   const auto control = registers.get<pm4::GrasClCntl>();
   raster.divide = !control.no_division;
   raster.clip_near = !control.no_clip && !control.no_near_clip;
@@ -57,7 +57,7 @@ void decode_clipping(const RingState& state, RasterState& raster) {
 }
 
 void decode_setup(const RingState& state, RasterState& raster) {
-  const Registers& registers = state.registers;
+  const RegisterFile& registers = state.registers;
   const auto control = registers.get<pm4::GrasSuCntl>();
   raster.cull_front = control.cull_front;
   raster.cull_back = control.cull_back;
@@ -101,6 +101,8 @@ void decode_samples(const RingState& state, RasterState& raster) {
   if (target.disable && raster.samples > 1) return;
   raster.sample_positions = standard_sample_positions(raster.samples);
   if (!state.if_set<pm4::GrasSampleConfig>().custom_locations) return;
+  if (!state.hardware.gpu.can.has_sample_locations)
+    state.job.report(Check::reg, "this GPU cannot move its samples");
   const uint32_t locations = state.mirrored<pm4::GrasSampleLocation, pm4::RbSampleLocation>().value;
   for (uint32_t sample = 0; sample < raster.samples; ++sample) {
     const auto both = static_cast<uint8_t>(locations >> 8 * sample);
@@ -115,8 +117,6 @@ RasterState decode_raster_state(const RingState& state, Topology topology) {
   RasterState raster;
   raster.provoking_last = state.registers.get<pm4::PcPrimitiveCntl0>().provoking_vertex_last;
   raster.discard = state.registers.get<pm4::PcRasterCntl>().discard;
-  if (raster.discard != state.registers.get<pm4::VpcUnknown9107>().discard)
-    state.job.report(Check::reg, "PC_RASTER_CNTL and VPC_UNKNOWN_9107 disagree");
   if (raster.discard) return raster;
   decode_clipping(state, raster);
   decode_setup(state, raster);

@@ -44,7 +44,7 @@ VertexStage::VertexStage(const RingState& state, GraphicsUnit& unit)
 }
 
 void VertexStage::decode_attribute(uint32_t index) {
-  const Registers& registers = state_.registers;
+  const RegisterFile& registers = state_.registers;
   Attribute attribute = {.destination = registers.get<pm4::VfdDestCntl>(index)};
   if (attribute.destination.mask == 0) return;
   const auto decode = registers.get<pm4::VfdDecodeInstr>(index);
@@ -63,7 +63,7 @@ void VertexStage::decode_attribute(uint32_t index) {
 }
 
 void VertexStage::decode_locations() {
-  const Registers& registers = state_.registers;
+  const RegisterFile& registers = state_.registers;
   registers_by_location_.fill(isa::kNoRegister);
   const uint32_t stride = registers.get<pm4::VpcVsPack>().stride;
   if (stride != registers.get<pm4::PcVsOutCntl>().stride)
@@ -128,7 +128,7 @@ void VertexStage::collect(uint32_t location, VertexBatch& batch, auto store) {
 }
 
 void VertexStage::collect_position(VertexBatch& batch, View view) {
-  const Registers& registers = state_.registers;
+  const RegisterFile& registers = state_.registers;
   const auto pack = registers.get<pm4::VpcVsPack>();
   for (uint32_t axis = 0; axis < 4; ++axis) {
     collect(pack.position + 4 * view.position + axis, batch, [&](Vertex& vertex, uint32_t bits) {
@@ -150,7 +150,7 @@ void VertexStage::collect_position(VertexBatch& batch, View view) {
 
 // A layer beyond the last one is the first.
 void VertexStage::collect_layer_and_viewport(VertexBatch& batch, View view) {
-  const Registers& registers = state_.registers;
+  const RegisterFile& registers = state_.registers;
   const auto writes = registers.get<pm4::GrasVsLayerCntl>();
   const auto locations = state_.mirrored<pm4::VpcVsLayerCntl, pm4::VpcVsLayerCntlV2>();
   if (writes.writes_layer)

@@ -1,6 +1,8 @@
 // What all memory instructions do with their data registers, whatever gives the address.
 #pragma once
 
+#include <functional>
+
 #include "sim/adreno/shader/wave.h"
 #include "sim/core/job.h"
 
@@ -33,11 +35,10 @@ void load_texels(Wave& wave, const Step& step, unsigned mask, auto load) {
 }
 
 // `store` gets a fiber, a component and its value.
-void store_components(Wave& wave, const Step& step, auto store) {
+void store_components(Wave& wave, const Step& step, unsigned count, auto store) {
   const Register first = register_of(step.instruction.sources[isa::kData]);
   std::array<Lanes, 4> scratch;
   std::array<const Lanes*, 4> values;
-  const unsigned count = step.instruction.count;
   for (unsigned component = 0; component < count; ++component)
     values[component] = &wave.read(first + component, scratch[component]);
   const Fibers silent = step.behaviour->accesses_memory ? wave.pixels.helpers : 0;
@@ -45,6 +46,10 @@ void store_components(Wave& wave, const Step& step, auto store) {
     for (unsigned component = 0; component < count; ++component)
       store(fiber, component, (*values[component])[fiber]);
   });
+}
+
+void store_components(Wave& wave, const Step& step, auto store) {
+  store_components(wave, step, step.instruction.count, store);
 }
 
 using AtomicTarget = std::optional<std::atomic_ref<uint32_t>>;
@@ -66,6 +71,10 @@ void run_atomic(Wave& wave, const Step& step, Register data, auto find) {
     return target ? update_atomically(*target, step, operands[fiber], expected[fiber]) : 0;
   });
 }
+
+// The same for 64 bits, where `find` returns an address.
+void run_wide_atomic(Wave& wave, const Step& step, Register data,
+                     const std::function<std::optional<uint64_t>(unsigned)>& find);
 
 // One opcode serves buffers and images. buffers.cpp has this, and images.cpp the typed forms.
 void load_through_texture_cache(Wave& wave, const Step& step);

@@ -75,7 +75,8 @@ void run_alu(Wave& wave, const Step& step) {
   Lanes values;
   KernelArguments arguments = {.results = values.data() + wave.first_lane,
                                .count = wave.end_lane - wave.first_lane,
-                               .instruction = &instruction};
+                               .instruction = &instruction,
+                               .can = &wave.core->gpu.can};
   for (unsigned repeat = 0; repeat <= instruction.repeat; ++repeat) {
     // The repeats of category 4 fill no slots, but each still reads a cycle after the one before.
     const unsigned lateness = step.unit == Unit::other ? repeat : 0;
@@ -86,7 +87,7 @@ void run_alu(Wave& wave, const Step& step) {
       }
       const isa::Operand& operand = instruction.sources[slot];
       const Lanes& read = wave.read_source(operand, repeat, behaviour.domain, scratch[slot],
-                                           slot == 2 ? behaviour.third_source_delay : lateness);
+                                           slot == 2 ? step.third_source_lateness : lateness);
       arguments.sources[slot] =
           modified(wave, operand, behaviour.domain, read, scratch[slot]).data() + wave.first_lane;
     }

@@ -10,8 +10,9 @@ namespace {
 constexpr std::string_view kNames[] = {"add", "sub", "xchg", "cmpxchg", "min",
                                        "max", "and", "or",   "xor"};
 
-uint32_t updated(const Step& step, uint32_t old, uint32_t operand, uint32_t expected) {
-  const uint32_t bias = step.instruction.type == isa::Type::s32 ? 1U << 31 : 0;
+template <typename T>
+T updated(const Step& step, T old, T operand, T expected) {
+  const T bias = step.instruction.type == isa::Type::s32 ? 1U << 31 : 0;
   switch (step.behaviour->atomic) {
     case Atomic::add:
       return old + operand;
@@ -34,14 +35,40 @@ uint32_t updated(const Step& step, uint32_t old, uint32_t operand, uint32_t expe
   }
 }
 
+template <typename T>
+T update(std::atomic_ref<T> target, const Step& step, T operand, T expected) {
+  T old = target.load();
+  while (!target.compare_exchange_weak(old, updated(step, old, operand, expected))) {
+  }
+  return old;
+}
+
 }  // namespace
 
 uint32_t update_atomically(std::atomic_ref<uint32_t> target, const Step& step, uint32_t operand,
                            uint32_t expected) {
-  uint32_t old = target.load();
-  while (!target.compare_exchange_weak(old, updated(step, old, operand, expected))) {
-  }
-  return old;
+  return update(target, step, operand, expected);
+}
+
+void run_wide_atomic(Wave& wave, const Step& step, Register data,
+                     const std::function<std::optional<uint64_t>(unsigned)>& find) {
+  const Atomic operation = step.behaviour->atomic;
+  if (operation == Atomic::min || operation == Atomic::max)
+    wave.job().stop("opcode check: it is not known whether this compares with a sign");
+  const bool compares = operation == Atomic::cmpxchg;
+  Lanes scratch;
+  for (unsigned index = 0; index < (compares ? 4 : 2); ++index) wave.read(data + index, scratch);
+  load_texels(wave, step, 0b11, [&](unsigned fiber) -> std::array<uint32_t, 4> {
+    if (has_fiber(wave.pixels.helpers, fiber)) return {kPoison, kPoison};
+    const std::optional<uint64_t> address = find(fiber);
+    if (!address) return {};
+    const auto pair = [&](Register low) {
+      return uint64_t{wave.peek(low + 1, fiber)} << 32 | wave.peek(low, fiber);
+    };
+    const uint64_t old = update(wave.job().atomic<uint64_t>(Cache::l2, *address), step, pair(data),
+                                compares ? pair(data + 2) : 0);
+    return {low_word(old), high_word(old)};
+  });
 }
 
 void add_atomics(Behaviours& all, std::string_view prefix, const Behaviour& behaviour) {

@@ -19,7 +19,9 @@ Buffer storage_buffer(const Wave& wave, Slot slot) {
   const TextureWords words = texture_words(wave, slot);
   if (words == decltype(words){}) return {};
   const auto found = pm4::StorageBufferDescriptor::unpack(words.data());
-  const bool known = found.format == pm4::Format::r16_uint || found.format == pm4::Format::r32_uint;
+  const bool known =
+      found.format == pm4::Format::r32_uint ||
+      (found.format == pm4::Format::r16_uint && wave.core->gpu.can.has_16bit_storage);
   if (!known || found.pack() != words || found.type != pm4::TextureType::buffer ||
       found.texels_per_element != 1 || found.address % pm4::kSurfaceAlignment != 0) {
     wave.job().report(
@@ -133,8 +135,27 @@ void store_storage(Wave& wave, const Step& step) {
   });
 }
 
+// Its coordinate counts halves.
+void update_wide(Wave& wave, const Step& step) {
+  constexpr unsigned kUnitBytes = 2;
+  const isa::Instruction& instruction = step.instruction;
+  if (instruction.resource.typed || !instruction.resource.bindless ||
+      instruction.resource.dimensions != 1)
+    wave.job().stop("opcode check: a 64-bit atomic needs a bindless storage buffer");
+  Buffers buffers(wave, step, storage_buffer);
+  Lanes scratch;
+  const Lanes& units = wave.read_deciding(instruction.sources[isa::kAddress], scratch);
+  run_wide_atomic(
+      wave, step, register_of(instruction.sources[isa::kData]) + 2, [&](unsigned fiber) {
+        const uint64_t last = uint64_t{units[fiber]} + sizeof(uint64_t) / kUnitBytes - 1;
+        return buffers.find(fiber, last, kUnitBytes) ? buffers.find(fiber, units[fiber], kUnitBytes)
+                                                     : std::nullopt;
+      });
+}
+
 void update_storage(Wave& wave, const Step& step) {
   if (step.instruction.count != 1) wave.job().stop("opcode check: an atomic has one component");
+  if (step.instruction.type == isa::kWideAtomic) return update_wide(wave, step);
   if (step.instruction.resource.typed) return update_image(wave, step);
   Elements elements(wave, step);
   run_atomic(

@@ -79,13 +79,21 @@ void get_last(Wave& wave, const Step& step) {
 void start_preamble(Wave& wave, const Step& step) {
   const bool first = wave.core->preamble == Core::Preamble::not_started;
   if (first) wave.core->preamble = Core::Preamble::running;
+  if (first && wave.stage().early_preamble) {
+    wave.footprint = 0;
+    wave.hazards.set_early(true);
+  }
   choose(wave, step, first ? 0 : wave.running);
 }
 
 void end_preamble(Wave& wave, const Step& /*step*/) {
   if (wave.core->preamble != Core::Preamble::running)
     wave.job().report(Check::opcode, "no preamble is running");
+  if (wave.core->lone_stsc)
+    wave.job().report(Check::opcode, "on this GPU each stsc must be issued twice");
   wave.hazards.check_constants_are_done();
+  wave.footprint = wave.core->footprint;
+  wave.hazards.set_early(false);
   wave.hazards.pass(1);
   wave.core->preamble = Core::Preamble::done;
 }
@@ -96,8 +104,10 @@ void predicate(Wave& wave, const Step& /*step*/) {
   wave.predication = kMode;
   update_active(wave);
   wave.hazards.pass(1);
-  if (was_on)
-    wave.hazards.demand_nops(kMode == Predication::none ? kNopsAfterPredication : kNopsAfterSwitch);
+  const scoria::adreno::Capabilities& can = wave.core->gpu.can;
+  const bool ends = kMode == Predication::none;
+  if (was_on && (ends ? can.needs_nops_after_prede : can.needs_nops_between_pred_arms))
+    wave.hazards.demand_nops(ends ? kNopsAfterPredication : kNopsAfterSwitch);
 }
 
 void check_not_in_preamble(const Wave& wave) {
@@ -113,6 +123,12 @@ void end(Wave& wave, const Step& /*step*/) {
   }
   if (wave.core->has_varyings && !wave.pixels.varyings_released)
     wave.job().report(Check::opcode, "the wave ends, and no (ei) has released its varyings");
+  if (wave.stage().early_preamble && wave.core->preamble != Core::Preamble::done)
+    wave.job().report(Check::reg, "the stage has an early preamble, and the shader has none");
+  if (wave.stage().kind == Stage::Kind::compute && wave.core->gpu.can.locks_compute_end &&
+      wave.lock != Wave::Lock::released) {
+    wave.job().report(Check::opcode, "a compute shader must end with lock and unlock");
+  }
   wave.status = Wave::Status::ended;
 }
 
@@ -171,6 +187,8 @@ void add_control(Behaviours& all) {
     wave.hazards.pass(1 + step.instruction.repeat);
     if (!step.instruction.eq) return;
     check_not_in_preamble(wave);
+    wave.pixels.lost_helpers |=
+        (wave.pixels.helpers & wave.pixels.alive & ~wave.pixels.killed) != 0;
     end_fibers(wave, wave.pixels.helpers);
   };
   all[Opcode::jump].run = [](Wave& wave, const Step& step) { branch(wave, step, wave.running); };

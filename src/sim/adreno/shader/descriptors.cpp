@@ -1,16 +1,31 @@
 #include "sim/adreno/shader/descriptors.h"
 
+#include "adreno/hw/isa/dialect.h"
+
 namespace scoria::sim::adreno {
 namespace {
 
-// a1.x holds the sampler's base in these low bits, and above them a texture's index.
+// a1.x holds the sampler's base in these low bits, and above them an index.
 constexpr unsigned kBaseBits = 3;
+
+void prefetch_descriptors(Wave& wave, const Step& step) {
+  if (wave.core->preamble != Core::Preamble::running)
+    wave.job().report(Check::opcode, "only a preamble may fetch descriptors ahead");
+  const Slots slots(wave, step);
+  if (wave.active == 0) return;
+  if (slots.resource(wave.first_lane).bindless)
+    texture_words(wave, slots.resource(wave.first_lane));
+  if (step.instruction.opcode == isa::Opcode::sam)
+    sampler_words(wave, slots.sampler(wave.first_lane));
+}
 
 }  // namespace
 
+const Behaviour kDescriptorPrefetch = {.run = prefetch_descriptors};
+
 uint64_t bindless_address(const Wave& wave, Slot slot) {
   const auto& bases = wave.stage().bindless_bases;
-  if (slot.base >= bases.size())
+  if (slot.base >= wave.core->gpu.bindless_bases)
     wave.job().stop("opcode check: there is no bindless base {}", slot.base);
   return bases[slot.base] + uint64_t{slot.index} * pm4::kBindlessDescriptorBytes;
 }
@@ -53,7 +68,8 @@ Slots::Slots(Wave& wave, const Step& step)
   if (resource.uses_a1 && wave.active != 0) {
     const uint32_t a1 = wave.read_a1();
     sampler_.base = a1 & low_mask(kBaseBits);
-    if (operand.kind == isa::Kind::immediate) resource_.index = a1 >> kBaseBits;
+    Slot& indexed = isa::dialect(wave.core->gpu.generation).a1_holds_sampler ? sampler_ : resource_;
+    if (operand.kind == isa::Kind::immediate) indexed.index = a1 >> kBaseBits;
   }
 }
 

@@ -34,10 +34,10 @@ void add_arithmetic(Behaviours& all) {
   // Neither is fused.
   add(Opcode::mad_f32, 3, [](Sources in) {
     return std::bit_cast<float>(flushed_bits(in.x() * in.y())) + in.z();
-  }).third_source_delay = kMadThirdSourceDelay;
+  }).multiplies_first = true;
   add(Opcode::mad_f16, 3, [](Sources in) {
     return half_to_float(flush16(float_to_half(in.x() * in.y()))) + in.z();
-  }).third_source_delay = kMadThirdSourceDelay;
+  }).multiplies_first = true;
 
   const Kernel compare = comparison([](Sources in) { return std::pair(in.x(), in.y()); });
   add_alu(all, Opcode::cmps_f, Domain::floats, 2, compare).compares = true;

@@ -3,14 +3,12 @@
 #include <algorithm>
 
 #include "adreno/hw/isa/assembly.h"
+#include "sim/adreno/a6xx/timing.h"
+#include "sim/adreno/a7xx/timing.h"
 #include "sim/core/job.h"
 
 namespace scoria::sim::adreno {
 namespace {
-
-// Between vector ALU instructions that agree on the width, and for everything else.
-constexpr unsigned kForwardedDelay = 3;
-constexpr unsigned kFullDelay = 6;
 
 std::string name(Register reg) { return isa::register_name(reg.number, reg.half); }
 
@@ -23,7 +21,14 @@ Fibers affected(Register reg, Fibers fibers) {
 
 }  // namespace
 
-void Hazards::reset(Job& job, unsigned footprint) {
+const Timing& timing_of(const scoria::adreno::Gpu& gpu) {
+  static constexpr Timing kTimings[] = {kA6xxTiming, kA7xxTiming};
+  return kTimings[static_cast<size_t>(gpu.generation)];
+}
+
+void Hazards::reset(Job& job, const Timing& timing, unsigned footprint) {
+  timing_ = timing;
+  early_ = false;
   job_ = &job;
   // Unless the count check stops at them, the registers beyond the footprint are in use too.
   if (job.options().severity(Check::count) != Severity::stop) footprint = isa::kFirstShared;
@@ -32,7 +37,7 @@ void Hazards::reset(Job& job, unsigned footprint) {
   late_sources_.clear();
   ss_constants_.clear();
   sy_constants_.clear();
-  cycle_ = nops_until_ = kFullDelay;
+  cycle_ = nops_until_ = timing_.full;
   last_ss_ = last_sy_ = last_fence_ = time_ = 0;
 }
 
@@ -111,7 +116,7 @@ unsigned Hazards::awaited_results(Register reg) const {
 void Hazards::check_delay(Register reg, const History& history, unsigned lateness) const {
   const bool forwarded = step_->unit != Unit::other && reg.number < isa::kRegisterCount &&
                          history.written_as_half == reg.half;
-  const unsigned needed = (forwarded ? kForwardedDelay : kFullDelay) - lateness;
+  const unsigned needed = (forwarded ? timing_.forwarded : timing_.full) - lateness;
   const uint64_t passed = cycle_ - history.written_in_cycle;
   if (passed < needed) {
     job_->report(Check::delay,
@@ -125,7 +130,7 @@ void Hazards::read(Register reg, Fibers fibers, unsigned lateness) {
   for (unsigned half = reg.first_half(); half < reg.end_half(); ++half) {
     const History& history = histories_[half];
     if (history.pending != 0) check_pending(reg, half, fibers, awaited_results(reg));
-    if (cycle_ - history.written_in_cycle < kFullDelay && (history.last_written & fibers) != 0)
+    if (cycle_ - history.written_in_cycle < timing_.full && (history.last_written & fibers) != 0)
       check_delay(reg, history, lateness);
   }
   const Behaviour& behaviour = *step_->behaviour;
@@ -133,12 +138,21 @@ void Hazards::read(Register reg, Fibers fibers, unsigned lateness) {
     late_sources_.emplace_back(reg, fibers);
 }
 
+void Hazards::check_early_write(Register reg) const {
+  if (isa::is_predicate(reg.number) || reg.number == isa::kA0)
+    job_->report(Check::opcode, "an early preamble cannot use {}", name(reg));
+  if (reg.number == isa::kA1 && !step_->instruction.sources[0].advances)
+    job_->report(Check::opcode, "in an early preamble, mova1 needs (r) on its source");
+}
+
 void Hazards::write(Register reg, Fibers fibers) {
+  if (early_) check_early_write(reg);
+  const bool awaits_ss = step_->shared_result || (early_ && reg.number == isa::kA1);
   fibers = affected(reg, fibers);
   const bool scalar = step_->unit == Unit::scalar_alu;
   const unsigned kinds = awaited_results(reg) | 1U << ss_source | 1U << load_source |
                          (scalar ? 0 : 1U << scalar_source);
-  const bool has_delay = step_->unit == Unit::vector_alu && !step_->shared_result;
+  const bool has_delay = step_->unit == Unit::vector_alu && !awaits_ss;
   for (unsigned half = reg.first_half(); half < reg.end_half(); ++half) {
     History& history = histories_[half];
     if (history.pending != 0) check_pending(reg, half, fibers, kinds);
@@ -152,7 +166,7 @@ void Hazards::write(Register reg, Fibers fibers) {
   if (wait == Wait::sy) note(reg, fibers, sy_result);
   if (scalar) {
     note(reg, fibers, reg.half ? scalar_half_result : scalar_full_result);
-  } else if (wait == Wait::ss || step_->shared_result) {
+  } else if (wait == Wait::ss || awaits_ss) {
     note(reg, fibers, ss_result);
   }
 }

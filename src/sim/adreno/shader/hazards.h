@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sim/adreno/shader/step.h"
+#include "sim/adreno/shader/timing.h"
 
 namespace scoria::sim {
 class Job;
@@ -16,7 +17,7 @@ namespace scoria::sim::adreno {
 class Hazards {
  public:
   // `footprint` counts full registers.
-  void reset(Job& job, unsigned footprint);
+  void reset(Job& job, const Timing& timing, unsigned footprint);
 
   // Everything between these two calls is done by `step`.
   void begin(const Step& step, uint32_t position);
@@ -44,6 +45,9 @@ class Hazards {
   // the register was last written in this width.
   const auto& late_sources() const { return late_sources_; }
   bool holds_value(Register reg, unsigned fiber) const;
+
+  // An early preamble has no predicates, and its a1.x is awaited like a shared register.
+  void set_early(bool early) { early_ = early; }
 
   void fence();
   // The next cycles must be nops.
@@ -90,9 +94,12 @@ class Hazards {
   void check_pending(Register reg, unsigned half, Fibers fibers, unsigned kinds);
   void check_delay(Register reg, const History& history, unsigned lateness) const;
   unsigned awaited_results(Register reg) const;
+  void check_early_write(Register reg) const;
   void note(Register reg, Fibers fibers, Pending kind);
 
   Job* job_ = nullptr;
+  Timing timing_ = {};
+  bool early_ = false;
   const Step* step_ = nullptr;
   uint32_t position_ = 0;
 

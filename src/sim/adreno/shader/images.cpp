@@ -6,14 +6,32 @@
 namespace scoria::sim::adreno {
 namespace {
 
+// With 8-bit storage, a storage buffer has a second descriptor that makes it a buffer of bytes.
+bool is_byte_access(Wave& wave, const Step& step) {
+  const isa::Instruction& instruction = step.instruction;
+  if (!wave.core->gpu.can.has_8bit_storage || instruction.type != isa::Type::u16 ||
+      instruction.resource.dimensions != 1) {
+    return false;
+  }
+  Images images(wave, step, Cache::l2);
+  bool all_bytes = true;
+  for_each_fiber(wave.active, [&](unsigned fiber) {
+    const Image& image = images.of(fiber);
+    all_bytes &= image.is_null() || (image.is_buffer() && image.format.bytes == 1);
+  });
+  return all_bytes;
+}
+
 class Texels {
  public:
   Texels(Wave& wave, const Step& step)
       : images(wave, step, Cache::l2),
         wave_(wave),
         first_(register_of(step.instruction.sources[isa::kAddress])),
-        count_(step.instruction.resource.dimensions) {
-    if (count_ > 3 || step.instruction.offset != 0 || !step.instruction.resource.bindless)
+        count_(step.instruction.resource.dimensions),
+        offset_(step.instruction.offset) {
+    if (count_ > 3 || (offset_ != 0 && !is_byte_access(wave, step)) ||
+        !step.instruction.resource.bindless)
       wave.job().stop("opcode check: only bindless images without an offset are simulated");
     for (unsigned axis = 0; axis < count_; ++axis) {
       Lanes scratch;
@@ -28,7 +46,7 @@ class Texels {
     if (image.dimension == Dimension::cube || image.samples != 1 || image.format.compressed())
       wave_.job().stop("address check: a storage image is a cube, multisampled or compressed");
     if (image.dimension == Dimension::d1 && count_ == 2) std::swap(at[1], at[2]);
-    return {0, at[0], at[1], at[2]};
+    return {0, at[0] + offset_, at[1], at[2]};
   }
 
   Images images;
@@ -37,6 +55,7 @@ class Texels {
   const Wave& wave_;
   Register first_;
   unsigned count_;
+  uint32_t offset_;
 };
 
 }  // namespace
@@ -54,13 +73,15 @@ void store_image(Wave& wave, const Step& step) {
   Texels texels(wave, step);
   const bool half = step.instruction.sources[isa::kData].half;
   Texel texel = {};
-  store_components(wave, step, [&](unsigned fiber, unsigned component, uint32_t value) {
+  // Turnip says four components for a byte, and has a register only for the first.
+  const unsigned count = is_byte_access(wave, step) ? 1 : step.instruction.count;
+  store_components(wave, step, count, [&](unsigned fiber, unsigned component, uint32_t value) {
     const Image& image = texels.images.of(fiber);
     texel[component] = half ? widened(value, image.format.numeric()) : value;
-    if (component + 1 != step.instruction.count) return;
+    if (component + 1 != count) return;
     const TexelPlace place = texels.place(fiber, image);
     if (!image.has(place)) return;
-    if (image.format.components() >> step.instruction.count != 0)
+    if (image.format.components() >> count != 0)
       wave.job().report(Check::opcode, "it has fewer components than the image's format");
     std::array<std::byte, kMaxBlockBytes> bytes = {};
     encode(image.format, texel, bytes.data());

@@ -93,17 +93,21 @@ void add_bitwise(Behaviours& all) {
   add(Opcode::cbits_b, 1, [](Sources in) { return std::popcount(in.a); }).takes_full = false;
 }
 
-// The second source's bytes are unsigned. (sat) works only with mixed signs.
+// Before a750 the second source's bytes are unsigned, and (sat) works only with mixed signs.
 template <bool kSaturates>
 void dot_product(const KernelArguments& arguments) {
   const bool mixed = arguments.instruction->mixed_signs;
-  for_each_lane(arguments, [mixed](Sources in) {
-    int64_t sum = static_cast<int32_t>(in.c);
+  const bool complete = arguments.can->has_signed_dp4acc;
+  const bool both_signed = complete && arguments.instruction->high_halves;
+  for_each_lane(arguments, [=](Sources in) {
+    int64_t sum = mixed ? sign_extend(in.c, 32) : in.c;
     for (unsigned shift = 0; shift < 32; shift += 8) {
       const uint8_t left = in.a >> shift;
-      sum += (mixed ? sign_extend(left, 8) : left) * (in.b >> shift & 0xff);
+      const uint8_t right = in.b >> shift;
+      sum += (mixed ? sign_extend(left, 8) : left) * (both_signed ? sign_extend(right, 8) : right);
     }
-    return kSaturates && mixed ? clamp_signed(in, sum) : sum;
+    if (kSaturates && mixed) return clamp_signed(in, sum);
+    return kSaturates && complete ? clamp_unsigned(in, sum) : sum;
   });
 }
 
@@ -115,7 +119,7 @@ void add_integers(Behaviours& all) {
   add_bitwise(all);
   add_alu(all, Opcode::dp4acc, Domain::bits, 3, dot_product<false>).saturating = dot_product<true>;
   for (const Opcode opcode : {Opcode::mad_u24, Opcode::mad_s24, Opcode::madsh_m16}) {
-    all[opcode].third_source_delay = kMadThirdSourceDelay;
+    all[opcode].multiplies_first = true;
     all[opcode].has_scalar_form = false;
   }
   all[Opcode::sad_s16].has_scalar_form = all[Opcode::sad_s32].has_scalar_form = false;

@@ -9,13 +9,12 @@
 
 namespace scoria::sim::adreno {
 
-constexpr uint8_t kMadThirdSourceDelay = 2;
-
 struct KernelArguments {
   std::array<const uint32_t*, 3> sources;
   uint32_t* results;
   size_t count;
   const isa::Instruction* instruction;
+  const scoria::adreno::Capabilities* can;
 };
 
 struct Sources {

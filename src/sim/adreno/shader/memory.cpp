@@ -1,4 +1,5 @@
 // Memory that is reached by an address: local, private and global.
+#include "adreno/hw/isa/dialect.h"
 #include "sim/adreno/shader/access.h"
 
 namespace scoria::sim::adreno {
@@ -86,6 +87,7 @@ class Mapped : Addresses {
     return address ? AtomicTarget(job().template atomic<uint32_t>(Cache::l2, *address))
                    : std::nullopt;
   }
+  std::optional<uint64_t> address_of(unsigned fiber) const { return this->find(fiber, 0); }
 
  private:
   Job& job() const { return this->wave_.job(); }
@@ -134,15 +136,16 @@ class GlobalAddresses : protected Space {
                                  high_scratch_)) {
     const isa::Operand& index = instruction_.sources[isa::kIndex];
     if (index.kind == isa::Kind::none) return;
-    if (bytes_ != 4)
+    scales_ = !isa::dialect(wave.core->gpu.generation).indexes_bytes;
+    if (scales_ && bytes_ != 4)
       wave.job().stop("opcode check: it is not known how an index of small elements is scaled");
     indices_ = &wave.read_deciding(index, index_scratch_);
   }
 
   std::optional<uint64_t> find(unsigned fiber, unsigned more) const {
     int64_t offset = instruction_.offset;
-    if (indices_ != nullptr)
-      offset = ((int64_t{(*indices_)[fiber]} << instruction_.index_shift) + offset) * 4;
+    if (indices_ != nullptr) offset += int64_t{(*indices_)[fiber]} << instruction_.index_shift;
+    if (scales_) offset *= 4;
     const uint64_t address = (uint64_t{high_[fiber]} << 32 | addresses_[fiber]) + offset + more;
     return is_aligned(address, fiber) ? std::optional(address) : std::nullopt;
   }
@@ -152,6 +155,7 @@ class GlobalAddresses : protected Space {
   Lanes index_scratch_;
   const Lanes& high_;
   const Lanes* indices_ = nullptr;
+  bool scales_ = false;
 };
 
 using Private = Mapped<PrivateAddresses>;
@@ -185,6 +189,13 @@ void atomic(Wave& wave, const Step& step) {
              [&](unsigned fiber) { return memory.atomic(fiber); });
 }
 
+void update_global(Wave& wave, const Step& step) {
+  if (step.instruction.type != isa::kWideAtomic) return atomic<Global>(wave, step);
+  const Global memory(wave, step);
+  run_wide_atomic(wave, step, register_of(step.instruction.sources[isa::kData]),
+                  [&](unsigned fiber) { return memory.address_of(fiber); });
+}
+
 }  // namespace
 
 void add_memory(Behaviours& all) {
@@ -198,7 +209,7 @@ void add_memory(Behaviours& all) {
       all[Opcode::ldg_a] = {.run = load<Global>, .wait = Wait::sy, .accesses_memory = true};
   all[Opcode::stg] =
       all[Opcode::stg_a] = {.run = store<Global>, .reads_until_ss = true, .accesses_memory = true};
-  add_atomics(all, "atomic.g.", {.run = atomic<Global>, .wait = Wait::sy, .accesses_memory = true});
+  add_atomics(all, "atomic.g.", {.run = update_global, .wait = Wait::sy, .accesses_memory = true});
 }
 
 }  // namespace scoria::sim::adreno

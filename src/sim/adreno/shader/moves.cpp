@@ -109,6 +109,8 @@ void move_in_parallel(Wave& wave, const Step& step) {
 }
 
 void move_mask(Wave& wave, const Step& step) {
+  if (wave.pixels.lost_helpers)
+    wave.job().report(Check::derivative, "helpers take part in a ballot, and (eq) has ended them");
   const Fibers mask =
       wave.active & ~(wave.job().options().ballots_omit_killed ? wave.pixels.killed : 0);
   for (unsigned word = 0; word <= step.instruction.repeat; ++word) {

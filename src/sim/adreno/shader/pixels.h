@@ -25,6 +25,7 @@ struct Pixels {
   Fibers alive = 0;    // Launched, and not yet ended by kill or (eq).
   Fibers helpers = 0;  // Without coverage, or killed. They write no memory.
   Fibers killed = 0;
+  bool lost_helpers = false;                                 // To (eq).
   bool varyings_released = false;                            // By (ei).
   std::array<const Varying*, kMaxFibers / 4> varyings = {};  // By quad.
 };

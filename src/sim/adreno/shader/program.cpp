@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "adreno/hw/isa/assembly.h"
+#include "sim/adreno/shader/timing.h"
 #include "sim/core/job.h"
 #include "sim/core/record.h"
 
@@ -19,7 +20,7 @@ const Behaviour& behaviour_of(isa::Opcode opcode) {
   static Behaviours behaviours = [] {
     Behaviours all;
     for (const auto add : {add_control, add_moves, add_floats, add_integers, add_cross_fiber,
-                           add_memory, add_buffers, add_textures, add_pixels}) {
+                           add_memory, add_buffers, add_textures, add_pixels, add_a7xx}) {
       add(all);
     }
     return all;
@@ -51,11 +52,12 @@ auto count_sources(const Step& step, bool (*matches)(const isa::Operand&)) {
   return std::count_if(step.instruction.sources.begin(), step.instruction.sources.end(), matches);
 }
 
-Unit unit_of(const Step& step, Category category) {
+Unit unit_of(const Gpu& gpu, const Step& step, Category category) {
   if (category < Category::move || category > Category::ternary) return Unit::other;
   const bool reads_fibers =
       step.instruction.opcode == isa::Opcode::movmsk || count_sources(step, is_per_fiber) != 0;
-  return step.shared_result && !reads_fibers ? Unit::scalar_alu : Unit::vector_alu;
+  return step.shared_result && !reads_fibers && gpu.can.has_scalar_alu ? Unit::scalar_alu
+                                                                       : Unit::vector_alu;
 }
 
 // The rest say what is wrong, or nothing.
@@ -65,7 +67,7 @@ const char* fault_of_move(const Step& step) {
     return "its result and its source are both relative";
   const bool converts_floats =
       move.type != move.source_type && (is_float(move.type) || is_float(move.source_type));
-  if (converts_floats && step.shared_result && step.unit != Unit::scalar_alu)
+  if (converts_floats && step.shared_result && count_sources(step, is_per_fiber) != 0)
     return "a move from the fibers to a shared register cannot convert floats";
   if (converts_floats && (move.type >= isa::Type::u8 || move.source_type >= isa::Type::u8))
     return "floats and bytes cannot be converted directly";
@@ -115,9 +117,62 @@ bool overruns(const isa::Operand& operand, unsigned more) {
   return more != 0 && last >= isa::kRegisterCount;
 }
 
-const char* fault_of(const Step& step, Category category) {
+// Without the scalar ALU, only plain moves write shared registers.
+bool needs_scalar_alu(const Step& step, Category category) {
   const isa::Instruction& instruction = step.instruction;
-  const bool vector = category == Category::memory && instruction.opcode != isa::Opcode::ldc_k;
+  if (!step.shared_result) return false;
+  return category != Category::move ||
+         (instruction.type != instruction.source_type && is_shared(instruction.sources[0]));
+}
+
+const char* fault_on_gpu(const Gpu& gpu, const Step& step, Category category) {
+  using enum isa::Opcode;
+  const isa::Instruction& instruction = step.instruction;
+  const scoria::adreno::Capabilities& can = gpu.can;
+  const auto unless = [](bool present, const char* fault) { return present ? nullptr : fault; };
+  if (!can.has_scalar_alu && needs_scalar_alu(step, category)) return "this GPU has no scalar ALU";
+  constexpr const char* kLacks = "this GPU does not have it";
+  constexpr const char* kNoOffsets = "this GPU has no immediate offsets into buffers";
+  const bool offset_fits = instruction.offset == 0 || can.has_buffer_immediate_offsets;
+  if (isa::info(instruction.opcode).is_atomic())
+    return unless(instruction.type != isa::kWideAtomic || can.has_64bit_atomics, kLacks);
+  if (isa::info(instruction.opcode).format == isa::Format::quad)
+    return unless(can.has_getfiberid, kLacks);
+  switch (instruction.opcode) {
+    case getfiberid:
+    case getlast:
+    case brcst_active:
+      return unless(can.has_getfiberid, kLacks);
+    case sad_s16:
+    case sad_s32:
+      return unless(can.has_sad, kLacks);
+    case dp4acc:
+      if (can.has_dp4acc && instruction.high_halves)
+        return unless(can.has_signed_dp4acc, "this GPU cannot take the second source as signed");
+      return unless(can.has_dp4acc, kLacks);
+    case alias_rt:
+      return unless(can.has_alias_rt, kLacks);
+    case isam:
+      if (instruction.resource.vector && !can.has_isam_v) return "this GPU has no isam.v";
+      return unless(offset_fits, kNoOffsets);
+    case ldib_b:
+    case stib_b:
+      if (!instruction.resource.typed && is_half(instruction.type) && !can.has_16bit_storage)
+        return "this GPU has no narrow access to storage buffers";
+      return unless(offset_fits, kNoOffsets);
+    default:
+      return nullptr;
+  }
+}
+
+const char* fault_of(const Gpu& gpu, const Step& step) {
+  const isa::Instruction& instruction = step.instruction;
+  const isa::OpcodeInfo& opcode = isa::info(instruction.opcode);
+  const Category category = opcode.category();
+  if (const char* fault = fault_on_gpu(gpu, step, category)) return fault;
+  if (step.behaviour == &kDescriptorPrefetch) return nullptr;
+  const bool vector = category == Category::memory && instruction.opcode != isa::Opcode::ldc_k &&
+                      instruction.opcode != isa::Opcode::stsc;
   const unsigned components =
       category == Category::texture ? std::bit_width(instruction.write_mask) : instruction.count;
   if (vector && (components == 0 || components > 4)) return "it must move one to four components";
@@ -134,6 +189,13 @@ const char* fault_of(const Step& step, Category category) {
   return fault != nullptr ? fault : fault_of_mode(step, category);
 }
 
+bool is_descriptor_prefetch(const isa::Instruction& instruction) {
+  using enum isa::Opcode;
+  return instruction.results[0].value == isa::kNoRegister &&
+         (instruction.opcode == sam || instruction.opcode == ldc ||
+          instruction.opcode == resinfo_b);
+}
+
 void decode(const Gpu& gpu, Step& step, Job& job) {
   step.behaviour = nullptr;
   if (!isa::decode(gpu.generation, step.word, step.instruction))
@@ -144,9 +206,12 @@ void decode(const Gpu& gpu, Step& step, Job& job) {
              isa::print(gpu.generation, step.instruction));
   const Category category = isa::info(step.instruction.opcode).category();
   if (is_recording()) record_instruction(isa::print(gpu.generation, step.instruction));
-  step.behaviour = &behaviour;
+  step.behaviour = is_descriptor_prefetch(step.instruction) ? &kDescriptorPrefetch : &behaviour;
+  const Timing& timing = timing_of(gpu);
+  const bool is_late = behaviour.multiplies_first || timing.all_third_sources_are_late;
+  step.third_source_lateness = is_late ? timing.third_source_lateness : 0;
   step.shared_result = is_shared(step.instruction.results[0]);
-  step.unit = unit_of(step, category);
+  step.unit = unit_of(gpu, step, category);
 }
 
 }  // namespace
@@ -182,7 +247,7 @@ void Programs::refresh(uint32_t position, Job& job) {
     step.word = word;
     decode(*gpu_, step, job);
   }
-  if (const char* fault = fault_of(step, isa::info(step.instruction.opcode).category()))
+  if (const char* fault = fault_of(*gpu_, step))
     job.stop("opcode check: {}: {}", fault, isa::print(gpu_->generation, step.instruction));
   step.checked_for_dispatch = dispatch_number_;
 }

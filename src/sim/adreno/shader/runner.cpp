@@ -51,6 +51,9 @@ void Runner::reset(Wave& wave, unsigned index, Fibers fibers, const WaveOrigin& 
   wave.trace = {};
   wave.core = &core;
   wave.index = index;
+  wave.footprint = core.footprint;
+  wave.lock = Wave::Lock::none;
+  wave.aliases.size = 0;
   wave.status = Wave::Status::running;
   wave.step = nullptr;
   wave.position = 0;
@@ -60,7 +63,7 @@ void Runner::reset(Wave& wave, unsigned index, Fibers fibers, const WaveOrigin& 
   wave.active = 0;
   wave.set_active(fibers);
   wave.pixels = {};
-  wave.hazards.reset(core.job, core.footprint);
+  wave.hazards.reset(core.job, timing_of(core.gpu), core.footprint);
   for (unsigned number = 0; number < core.footprint; ++number) wave.registers[number].fill(kPoison);
   for (unsigned number = 0; number < isa::kSharedCount; ++number)
     wave.registers[isa::kFirstShared + number][0] = kPoison;
@@ -92,6 +95,9 @@ uint32_t Runner::run(Wave& wave, uint32_t length) {
     wave.next_position = wave.position + 1;
     wave.hazards.begin(step, wave.position);
     if (step.instruction.jp || !wave.parked.empty()) reconverge(wave);
+    const bool spends_aliases =
+        wave.aliases.size != 0 && step.instruction.opcode != isa::Opcode::alias_tex;
+    if (spends_aliases) check_aliases(wave);
     wave.set_computed(step.shared_result ? wave.active & -wave.active : wave.active);
     if constexpr (kTraced) {
       const View view(wave);
@@ -101,6 +107,7 @@ uint32_t Runner::run(Wave& wave, uint32_t length) {
     } else {
       step.behaviour->run(wave, step);
     }
+    if (spends_aliases) wave.aliases.size = 0;
     wave.hazards.end();
     core.job.shader_instructions += 1 + step.instruction.repeat + step.instruction.nops;
     wave.position = wave.next_position;

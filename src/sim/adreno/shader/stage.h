@@ -3,7 +3,9 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
+#include <vector>
 
 namespace scoria::sim::adreno {
 
@@ -19,7 +21,8 @@ struct PrivateMemory {
 // it runs.
 struct Stage {
   enum class Kind : uint8_t { compute, vertex, fragment };
-  static constexpr unsigned kBindlessBases = 5;
+  static constexpr unsigned kBindlessBases = 8;  // Of the GPU with the most.
+  static constexpr unsigned kFirstSharedVec4 = 504;
 
   Kind kind = Kind::compute;
   uint64_t program_address = 0;
@@ -28,6 +31,7 @@ struct Stage {
   uint32_t full_vec4s = 0;  // The register footprints.
   uint32_t half_vec4s = 0;
   bool merged_registers = true;
+  bool early_preamble = false;
   uint32_t branch_stack = 0;  // In entries: twice the register's field.
   uint32_t local_bytes = 0;
   PrivateMemory private_memory;
@@ -38,7 +42,9 @@ struct Stage {
   // The constant file from c0.x. What lies beyond it, up to the length, was never loaded.
   std::span<const uint32_t> constants;
   std::span<const uint32_t> shared_constants;  // From c504.x; empty unless they are enabled.
-  std::span<const uint64_t> uniform_buffers;   // The descriptors that are not bindless.
+  // What stsc may copy, with nothing for a word that has not been set.
+  std::vector<std::optional<uint32_t>> offered_constants;
+  std::span<const uint64_t> uniform_buffers;  // The descriptors that are not bindless.
   std::array<uint64_t, kBindlessBases> bindless_bases = {};  // Without the descriptor size.
 
   // The addresses of tables; zero for one that has not been set.

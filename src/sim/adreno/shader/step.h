@@ -34,9 +34,9 @@ struct Behaviour {
   Kernel halving = nullptr;     // With (ei).
   Domain domain = Domain::bits;
   uint8_t source_count = 0;
-  uint8_t third_source_delay = 0;
-  bool compares = false;      // The result is 0 or 1 whatever the domain.
-  bool wide_product = false;  // Half sources give 32 bits.
+  bool multiplies_first = false;  // So every generation reads its third source late.
+  bool compares = false;          // The result is 0 or 1 whatever the domain.
+  bool wide_product = false;      // Half sources give 32 bits.
   bool takes_half = true;
   bool takes_full = true;
   bool has_scalar_form = true;
@@ -60,6 +60,10 @@ void add_memory(Behaviours& all);
 void add_buffers(Behaviours& all);
 void add_textures(Behaviours& all);
 void add_pixels(Behaviours& all);
+void add_a7xx(Behaviours& all);
+
+// For sam, ldc and resinfo with r63.x as their result, which only fetch descriptors.
+extern const Behaviour kDescriptorPrefetch;
 
 enum class Unit : uint8_t { vector_alu, scalar_alu, other };
 
@@ -69,6 +73,7 @@ struct Step {
   const Behaviour* behaviour = nullptr;  // Null until it is decoded.
   Unit unit = Unit::other;
   bool shared_result = false;
+  uint8_t third_source_lateness = 0;
   isa::Instruction instruction;
 };
 

@@ -9,7 +9,7 @@
 namespace scoria::sim::adreno {
 namespace {
 
-constexpr unsigned kFirstSharedConstant = 504 * 4;
+constexpr unsigned kFirstSharedConstant = Stage::kFirstSharedVec4 * 4;
 constexpr uint32_t kLowHalf = 0xffff;
 
 constexpr unsigned shift_of(Register reg) { return reg.first_half() % 2 * 16; }
@@ -34,7 +34,11 @@ void Wave::set_active(Fibers fibers) {
 }
 
 void Wave::check_footprint(Register reg) const {
-  if (reg.number < isa::kRegisterCount && reg.first_half() / 2 >= core->footprint) {
+  if (reg.number >= isa::kRegisterCount || reg.first_half() / 2 < footprint) return;
+  if (footprint != core->footprint) {
+    job().report(Check::count, "an early preamble has only shared registers, and uses {}",
+                 isa::register_name(reg.number, reg.half));
+  } else {
     job().report(Check::count, "{} is beyond the footprint of {} vec4s that the shader declares",
                  isa::register_name(reg.number, reg.half), core->footprint / 4);
   }
@@ -59,6 +63,15 @@ void Wave::poke(Register reg, unsigned fiber, uint32_t value) {
 }
 
 const Lanes& Wave::read(Register reg, Lanes& scratch, unsigned lateness) {
+  const Aliases::Entry* alias = aliases.find(reg);
+  if (alias == nullptr) [[likely]]
+    return read_itself(reg, scratch, lateness);
+  if (alias->source.kind == isa::Kind::reg)
+    return read_itself(register_of(alias->source), scratch, lateness);
+  return read_source(alias->source, 0, alias->domain, scratch);
+}
+
+const Lanes& Wave::read_itself(Register reg, Lanes& scratch, unsigned lateness) {
   check_footprint(reg);
   hazards.read(reg, active, lateness);
   const Lanes& held = registers[reg.first_half() / 2];
@@ -75,7 +88,11 @@ const Lanes& Wave::read(Register reg, Lanes& scratch, unsigned lateness) {
 }
 
 const Lanes& Wave::read_deciding(const isa::Operand& operand, Lanes& scratch) {
-  if (operand.kind == isa::Kind::reg) hazards.check_written(register_of(operand), computed);
+  if (operand.kind == isa::Kind::reg) {
+    const Aliases::Entry* alias = aliases.find(register_of(operand));
+    const isa::Operand& actual = alias != nullptr ? alias->source : operand;
+    if (actual.kind == isa::Kind::reg) hazards.check_written(register_of(actual), computed);
+  }
   return read_source(operand, 0, Domain::bits, scratch);
 }
 
@@ -107,16 +124,24 @@ const uint32_t* Wave::find_constant(unsigned index) const {
 }
 
 uint32_t Wave::constant(unsigned index, bool half, Domain domain) const {
-  if (half && !stage().constant_demotion)
-    return constant(index / 2, false, domain) >> index % 2 * 16 & kLowHalf;
+  const uint32_t value = peek_uniform(isa::constant(index, half), domain);
+  if (half && !stage().constant_demotion) index /= 2;
   hazards.read_constant(index);
-  const uint32_t* found = find_constant(index);
-  const uint32_t value = found != nullptr ? *found : kPoison;
-  if (found == nullptr) {
+  if (find_constant(index) == nullptr) {
     job().report(Check::count, "c{}.{} is beyond the constant length of {} vec4s",
                  static_cast<int32_t>(index) >> 2, "xyzw"[index % 4], stage().constant_vec4s);
   }
-  if (!half) return value;
+  return value;
+}
+
+uint32_t Wave::peek_uniform(const isa::Operand& operand, Domain domain) const {
+  const auto number = static_cast<unsigned>(operand.value);
+  if (operand.kind == isa::Kind::immediate) return operand.half ? number & kLowHalf : number;
+  const bool is_packed = operand.half && !stage().constant_demotion;
+  const uint32_t* found = find_constant(is_packed ? number / 2 : number);
+  const uint32_t value = found != nullptr ? *found : kPoison;
+  if (!operand.half) return value;
+  if (is_packed) return value >> number % 2 * 16 & kLowHalf;
   if (domain != Domain::floats) return value & kLowHalf;
   return float_to_half(std::bit_cast<float>(value), FloatRounding::toward_zero);
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "adreno/hw/gpu.h"
+#include "sim/adreno/shader/aliases.h"
 #include "sim/adreno/shader/hazards.h"
 #include "sim/adreno/shader/pixels.h"
 #include "sim/adreno/shader/stage.h"
@@ -26,17 +27,20 @@ struct Core {
   Preamble preamble = Preamble::not_started;
   std::vector<uint32_t> constants;
   std::vector<uint32_t> local_memory;
+  std::optional<uint64_t> lone_stsc;  // One that the erratum has swallowed, until it is repeated.
 
   // Of the fragment stage.
   bool has_varyings = false;
   std::bitset<128> enabled_varyings;
   std::bitset<128> flat_varyings;
   std::vector<std::array<float, 2>> sample_offsets;
+  std::array<std::optional<OutputAlias>, 32> output_aliases;
 };
 
 struct Wave {
   enum class Status : uint8_t { running, at_barrier, ended };
   enum class Predication : uint8_t { none, if_true, if_false };
+  enum class Lock : uint8_t { none, held, released };
 
   // Fibers that wait for the wave to reach an instruction.
   struct Parked {
@@ -49,8 +53,10 @@ struct Wave {
   Hazards hazards;
 
   Core* core;
-  unsigned index;  // In its workgroup.
+  unsigned index;      // In its workgroup.
+  unsigned footprint;  // That of the core, except in an early preamble.
   Status status;
+  Lock lock;
   const Step* step;
   uint32_t position;  // In instructions.
   uint32_t next_position;
@@ -69,6 +75,7 @@ struct Wave {
   unsigned first_lane;
   unsigned end_lane;
 
+  Aliases aliases;
   Pixels pixels;
   WaveOrigin origin;
   TraceState trace;
@@ -99,9 +106,15 @@ struct Wave {
 
   // Of any fiber, without checks.
   uint32_t peek(Register reg, unsigned fiber) const {
+    if (const Aliases::Entry* alias = aliases.find(reg)) [[unlikely]] {
+      if (alias->source.kind != isa::Kind::reg) return alias->value;
+      reg = register_of(alias->source);
+    }
     const uint32_t value = registers[reg.first_half() / 2][isa::is_shared(reg.number) ? 0 : fiber];
     return reg.half ? static_cast<uint16_t>(value >> reg.first_half() % 2 * 16) : value;
   }
+  // Of a constant or an immediate, without checks.
+  uint32_t peek_uniform(const isa::Operand& operand, Domain domain) const;
   // Null beyond the constant length.
   const uint32_t* find_constant(unsigned index) const;
   void poke(Register reg, unsigned fiber, uint32_t value);
@@ -116,6 +129,7 @@ struct Wave {
   void check_footprint(Register reg) const;
 
  private:
+  const Lanes& read_itself(Register reg, Lanes& scratch, unsigned lateness);
   void fill(Lanes& lanes, uint32_t value) const;
   uint32_t constant(unsigned index, bool half, Domain domain) const;
   // Calls `function` with each value that a0.x + `offset` has, and the fibers in which it does.
@@ -125,6 +139,9 @@ struct Wave {
 
 // Lets the fibers that are parked at the current instruction run again.
 void reconverge(Wave& wave);
+
+// Before any instruction that finds a table of aliases.
+void check_aliases(const Wave& wave);
 
 // Ends fibers of a fragment wave, parked ones too. The wave ends with its last one.
 void end_fibers(Wave& wave, Fibers fibers);
