@@ -95,6 +95,8 @@ TEST_CASE("gfx11 needs waits between ALU instructions") {
       {mask + "v_mov_b32 v4, <s0|exec_lo> / s_mov_b32 s10, 0 / v_mov_b32 v4, s10", "VALUMaskWrite"},
       {mask + "v_cmp_eq_u32 s[10:11], 0, v0 / s_waitcnt_depctr <0xf1ff|0xfffd> / v_mov_b32 v4, s10",
        "VALUMaskWrite"},
+      {mask + "v_cmp_eq_u32 s[10:11], 0, v0 / s_mov_b32 <s12|m0>, 0 / v_mov_b32 v4, s10",
+       "VALUMaskWrite"},
       {vcc + "v_cmp_eq_u32 vcc, 0, v0 / s_waitcnt_depctr <0xfffd|0xf1ff> / s_mov_b32 s12, vcc_lo",
        "VALUMaskWrite: vcc_lo"},
   }));
@@ -106,6 +108,9 @@ TEST_CASE("gfx11 needs waits for whole registers and before it lets go of them")
       {"s_mov_b64 exec, 1 / global_load_b32 v3, v1, s[4:5] / s_mov_b64 exec, 2 / "
        "<s_waitcnt vmcnt(0)|> / v_mov_b32 v3, 0",
        "wait check: v3 is used"},
+      {"scratch_store_b32 off, v1, off / global_store_b32 v1, v1, s[4:5] / "
+       "s_waitcnt_vscnt null, <1|2> / s_nop 0 / s_sendmsg 3",
+       "wait check: the wave gives up its scratch"},
       {"<s_nop 0|> / s_sendmsg 3", "delay check: MSG_DEALLOC_VGPRS must follow s_nop"},
       {"s_nop 0 / s_sendmsg 3 / <s_nop 0|v_mov_b32 v1, 0>", "has given up its vector registers"},
   }));
@@ -166,6 +171,20 @@ TEST_CASE("the attribute ring is written before the last position leaves") {
   machine.stage = GraphicsPort::Stage::ngg;
   machine.dispatch.program.user_data[1] |= 0xc0100000;  // Swizzled, with a stride of 16 bytes.
   check_remedy(std::move(machine), text, report);
+}
+
+TEST_CASE("a gfx9 image instruction reads as many coordinates as its descriptor has axes") {
+  // A linear 2D image of one 32-bit texel, where `data` is.
+  const std::string image =
+      "s_lshr_b64 s[12:13], s[4:5], 8 / s_mov_b32 s13, 0x10400000 / s_mov_b32 s14, 0 / "
+      "s_mov_b32 s15, 0x90000fac / s_mov_b64 s[16:17], 0x7e000 / s_mov_b64 s[18:19], 0 / ";
+  const auto [text, report] = GENERATE(table<std::string, std::string>({
+      {"ds_read_b32 v2, v1 / <s_waitcnt lgkmcnt(0)|> / image_load v3, v1, s[12:19] dmask:1",
+       "wait check: v2"},
+      {"v_mov_b32 v14, 0 / v_mov_b32 v15, 0 / image_load v3, v<14|15>, s[12:19] dmask:1",
+       "count check: the address of this image runs beyond"},
+  }));
+  check_remedy(Machine(64, 0, "gfx900"), image + text, report);
 }
 
 TEST_CASE("dual issue has its own limits") {

@@ -19,12 +19,9 @@ using isa::DependencyCounts;
 DependencyCounts waits_of(const Step& step) {
   switch (step.unit) {
     case Unit::memory:
-      return {.valu_vgpr_writes = 0,
-              .valu_sgpr_writes = 0,
-              .valu_vcc_writes = 0,
-              .salu_sgpr_writes = 0};
+      return {.valu_vgpr_writes = 0, .valu_sgpr_writes = 0, .valu_vcc_writes = 0};
     case Unit::scalar_memory:
-      return {.valu_sgpr_writes = 0, .valu_vcc_writes = 0, .salu_sgpr_writes = 0};
+      return {.valu_sgpr_writes = 0, .valu_vcc_writes = 0};
     case Unit::lds:
       return {.valu_vgpr_writes = 0};
     case Unit::exports:
@@ -182,7 +179,7 @@ class MaskWrites {
     for_each_sgpr(step.written(), [&](isa::Code code) {
       if (mask_.contains(code)) (is_valu ? by_valu_ : by_salu_).set(code);
     });
-    if (!is_valu) return;
+    if (!is_valu) return wait_as_salu(step);
     if (step.behaviour->reads_vcc) mask_ = {isa::kVcc, 2};
     if (step.operands[2].type == isa::Type::lane_mask) mask_ = step.operands[2].range();
   }
@@ -194,6 +191,16 @@ class MaskWrites {
   static void for_each_sgpr(std::span<const RegisterRange> ranges, auto function) {
     for_each_register(ranges, [&](isa::Code code) {
       if (code < isa::kExec) function(code);
+    });
+  }
+
+  // To touch an SGPR, or vcc, the scalar unit waits for all VALU writes of that kind. That helps
+  // only the instructions after it.
+  void wait_as_salu(const Step& step) {
+    if (by_valu_.none()) return;
+    for_each_sgpr(step.all_touched(), [&](isa::Code code) {
+      if (code < isa::kVcc) wait({.valu_sgpr_writes = 0});
+      if (code == isa::kVcc || code == isa::kVccHi) wait({.valu_vcc_writes = 0});
     });
   }
 
