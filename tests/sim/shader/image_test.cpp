@@ -70,7 +70,8 @@ TEST_CASE("each check of an image or a sampler fires") {
   const auto [damage, report] = GENERATE(table<Damage, std::string>({
       {[](ImageMachine& m) { m.image.compression_en = true; }, "compressed with DCC or HTILE"},
       {[](ImageMachine& m) { m.image.resource_level = false; }, "lacks resource_level"},
-      {[](ImageMachine& m) { m.image.format = pm4::TexelFormat::r32g32b32_float; }, "format 74"},
+      {[](ImageMachine& m) { m.image.format = pm4::TexelFormat::r32g32b32_float; },
+       "has a format that is not simulated"},
       {[](ImageMachine& m) { m.image.last_level = 1; }, "levels that its image lacks"},
       {[](ImageMachine& m) { m.image.corner_samples = true; }, "corner samples"},
       {[](ImageMachine& m) { m.image.sw_mode = pm4::SwizzleMode::s_64kb_t; }, "swizzle mode 17"},
@@ -94,7 +95,7 @@ TEST_CASE("each check of an image or texel buffer instruction fires") {
       {"image_load v5, [v0, v4], s[12:19] dmask:1 dim:SQ_RSRC_IMG_2D", "wait check: v4"},
       {"image_load v5, v9, s[12:19] dmask:1 dim:SQ_RSRC_IMG_1D", "v9 was never written"},
       {"image_atomic_add v0, v0, s[12:19] dmask:1 dim:SQ_RSRC_IMG_1D", "meets texels of 1"},
-      {"tbuffer_load_format_x v5, off, s[0:3], 0 format:127", "format 127 is unknown"},
+      {"tbuffer_load_format_x v5, off, s[0:3], 0 format:127", "format is unknown"},
       {"buffer_load_format_x v5, off, s[0:3], 0 offset:2", "not aligned to 4 bytes"},
       {"exp null off, off, off, off", "a compute wave has no such instruction"},
   }));
