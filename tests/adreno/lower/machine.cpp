@@ -1,6 +1,8 @@
 #include "compiler/isel/machine.h"
 
 #include <algorithm>
+#include <cstdlib>
+#include <stdexcept>
 
 #include "adreno/hw/pm4/pm4.h"
 #include "adreno/lower/compile_nir.h"
@@ -13,6 +15,13 @@ namespace {
 using namespace adreno;
 
 constexpr uint32_t kPrivateGranule = 512;
+
+const Gpu& tested_gpu() {
+  const char* name = std::getenv("SCORIA_GPU");
+  const Gpu* found = find_gpu(name ? name : "a660");
+  if (!found) throw std::runtime_error("SCORIA_GPU must name one Adreno GPU");
+  return *found;
+}
 
 std::vector<uint32_t> constant_file(const CompiledShader& shader,
                                     std::span<const uint32_t> push_constants) {
@@ -53,7 +62,7 @@ std::vector<uint32_t> compile_and_run(const nir::Shader& input, const nir::PassC
                                              kDescriptorBytes};
   PipelineKey key;
   key.sets[0].bindings = {&kBinding, 1};
-  const Gpu& gpu = gpus()[0];
+  const Gpu& gpu = tested_gpu();
   const CompiledShader compiled = compile_nir(gpu, input, key, context);
   const ShaderConfig& config = compiled.config;
 
@@ -62,21 +71,33 @@ std::vector<uint32_t> compile_and_run(const nir::Shader& input, const nir::PassC
   pm4::StorageBufferDescriptor descriptor = {
       .texels_per_element = 1, .type = pm4::TextureType::buffer, .address = memory.add(buffer)};
   std::vector<uint32_t> slots;
-  for (const pm4::Format format : {pm4::Format::r16_uint, pm4::Format::r8_uint}) {
+  using enum pm4::Format;
+  for (const pm4::Format format : {gpu.can.has_16bit_storage ? r16_uint : r32_uint, r8_uint}) {
     descriptor.format = format;
-    descriptor.texels = low_word(buffer.size_bytes() / (slots.empty() ? 2 : 1));
+    descriptor.texels = low_word(buffer.size_bytes() / (format == r32_uint   ? 4
+                                                        : format == r16_uint ? 2
+                                                                             : 1));
     const auto words = descriptor.pack();
     slots.insert(slots.end(), words.begin(), words.end());
   }
   dispatch.stage.bindless_bases[0] = memory.add(slots);
   dispatch.stage.program_address = memory.add(compiled.code);
   const std::vector<uint32_t> constants = constant_file(compiled, push_constants);
-  dispatch.stage.constants = constants;
-  const auto data = std::bit_cast<uint64_t>(
-      pm4::UniformBufferDescriptor{dispatch.stage.program_address + config.constant_data_offset,
-                                   config.constant_data_bytes / kVec4Bytes}
-          .pack());
-  dispatch.stage.uniform_buffers = {&data, 1};
+  if (gpu.can.loads_constants_in_preamble) {
+    dispatch.stage.offered_constants.assign(push_constants.begin(), push_constants.end());
+  } else {
+    dispatch.stage.constants = constants;
+  }
+  const auto describe = [](uint64_t address, uint32_t vec4s) {
+    return std::bit_cast<uint64_t>(pm4::UniformBufferDescriptor{address, vec4s}.pack());
+  };
+  const uint64_t code = dispatch.stage.program_address;
+  const std::array plain_buffers = {
+      describe(code + config.constant_data_offset, config.constant_data_bytes / kVec4Bytes),
+      describe(code + config.immediates_offset, config.immediates.vec4s),
+      describe(memory.add(std::array{1U, 1U, 1U, 0U}), 1)};
+  dispatch.stage.uniform_buffers = plain_buffers;
+  dispatch.stage.early_preamble = config.early_preamble;
 
   sim::adreno::PrivateMemory& stack = dispatch.stage.private_memory;
   stack.bytes_per_fiber = align_up(config.private_bytes_per_fiber, kPrivateGranule);
