@@ -361,7 +361,10 @@ void scratch_address(auto& codec, auto& operands) {
       codec.holds(no_address, kScalarAddress, kNoAddressAtAll)) {
     return codec.filler(32, 8, 0);
   }
-  codec.code_or_off(operands[kScalarBase], kScalarAddress, codec.kPositions.no_scalar_address);
+  // gfx11 still takes that value to mean no register, and RADV 22 writes it.
+  if (!codec.holds(false, kScalarAddress, kNoAddressAtAll)) {
+    codec.code_or_off(operands[kScalarBase], kScalarAddress, codec.kPositions.no_scalar_address);
+  }
   const bool has_vector = traits.has_scratch_with_both_addresses
                               ? codec.flag(operands[kAddress] != kOff, 55)
                               : operands[kScalarBase] == kOff;
