@@ -116,7 +116,8 @@ void execute(RingState& state, const pm4::EventWriteSample& packet) {
   constexpr uint64_t kZpassStride = 16;
   switch (packet.event) {
     case Event::zpass_done:
-      return write_occlusion_counts(state, packet.address, UINT64_MAX, kZpassStride);
+      // The packet has no room for the lowest three bits, which RADV 22 leaves set on gfx9.
+      return write_occlusion_counts(state, packet.address & ~uint64_t{7}, UINT64_MAX, kZpassStride);
     case Event::pixel_pipe_stat_control:
       state.pixel_pipe_control = packet.address;
       return;

@@ -125,7 +125,7 @@ void prepare_dual(Step& step, const Program& program) {
 // A vector instruction gets its scalar registers and its literal over a narrow bus.
 void check_constant_bus(const Step& step, unsigned limit, Job& job) {
   const isa::Instruction& instruction = step.instruction;
-  // Interpolation takes m0 on another path, and so does v_writelane for its lane.
+  // Interpolation takes m0 on another path, and so does v_writelane.
   const bool m0_is_free = instruction.opcode == isa::Opcode::v_writelane_b32 ||
                           isa::is_interpolation(isa::info(instruction.opcode).format);
   decltype(Step::touched) read;
