@@ -49,8 +49,12 @@ struct Assignment {
   uint32_t value;
 };
 
+std::string ending(const Machine& machine) {
+  return machine.gpu.can.locks_compute_end ? "(jp)lock\nunlock\nend" : "(jp)end";
+}
+
 // A line reads "BEFORE { CODE / CODE... } AFTER". Every wait and delay is added.
-void check_values(const std::string& line, unsigned wave_size) {
+void check_values(const std::string& line, unsigned wave_size, const std::string& gpu) {
   const size_t open = line.find('{');
   const size_t close = line.find('}');
   std::string code;
@@ -58,10 +62,11 @@ void check_values(const std::string& line, unsigned wave_size) {
     const Assignment given(text);
     append(code, "mov.{0}{0} {1}, {2}{3}", given.type(), given.name, given.value, kSettle);
   }
-  for (const std::string& instruction : split(line.substr(open + 1, close - open - 1), " / "))
-    code += instruction + (instruction.ends_with(':') || instruction.find(" #") != std::string::npos
-                               ? "\n"
-                               : kSettle);
+  for (const std::string& instruction : split(line.substr(open + 1, close - open - 1), " / ")) {
+    const bool leads_on = instruction.ends_with(':') || instruction.starts_with("alias") ||
+                          instruction.find(" #") != std::string::npos;
+    code += instruction + (leads_on ? "\n" : kSettle);
+  }
   const std::vector<std::string> expected = split(line.substr(close + 1), " ");
   for (size_t index = 0; index < expected.size(); ++index) {
     const Assignment wanted(expected[index]);
@@ -70,8 +75,8 @@ void check_values(const std::string& line, unsigned wave_size) {
     code += "add.u r7.z, r7.z, r0.x" + kSettle + "stib.b.untyped.1d.u32.1.imm.base0 r7.w, r7.z, 0" +
             kSettle;
   }
-  Machine machine(wave_size);
-  CHECK(machine.run(code + "end") == "");
+  Machine machine(wave_size, 0, gpu);
+  CHECK(machine.run(code + ending(machine)) == "");
   CHECK(!expected.empty());
   for (size_t index = 0; index < expected.size(); ++index) {
     INFO(expected[index]);
@@ -81,14 +86,18 @@ void check_values(const std::string& line, unsigned wave_size) {
 }
 
 TEST_CASE("instructions give the values that are listed for them") {
-  const std::string topic = GENERATE("integers", "floats", "moves", "fibers", "memory", "images");
+  const std::string topic =
+      GENERATE("integers", "floats", "moves", "fibers", "memory", "images", "generations");
   unsigned wave_size = 64;
+  std::string gpu = "a660";
   for (const std::string& line : lines_of("values/" + topic + ".txt")) {
     INFO(line);
     if (line.starts_with("wave")) {
       wave_size = std::stoi(line.substr(4));
+    } else if (line.starts_with("gpu ")) {
+      gpu = line.substr(4);
     } else {
-      check_values(line, wave_size);
+      check_values(line, wave_size, gpu);
     }
   }
 }
@@ -112,6 +121,54 @@ TEST_CASE("each check fires when the good shader is damaged") {
     REQUIRE(place != std::string::npos);
     CHECK_THAT(machine.run(shader.replace(place, parts[0].size(), parts[1])), contains(parts[2]));
   }
+}
+
+std::string run_line(Machine& machine, const std::string& code) {
+  std::string text;
+  for (const std::string& instruction : split(code, " / ")) text += instruction + "\n";
+  return machine.run(text + ending(machine));
+}
+
+TEST_CASE("each GPU has its own instructions and hazards") {
+  for (const std::string& line : lines_of("generations.txt")) {
+    INFO(line);
+    const std::vector<std::string> parts = split(line, " | ");
+    REQUIRE(parts.size() == 3);
+    for (const std::string& name : split(parts[0], " ")) {
+      Machine machine(64, 0, name.substr(0, 4));
+      machine.dispatch.stage.early_preamble = name.ends_with("+early");
+      machine.gpu.can.needs_stsc_twice |= name.ends_with("+twice");
+      const std::string report = run_line(machine, parts[1]);
+      INFO(name << ": " << report);
+      CHECK((parts[2] == "silent" ? report.empty() : report.find(parts[2]) != std::string::npos));
+    }
+  }
+}
+
+TEST_CASE("the register file and the branch stack limit each GPU's workgroups") {
+  const auto run = [](std::string_view gpu) {
+    Machine machine(64, 256, gpu);
+    machine.dispatch.stage.full_vec4s = 48;
+    return run_line(machine, "bar.g");
+  };
+  CHECK((run("a630") == "" && run("a750") == ""));
+  CHECK_THAT(run("a660"), contains("4 waves only 2 can be resident"));
+
+  Machine machine(128);
+  machine.dispatch.stage.branch_stack = 66;
+  CHECK_THAT(machine.run("end"), contains("no wave of 128 fibers fits"));
+}
+
+TEST_CASE("tiled fibers take squares of 2 by 2 in tiles of 4 by 4") {
+  Machine machine(64, 0, "a750");
+  machine.dispatch.workgroup_size = {8, 8, 1};
+  machine.dispatch.local_index_register = 3;
+  machine.dispatch.tiles_fibers = true;
+  REQUIRE(run_line(machine,
+                   "getfiberid.u32 r1.x / (ss)nop / "
+                   "stib.b.untyped.1d.u32.1.imm.base0 r1.x, r0.w, 0") == "");
+  CHECK(std::vector(&machine.data[8], &machine.data[17]) ==
+        std::vector<uint32_t>{2, 3, 6, 7, 18, 19, 22, 23, 8});
 }
 
 TEST_CASE("each check fires when the dispatch does not suit the good shader") {

@@ -29,15 +29,19 @@ constexpr auto kConstants = [] {
   return constants;
 }();
 
-std::vector<uint32_t> descriptors() {
+std::vector<uint32_t> descriptors(const scoria::adreno::Gpu& gpu) {
   std::vector<uint32_t> words(kPageDwords);
   const auto put = [&](ptrdiff_t index, const auto& packed) {
     std::copy(packed.begin(), packed.end(), words.begin() + 16 * index);
   };
-  const auto storage = [](uint32_t first, uint32_t dwords) {
-    return pm4::StorageBufferDescriptor{
-        pm4::Format::r16_uint,    2 * dwords,           1, 2 * first,
-        pm4::TextureType::buffer, Machine::kDataAddress}
+  const auto storage = [&](uint32_t first, uint32_t dwords) {
+    const uint32_t texels = gpu.can.has_16bit_storage ? 2 : 1;
+    return pm4::StorageBufferDescriptor{texels == 2 ? pm4::Format::r16_uint : pm4::Format::r32_uint,
+                                        texels * dwords,
+                                        1,
+                                        texels * first,
+                                        pm4::TextureType::buffer,
+                                        Machine::kDataAddress}
         .pack();
   };
   put(0, storage(0, kDataDwords));
@@ -87,6 +91,9 @@ std::vector<uint32_t> descriptors() {
              .pack());
   put(11, pm4::SamplerDescriptor{.magnify = pm4::TextureFilter::cubic}.pack());
   put(20, pm4::BorderColor{.unorm8 = 0x330000ff}.pack());
+  put(13, pm4::StorageBufferDescriptor{pm4::Format::r8_uint, 8, 1, 4, pm4::TextureType::buffer,
+                                       Machine::kDataAddress}
+              .pack());
   put(17, storage(1, 4));
   return words;
 }
@@ -99,8 +106,11 @@ void map(AddressSpace& space, uint64_t address, std::vector<uint32_t>& words) {
 
 }  // namespace
 
-Machine::Machine(uint32_t wave_size, uint32_t fibers)
-    : data(kDataDwords), private_memory(kCoreBytes / 4), unit(*scoria::adreno::find_gpu("a660")) {
+Machine::Machine(uint32_t wave_size, uint32_t fibers, std::string_view name)
+    : gpu(*scoria::adreno::find_gpu(name)),
+      data(kDataDwords),
+      private_memory(kCoreBytes / 4),
+      unit(gpu) {
   std::iota(data.begin(), data.end(), 0);
   dispatch = {.stage = {.program_address = kCodeAddress,
                         .program_bytes = 4 * kPageDwords,
@@ -112,6 +122,7 @@ Machine::Machine(uint32_t wave_size, uint32_t fibers)
                         .constant_vec4s = 16,
                         .constants = kConstants,
                         .shared_constants = kSharedConstants,
+                        .offered_constants = {100, 101, 102, 103, std::nullopt},
                         .uniform_buffers = kUniformBuffers,
                         .bindless_bases = {kDescriptorAddress},
                         .border_colors = kDescriptorAddress},
@@ -123,10 +134,9 @@ Machine::Machine(uint32_t wave_size, uint32_t fibers)
 }
 
 std::string Machine::run(const std::string& assembly) {
-  std::vector<uint32_t> code =
-      scoria::adreno::isa::assemble(scoria::adreno::Generation::a6xx, assembly);
+  std::vector<uint32_t> code = scoria::adreno::isa::assemble(gpu.generation, assembly);
   code.resize(kPageDwords);
-  std::vector<uint32_t> table = descriptors();
+  std::vector<uint32_t> table = descriptors(gpu);
   AddressSpace space;
   map(space, kCodeAddress, code);
   map(space, kDescriptorAddress, table);

@@ -12,6 +12,7 @@ namespace scoria::sim::adreno {
 
 // A shader finds its local id in r0.xyz, its workgroup's in r48.xyz and the address of `data` in
 // c0.xy. Any other constant up to c7.w holds its number, and c504.x and c504.y hold 2016 and 2017.
+// stsc finds 100 to 103.
 // Bindless base 0 has these descriptors:
 //
 //   0       all of `data`, whose dwords start as their index
@@ -25,14 +26,16 @@ namespace scoria::sim::adreno {
 //   8, 9    samplers: nearest and repeating; linear, with a border of (1, 0, 0, 0.2)
 //   10, 11  what is not simulated: UBWC, a cubic filter
 //   12      descriptor 5 as a cube
+//   13      its bytes 4 to 11, as a buffer of r8_uint
 struct Machine {
   static constexpr uint64_t kDataAddress = 0x2'0000'0000;
 
-  explicit Machine(uint32_t wave_size, uint32_t fibers = 0);
+  explicit Machine(uint32_t wave_size, uint32_t fibers = 0, std::string_view name = "a660");
 
   // Returns the report of the fault, or nothing if all went well.
   std::string run(const std::string& assembly);
 
+  scoria::adreno::Gpu gpu;
   Dispatch dispatch;
   Options options;
   std::vector<uint32_t> data;

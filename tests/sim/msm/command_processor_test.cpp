@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "adreno/hw/pm4/decode.h"
-#include "preamble.h"
+#include "on_a7xx.h"
 #include "sim/core/job.h"
 #include "support/catch.h"
 
@@ -25,6 +25,7 @@ constexpr uint32_t kNone = Dispatch::kNoRegister;
 
 struct Machine {
   Words memory = Words((kEnd - kCommands) / 4);
+  scoria::adreno::Gpu gpu = *scoria::adreno::find_gpu("a660");
   AddressSpace space;
   Options options = {.budget = 10'000};
   Statistics statistics;
@@ -47,7 +48,7 @@ struct Machine {
                                      place(kCommands, packets),
                                      place(kEnd - kPageSize / 8, test::clean_targets(kEnd - 1024))};
     Job job(space, options, "submission 1");
-    CommandProcessor(*scoria::adreno::find_gpu("a660"), statistics).run(buffers, job);
+    CommandProcessor(gpu, statistics).run(buffers, job);
   }
 
   void refuses(const Packets& packets, const std::string& report) {
@@ -332,6 +333,162 @@ TEST_CASE_METHOD(Machine, "a blit that is inconsistent or not simulated stops th
   refuses_after(blit_control({false, Format::bc1, 0xf, BlitPrecision::unorm8}), "this format");
   refuses_after(blit_control({false, Format::r8_unorm, 0xf, BlitPrecision::int32}), "precision");
   refuses_after(blit_control({false, Format::r8_unorm, 1, BlitPrecision::unorm8}), "some channels");
+}
+
+TEST_CASE_METHOD(Machine, "work needs the start-up values, and caches that have their place") {
+  const Packets blit = blit_after({});
+  const CommandBuffer bare = place(kCommands, blit);
+  Job job(space, options);
+  CHECK_THROWS_WITH(CommandProcessor(gpu, statistics).run({&bare, 1}, job),
+                    contains("UCHE_UNKNOWN_0E12 has not been set"));
+  refuses(blit_after(Packets().set(RbCcuCntl{47})), "the colour and depth caches overlap");
+  refuses(blit_after(Packets().set(RbCcuCntl{350})), "pass the end of GMEM");
+  refuses(Packets(blit).set(RbCcuCntl{49}), "RB_CCU_CNTL changes without a CP_WAIT_FOR_IDLE");
+  run(Packets(blit).add(CpWaitForIdle{}).set(RbCcuCntl{49}));
+  refuses(dispatch_after(Packets().set(SpCsCtrlReg0{.early_preamble = true})),
+          "no early preambles");
+  refuses(dispatch_after(Packets()
+                             .set(SpCsCtrlReg1{1, ConstantRam::vec4s_512})
+                             .set(HlsqCsCtrlReg1{1, ConstantRam::vec4s_512})),
+          "512 vec4s of constants");
+}
+
+TEST_CASE_METHOD(Machine, "a630 has its own packet, fewer registers and four channels") {
+  const Packets tracked =
+      Packets().add(CpRegWrite{Tracker::render_control, RbRenderCntl::kAddress, 16});
+  // The texel at (64, 0), in the fifth block of its row.
+  const auto tiled_word = [&] {
+    std::fill(&at(kData + 0x1000), &at(kData + 0x3000), 0);
+    run(blit_after(blit_control({true, Format::r32_uint, 0xf, BlitPrecision::int32})
+                       .set(Rb2dDstInfo{Format::r32_uint, TileMode::tiled})
+                       .set_address<Rb2dDst>(kData + 0x1000)
+                       .set(Rb2dDstPitch{8})
+                       .set(Rb2dSrcSolid{7})
+                       .set(Gras2dDstTl{64}, Gras2dDstBr{64})));
+    return std::find(&at(kData + 0x1000), &at(kData + 0x3000), 7) - &at(kData + 0x1000);
+  };
+  refuses(tracked, "firmware does not have it");
+  CHECK(tiled_word() == 20 * 64);
+
+  gpu = *scoria::adreno::find_gpu("a630");
+  CHECK(tiled_word() == 16 * 64);
+  run(Packets(tracked).add(CpRegToMem{RbRenderCntl::kAddress, 1, true, kData}));
+  CHECK(at(kData) == 16);
+  refuses(compute_state(), "this GPU does not have HLSQ_CS_CTRL_REG1");
+  refuses(Packets().set(PcMultiviewMask{}), "this GPU does not have PC_MULTIVIEW_MASK");
+}
+
+struct A750 : Machine {
+  A750() { gpu = *scoria::adreno::find_gpu("a750"); }
+
+  // `state` is for a6xx. Returns the report of the fault, or nothing.
+  std::string outcome(const Packets& packets, const Packets& state = {}) {
+    Words words = test::on_a7xx(test::start_up_values());
+    const auto add = [&](std::span<const uint32_t> more) {
+      words.insert(words.end(), more.begin(), more.end());
+    };
+    add(test::on_a7xx(state));
+    for (const Packets& more : {test::start_up_a7xx(), packets, test::clean_targets_a7xx()})
+      add(more.words());
+    std::ranges::copy(words, &at(kCommands));
+    const CommandBuffer buffer = {kCommands, static_cast<uint32_t>(words.size())};
+    Job job(space, options);
+    try {
+      CommandProcessor(gpu, statistics).run({&buffer, 1}, job);
+    } catch (const Fault& fault) {
+      return fault.what();
+    }
+    return "";
+  }
+};
+
+TEST_CASE_METHOD(A750, "a7xx's events write what their packet says") {
+  using Event = a7xx::Event;
+  const uint64_t before = read_counter();
+  std::iota(&at(kData + 32), &at(kData + 56), 1);
+  REQUIRE(outcome(Packets()
+                      .add(a7xx::CpEventWrite7Word{Event::rb_done_ts, true, kData, 5})
+                      .add(a7xx::CpEventWrite7Address{.event = Event::rb_done_ts,
+                                                      .source = a7xx::EventSource::clock,
+                                                      .write = true,
+                                                      .address = kData + 8})
+                      .set(RbSampleCountControl{.copy = true})
+                      .add(a7xx::CpEventWrite7Address{
+                          Event::zpass_done, true, true, true, {}, false, kData + 32})) == "");
+  CHECK(at(kData) == 5);
+  CHECK(hw::extract(&at(kData + 8), 0, 64) >= before);
+  CHECK(Words(&at(kData + 32), &at(kData + 56)) == Words{1, 2, 2, 2, 0, 0});
+  CHECK_THAT(outcome(Packets().add(a7xx::CpEventWrite7{Event::rb_done_ts})),
+             contains("needs an address"));
+  CHECK_THAT(
+      outcome(Packets().add(CpEventWriteWord{scoria::adreno::pm4::Event::rb_done_ts, kData})),
+      contains("writes nothing"));
+  CHECK_THAT(outcome(Packets().add(CpRegWrite{Tracker::render_control})),
+             contains("unknown packet"));
+  CHECK_THAT(outcome(Packets().set(HlsqCsCntl{})), contains("unknown register 0xb987"));
+}
+
+TEST_CASE_METHOD(A750, "the generic clear fills the chosen components of a rectangle") {
+  const auto clear = [&](const a7xx::RbBlitDstInfo& surface, uint32_t mask,
+                         a7xx::ResolveKind kind = a7xx::ResolveKind::clear) {
+    std::fill(&at(kData), &at(kData + 128), ~0U);
+    return outcome(Packets()
+                       .set(a7xx::RbBlitInfo{.kind = kind, .mask = mask}, a7xx::RbBlitClearMode{})
+                       .set_words(a7xx::RbBlitClearColor::kAddress, Words{0x44332211, 0, 0, 0})
+                       .set(surface)
+                       .set_address<a7xx::RbBlitDst>(kData)
+                       .set(a7xx::RbBlitDstPitch{1})
+                       .set(RbBlitScissor{1, 1}, RbBlitScissor{2, 1})
+                       .add(a7xx::CpEventWrite7{a7xx::Event::ccu_resolve}));
+  };
+  REQUIRE(clear({.swap = Swap::bgra, .format = Format::rgba8_unorm}, 0xf) == "");
+  CHECK(Words(&at(kData + 64), &at(kData + 80)) == Words{~0U, 0x44112233, 0x44112233, ~0U});
+  CHECK(at(kData + 4) == ~0U);
+  REQUIRE(clear({.format = Format::z24_unorm_s8_uint}, 2) == "");
+  CHECK(at(kData + 68) == 0x44ffffff);
+  CHECK_THAT(clear({.format = Format::bc1}, 0xf), contains("cannot be cleared"));
+  CHECK_THAT(clear({}, 0xf, a7xx::ResolveKind::store), contains("GMEM is not simulated"));
+}
+
+TEST_CASE_METHOD(A750, "a7xx's blitter reads a buffer at any texel and pitch") {
+  using Bytes = std::vector<uint8_t>;
+  std::iota(bytes(kData), bytes(kData + 64), 0);
+  const Packets all = blit_after({});
+  const Packets state = Packets().append(all.words().subspan(2, all.words().size() - 4));
+  const auto copy = [&](a7xx::BlitSource type) {
+    return outcome(Packets()
+                       .set(a7xx::Tpl12dSrcCntl{5, type})
+                       .set(a7xx::SpPs2dSrcPitch{10})
+                       .set(Gras2dSrcBrY{1})
+                       .set(Gras2dDstBr{5, 1})
+                       .add(CpBlit{BlitOperation::scale}),
+                   state);
+  };
+  REQUIRE(copy(a7xx::BlitSource::buffer) == "");
+  CHECK(Bytes(bytes(kData + 256), bytes(kData + 264)) == Bytes{0, 18, 19, 20, 21, 22, 0, 0});
+  CHECK_THAT(copy(a7xx::BlitSource::surface), contains("the source is not aligned"));
+}
+
+TEST_CASE_METHOD(A750, "a dispatch on a7xx needs its own registers") {
+  at(kProgram + 4) = 0xe3c20000;  // lock, unlock and end.
+  at(kProgram + 12) = 0xe3ca0000;
+  at(kProgram + 20) = kEndProgram;
+  const Packets own = test::zeros<a7xx::SpCsUnknownA9be, a7xx::SpCsVgprConfig>();
+  const auto dispatch = [&](const Packets& change) {
+    return outcome(
+        Packets(own).set(a7xx::HlsqCsLastLocalSize{7, 3, 1}).append(change).add(CpExecCs{3, 2, 1}),
+        compute_state());
+  };
+  CHECK(dispatch({}) == "");
+  CHECK(dispatch(Packets().set(SpCsCtrlReg1{23, ConstantRam::vec4s_512})) == "");
+  CHECK_THAT(dispatch(Packets().set(SpCsCtrlReg1{24, ConstantRam::vec4s_512})),
+             contains("do not fit"));
+  CHECK_THAT(dispatch(Packets().set(a7xx::HlsqCsLastLocalSize{})), contains("a last workgroup"));
+  CHECK_THAT(dispatch(Packets().set(a7xx::SpCsCntl1{})), contains("HLSQ_CS_CNTL_1 disagree"));
+  CHECK_THAT(dispatch(Packets().set(SpModeControl{false, IsamMode::gl, true})),
+             contains("with stsc"));
+  CHECK_THAT(outcome(Packets(own).add(CpExecCs{3, 2, 1}), compute_state()),
+             contains("HLSQ_CS_LAST_LOCAL_SIZE has not been set"));
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include "adreno/hw/isa/assembly.h"
 #include "adreno/hw/pm4/decode.h"
-#include "preamble.h"
+#include "on_a7xx.h"
 #include "sim/adreno/command_processor.h"
 #include "sim/core/job.h"
 #include "support/catch.h"
@@ -25,6 +25,7 @@ constexpr uint64_t kTarget = kCommands + 0x4000;
 constexpr uint64_t kEnd = kCommands + 0x5000;
 constexpr uint32_t kNone = Dispatch::kNoRegister;
 constexpr uint32_t kUntouched = 77;
+constexpr GrasBinControl kBins = {.buffers = BufferPlace::system};
 constexpr DrawInitiator kTriangles = {Topology::triangles, IndexSource::automatic};
 
 uint32_t bits(float value) { return std::bit_cast<uint32_t>(value); }
@@ -34,8 +35,7 @@ Packets idle_state() {
   return zeros<VfdModeCntl, HlsqControl5Reg, SpHsConfig, SpDsConfig, SpGsConfig, HlsqHsCntl,
                HlsqDsCntl, HlsqGsCntl, GrasScCntl, GrasLrzCntl, RbLrzCntl, RbAlphaControl,
                RbUnknown8811, RbUnknown88f0, GrasUnknown8110, GrasUnknown80af, VpcSoDisable,
-               RbDitherCntl, VpcSoStreamCntl, RbRenderCntl>()
-      .set(test::kCachePlaces);
+               RbDitherCntl, VpcSoStreamCntl>();
 }
 
 // The vertex shader passes its attribute on, as the position and as the varyings 0 and 1.
@@ -64,7 +64,6 @@ Packets vertex_state() {
 
 // Positions are in pixels. Of 16 by 4, the scissor leaves out the last column.
 Packets raster_state() {
-  const GrasBinControl bins = {.buffers = BufferPlace::system};
   return Packets()
       .set(GrasClCntl{.no_clip = true, .no_viewport = true})
       .set(GrasScScreenScissor{}, GrasScScreenScissor{14, 3})
@@ -72,8 +71,6 @@ Packets raster_state() {
       .set(GrasScWindowScissor{}, GrasScWindowScissor{99, 99})
       .set(PcPolygonMode{PolygonMode::triangles})
       .set(VpcPolygonMode{PolygonMode::triangles})
-      .set(bins)
-      .set(RbBinControl::from_word(bins.word()))
       .set(RbBlendCntl{.sample_mask = 1})
       .set(RbMrtControl{.components = 1}, RbMrtBlendControl{}, RbMrtBufInfo{Format::r32_uint},
            RbMrtPitch{1}, RbMrtArrayPitch{}, RbMrtBaseLo{kTarget}, RbMrtBaseHi{})
@@ -120,7 +117,44 @@ const std::string kPlace = "(rpt1)bary.f (ei)r1.x, (r)0, r0.x\n(rpt5)nop\n";
 // Kills the pixels of the first column.
 const std::string kKill = kPlace + "cmps.f.lt p0.x, r1.x, (1.0)\n(rpt5)nop\nkill p0.x\n";
 
+Words joined(std::initializer_list<Packets> parts) {
+  Words words;
+  for (const Packets& part : parts)
+    words.insert(words.end(), part.words().begin(), part.words().end());
+  return words;
+}
+
+Words a6xx_stream(const Packets& last) {
+  return joined({test::start_up(), idle_state(), vertex_state(), raster_state(), fragment_state(),
+                 test::zeros<RbRenderCntl>()
+                     .set(test::kCachePlaces)
+                     .set(kBins)
+                     .set(RbBinControl::from_word(kBins.word())),
+                 last, test::clean_targets(kEnd - 4)});
+}
+
+Words a7xx_stream(const Packets& last) {
+  Words words;
+  for (const Packets& part :
+       {test::start_up_values(), idle_state(), vertex_state(), raster_state(), fragment_state()})
+    std::ranges::copy(test::on_a7xx(part), std::back_inserter(words));
+  const Packets own =
+      zeros<a7xx::GrasBinControl, a7xx::RbBinControl, a7xx::SpVsVgprConfig, a7xx::SpFsVgprConfig,
+            a7xx::PcRasterCntlV2, a7xx::VpcPrimitiveCntl0, a7xx::VpcMultiviewCntl,
+            a7xx::RbUnknown8e06, a7xx::HlsqFsUnknownA9aa, a7xx::SpPsAliasedComponentsControl>()
+          .set(a7xx::HlsqControl5Reg{kNone, kNone})
+          .set(a7xx::HlsqFsSysvalCntl{2})
+          .set(a7xx::RbBufferCntl{0x3ff})
+          .set_with_copies<a7xx::PcAttrBufSizeGmem>(a7xx::VpcAttrBufSizeGmem{0x20000})
+          .set(a7xx::VpcAttrBufBaseGmem{0x1e0000});
+  std::ranges::copy(joined({test::start_up_a7xx(), own, last, test::clean_targets_a7xx()}),
+                    std::back_inserter(words));
+  return words;
+}
+
 struct Canvas {
+  scoria::adreno::Gpu gpu = *scoria::adreno::find_gpu("a660");
+  Words (*stream)(const Packets&) = a6xx_stream;
   Words memory = Words((kEnd - kCommands) / 4);
   Options options = {.budget = 10'000};
   std::string vertex_shader = "end";
@@ -136,19 +170,15 @@ struct Canvas {
   std::string run(const std::string& shader, const Packets& last) {
     std::fill(&at(kTarget), &at(kTarget + 256), kUntouched);
     put(kVertices, Words{0, 0, bits(32), 0, 0, bits(8)});
-    put(kVertexCode,
-        scoria::adreno::isa::assemble(scoria::adreno::Generation::a6xx, vertex_shader));
-    put(kFragmentCode, scoria::adreno::isa::assemble(scoria::adreno::Generation::a6xx, shader));
-    CommandBuffer buffer = {kCommands, 0};
-    for (const Packets& packets : {test::start_up(), idle_state(), vertex_state(), raster_state(),
-                                   fragment_state(), last, test::clean_targets(kEnd - 4)})
-      buffer.dwords += put(kCommands + uint64_t{4} * buffer.dwords, packets.words());
+    put(kVertexCode, scoria::adreno::isa::assemble(gpu.generation, vertex_shader));
+    put(kFragmentCode, scoria::adreno::isa::assemble(gpu.generation, shader));
+    const CommandBuffer buffer = {kCommands, put(kCommands, stream(last))};
     AddressSpace space;
     space.map({kCommands, kEnd - kCommands, reinterpret_cast<std::byte*>(memory.data())});
     Job job(space, options);
     Statistics statistics;
     try {
-      CommandProcessor(*scoria::adreno::find_gpu("a660"), statistics).run({&buffer, 1}, job);
+      CommandProcessor(gpu, statistics).run({&buffer, 1}, job);
     } catch (const Fault& fault) {
       return fault.what();
     }
@@ -291,6 +321,13 @@ TEST_CASE_METHOD(Canvas, "a draw needs registers that agree, and modes that are 
   refuses(Packets().add(CpSetMarker{Marker::bin_render_start}), "GMEM");
   refuses(Packets().add(CpEventWrite{Event::blit}), "GMEM");
   refuses(with(RbRenderCntl{.compressed_targets = 1}), "UBWC");
+  refuses(with(GrasClCntl{.no_viewport = true}), "GRAS_CL_GUARDBAND_CLIP_ADJ has not been set");
+  refuses(with(SpGsConfig{.enabled = true}), "geometry and tessellation");
+  refuses(with(HlsqVsCntl{65, true}).set(HlsqFsCntl{64, true}), "516 vec4s of constants");
+  refuses(with(HlsqFsCntl{127, true})
+              .set(HlsqSharedConsts{true})
+              .set(SpModeControl{false, IsamMode::gl, true}),
+          "reaches into the shared constants");
   refuses(with(VpcSoStreamCntl{1}), "transform feedback");
   refuses(with(VfdFetchBaseLo{kEnd}), "not mapped");
   refuses(with(VfdDecodeInstr{.format = Format::bc1}), "cannot be fetched");
@@ -356,6 +393,39 @@ TEST_CASE_METHOD(Canvas, "a draw state runs at the next draw, and again only if 
 
   put(kGroup, Packets().add(CpDrawIndxOffset{kTriangles, 1, 3}).words());
   CHECK_THAT(draw("end", Packets().add(group)), contains("a draw state cannot draw"));
+}
+
+struct A7xxCanvas : Canvas {
+  A7xxCanvas() {
+    gpu = *scoria::adreno::find_gpu("a750");
+    stream = a7xx_stream;
+  }
+};
+
+TEST_CASE_METHOD(A7xxCanvas, "alias.rt gives a component of an output") {
+  const std::string shader = "shps #3\nalias.rt.b32.0 rt0.x, (0x2a)\nshpe\n" + kPlace + "end";
+  REQUIRE(draw(shader) == "");
+  CHECK(pixel(1, 0) == bits(1.5));
+  const Packets aliased =
+      Packets().set(a7xx::SpPsAliasedComponentsControl{true}, a7xx::SpPsAliasedComponents{1});
+  REQUIRE(draw(shader, aliased) == "");
+  CHECK(pixel(1, 0) == 42);
+  CHECK_THAT(draw(kPlace + "end", aliased), contains("no alias.rt has given it"));
+}
+
+TEST_CASE_METHOD(A7xxCanvas, "a draw on a7xx needs its own registers to agree") {
+  const auto refuses = [&](const auto& value, const std::string& report) {
+    CHECK_THAT(draw(kPlace + "end", Packets().set(value)), contains(report));
+  };
+  refuses(a7xx::RbBufferCntl{}, "GMEM");
+  refuses(a7xx::PcRasterCntlV2{.discard = true}, "PC_RASTER_CNTL and PC_RASTER_CNTL_V2 differ");
+  refuses(a7xx::VpcPrimitiveCntl0{true}, "VPC_PRIMITIVE_CNTL_0 differ");
+  refuses(a7xx::VpcAttrBufBaseGmem{0x1d0000}, "the attribute buffer must lie");
+  refuses(a7xx::HlsqFsSysvalCntl{3}, "system values take 2 registers");
+  refuses(a7xx::GrasFsrConfig{true, 1}, "coarse shading rates");
+  refuses(a7xx::RbMrtBufInfo{.format = Format::r32_uint, .compressed = true}, "UBWC");
+  gpu.can.needs_fragment_constants = true;
+  refuses(a7xx::HlsqFsCntl{0, true}, "constant length must not be zero");
 }
 
 }  // namespace

@@ -22,14 +22,15 @@ adreno::pm4::Packets zeros() {
 }
 
 // What any work needs on a6xx.
-inline adreno::pm4::Packets start_up() {
+inline adreno::pm4::Packets start_up_values() {
   using namespace adreno::pm4;
-  return invalidate_caches().append(
-      zeros<UcheUnknown0e12, UcheClientPf, GrasDbgEcoCntl, RbUnknown8e01, RbDbgEcoCntl,
-            VpcDbgEcoCntl, PcModeCntl, SpDbgEcoCntl, SpChickenBits, Tpl1DbgEcoCntl, HlsqUnknownBe00,
-            HlsqDbgEcoCntl, Tpl1UnknownB605>()
-          .set(SpTpModeCntl{IsamMode::gl}));
+  return zeros<UcheUnknown0e12, UcheClientPf, GrasDbgEcoCntl, RbUnknown8e01, RbDbgEcoCntl,
+               VpcDbgEcoCntl, PcModeCntl, SpDbgEcoCntl, SpChickenBits, Tpl1DbgEcoCntl,
+               HlsqUnknownBe00, HlsqDbgEcoCntl, Tpl1UnknownB605>()
+      .set(SpTpModeCntl{IsamMode::gl});
 }
+
+inline adreno::pm4::Packets start_up() { return invalidate_caches().append(start_up_values()); }
 
 // As a submission must after it has drawn. The events write a word.
 inline adreno::pm4::Packets clean_targets(uint64_t word) {

@@ -1,5 +1,5 @@
 // The generic clear: the unit that stores GMEM's tiles fills a rectangle of system memory instead.
-// It writes past the colour and depth caches.
+// Turnip draws before and after it without any flush, so the colour and depth caches must see it.
 #include "sim/adreno/a7xx/events.h"
 #include "sim/adreno/formats.h"
 #include "sim/adreno/texel_layout.h"
@@ -41,12 +41,12 @@ Pattern pattern_of(const RingState& state, const Format& format, unsigned compon
   return pattern;
 }
 
-void merge(Job& job, uint64_t address, const Pattern& pattern, size_t bytes) {
+void merge(Job& job, Cache cache, uint64_t address, const Pattern& pattern, size_t bytes) {
   Words texel = {};
-  job.read(Cache::none, address, texel.data(), bytes);
+  job.read(cache, address, texel.data(), bytes);
   for (size_t index = 0; index < texel.size(); ++index)
     texel[index] = (texel[index] & ~pattern.mask[index]) | pattern.bits[index];
-  job.write(Cache::none, address, texel.data(), bytes);
+  job.write(cache, address, texel.data(), bytes);
 }
 
 }  // namespace
@@ -73,6 +73,7 @@ void resolve(const RingState& state) {
        .tile_mode = info.tile_mode},
       state.hardware.gpu, job);
   const Pattern pattern = pattern_of(state, format, operation.mask);
+  const Cache cache = operation.depth ? Cache::depth : Cache::color;
   const bool is_whole = (format.components() & ~operation.mask) == 0;
   const auto first = registers.get<pm4::RbBlitScissor>(0);
   const auto last = registers.get<pm4::RbBlitScissor>(1);
@@ -80,8 +81,8 @@ void resolve(const RingState& state) {
     for (uint32_t x = first.x; x <= last.x; ++x) {
       for (uint64_t sample = 0; sample < samples; ++sample) {
         const uint64_t address = surface.address_of(x, y) + sample * format.bytes;
-        is_whole ? job.write(Cache::none, address, pattern.bits.data(), format.bytes)
-                 : merge(job, address, pattern, format.bytes);
+        is_whole ? job.write(cache, address, pattern.bits.data(), format.bytes)
+                 : merge(job, cache, address, pattern, format.bytes);
       }
     }
   }
