@@ -2,6 +2,7 @@
 
 import functools
 import re
+import shutil
 import struct
 import tempfile
 from collections.abc import Callable
@@ -9,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from . import latency
-from .command import Error, build, mesa_folder, output_of
+from .command import Error, build, mesa_folder, output_of, run_script
 from .latency import Lines
 
 
@@ -45,9 +46,38 @@ def amd_lines(listing: str) -> Lines:
     return uncommented(re.sub(r"(?m)^ *\.long [^;\n]*; ", "", amd_code(listing)))
 
 
+@dataclass(frozen=True)
+class AmdGeneration:
+    wave: type[latency.AmdWave]
+    llvm_version: int = 19
+    llvm_features: str = ""
+
+
+AMD_GENERATIONS = {
+    "gfx9": AmdGeneration(latency.Gfx9Wave),
+    "gfx10": AmdGeneration(latency.AmdWave),
+    # Earlier versions cannot read the halves of its registers.
+    "gfx11": AmdGeneration(latency.Gfx11Wave, 22, ",+real-true16"),
+}
+
+
+def amd_generation(gpu: str) -> AmdGeneration:
+    """The last two characters of LLVM's name tell the chips of a generation apart."""
+    return AMD_GENERATIONS[gpu[:-2]]
+
+
+def llvm_tool(name: str, gpu: str, wave_size: int) -> list[str]:
+    generation = amd_generation(gpu)
+    program = f"{name}-{generation.llvm_version}"
+    if not shutil.which(program):
+        run_script("install-packages", "bench")
+    features = f"+wavefrontsize{wave_size}{generation.llvm_features}"
+    return [program, f"--mcpu={gpu}", f"--mattr={features}"]
+
+
 def llvm_mc(gpu: str, wave_size: int, source: list[str], elf: Path) -> None:
-    target = ["-triple=amdgcn", f"-mcpu={gpu}", f"-mattr=+wavefrontsize{wave_size}"]
-    output_of("llvm-mc-19", *target, "-filetype=obj", "-o", elf, stdin="\n".join(source) + "\n")
+    command = [*llvm_tool("llvm-mc", gpu, wave_size), "-triple=amdgcn", "-filetype=obj"]
+    output_of(*command, "-o", elf, stdin="\n".join(source) + "\n")
 
 
 def amd_source(listing: str, index: int) -> str:
@@ -84,8 +114,8 @@ def disassemble_amd(gpu: str, listings: list[str], wave_size: int) -> list[Lines
     with tempfile.TemporaryDirectory() as folder:
         elf = Path(folder, "elf")
         llvm_mc(gpu, wave_size, source, elf)
-        options = [f"--mcpu={gpu}", f"--mattr=+wavefrontsize{wave_size}", "--symbolize-operands"]
-        text = output_of("llvm-objdump-19", "-d", *options, elf)
+        objdump = llvm_tool("llvm-objdump", gpu, wave_size)
+        text = output_of(*objdump, "-d", "--symbolize-operands", elf)
     text = re.sub(r"(?m)^\w* ?<(L\d+)>:", r"\1:", text).replace("//", ";")
     shaders = [uncommented(part) for part in re.split(r"(?m)^\w+ <shader\d+>:", text)[1:]]
     if len(shaders) != len(listings) or not all("s_endpgm" in lines for lines in shaders):
@@ -145,9 +175,7 @@ def disassemble_adreno(gpu: str, listings: list[str], wave_size: int) -> list[Li
 
 
 def amd(gpu: str) -> Isa:
-    """The last two characters of LLVM's name tell the chips of a generation apart."""
-    waves = {"gfx9": latency.Gfx9Wave, "gfx10": latency.AmdWave, "gfx11": latency.Gfx11Wave}
-    cycles = functools.partial(latency.amd_cycles, waves[gpu[:-2]])
+    cycles = functools.partial(latency.amd_cycles, amd_generation(gpu).wave)
     return Isa(amd_lines, assemble_amd, disassemble_amd, latency.amd_instructions, cycles)
 
 

@@ -60,15 +60,18 @@ class Printer {
     return register_name(code, dwords);
   }
 
-  std::string_view half(unsigned op_sel_bit) const {
-    const bool upper = instruction_.modifiers.op_sel >> op_sel_bit & 1;
-    return upper && syntax::names_halves(opcode_, instruction_.encoding) ? syntax::kUpperHalf : "";
+  // LLVM wants the halves of all VGPRs named, or of none.
+  std::string_view half(Code code, Slot slot, unsigned op_sel_bit) const {
+    const unsigned op_sel = instruction_.modifiers.op_sel;
+    if (op_sel == 0 || !is_short_vector(opcode_.format) || !is_vgpr(code)) return "";
+    if (op_sel >> op_sel_bit & 1) return syntax::kUpperHalf;
+    return is_half(slot.type) ? syntax::kLowerHalf : "";
   }
 
   void result(unsigned slot) {
     text_ += registers(instruction_.results[slot],
                        result_dwords(instruction_, opcode_, slot, wave_size_));
-    text_ += half(3);
+    text_ += half(instruction_.results[slot], opcode_.results[slot], 3);
   }
 
   void attribute(const InterpolationFields& fields) {
@@ -99,7 +102,8 @@ class Printer {
     if (const auto bits = inline_constant_bits(code, Type::b64)) {
       return fmt::format("{}", static_cast<int64_t>(*bits));
     }
-    return registers(size == 0 ? kOff : code, size).append(half(slot));
+    return registers(size == 0 ? kOff : code, size)
+        .append(half(code, opcode_.operands[slot], slot));
   }
 
   void operand(unsigned slot) {
