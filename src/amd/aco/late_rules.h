@@ -17,6 +17,7 @@ struct LateRules {
   Opcode invalidate_outer_cache;
   Opcode invalidate_inner_cache;
   bool can_release_vgprs;  // By a message, while the last stores are under way.
+  bool issues_in_turns;    // Any instruction, even a wait, takes the time of a simple VALU.
 
   // Assembly.
   uint8_t longest_clause;  // 0 without s_clause.

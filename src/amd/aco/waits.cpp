@@ -36,6 +36,7 @@ class Waits {
   Waits(Program& program, bool after_each)
       : program_(program),
         can_(program.gpu->can),
+        rules_(late_rules(program)),
         after_each_(after_each),
         samples_(uses_sampler(program)),
         board_(program.arena(), isa::traits(program.gpu->generation)),
@@ -131,7 +132,7 @@ class Waits {
   // The next wave need not wait for the last stores of this one, if it waits for registers. The
   // message frees scratch too, and needs an idle cycle before it.
   void release_vgprs() {
-    if (!late_rules(program_).can_release_vgprs || !board_.is_busy(Queue::vector_store) ||
+    if (!rules_.can_release_vgprs || !board_.is_busy(Queue::vector_store) ||
         board_.has_results_in_flight() || program_.scratch_bytes() != 0 ||
         waves_per_simd(program_, program_.usage.vgprs) == waves_per_simd(program_, 1)) {
       return;
@@ -175,14 +176,30 @@ class Waits {
         .vm = take_count(Queue::vector_load, WaitCounts::kMaxVm),
         .exp = take_count(Queue::parameter, Queue::exported, WaitCounts::kMaxExp),
         .lgkm = take_count(Queue::shared, Queue::scalar_load, WaitCounts::kMaxLgkm)};
-    if (counts.pack() != WaitCounts{}.pack()) {
-      emit(Opcode::s_waitcnt).set_fields(ImmediateFields{counts.pack()});
+    if (counts.pack() != WaitCounts{}.pack() && !tighten_last_wait(counts)) {
+      last_wait_ = &emit(Opcode::s_waitcnt);
+      last_wait_->set_fields(ImmediateFields{counts.pack()});
     }
     const uint8_t stores = take_count(Queue::vector_store, WaitCounts::kMaxVs);
     if (stores != WaitCounts::kMaxVs) {
       emit(Opcode::s_waitcnt_vscnt, {Operand::special(isa::kNull)})
           .set_fields(ImmediateFields{stores});
     }
+  }
+
+  // Where a wait takes as long as a VALU instruction, it gains nothing to let just one go ahead.
+  bool tighten_last_wait(WaitCounts counts) {
+    const Vec<Instr*>& output = *output_;
+    if (!rules_.issues_in_turns || output.size() < 2 || output[output.size() - 2] != last_wait_ ||
+        !runs_on_vector_alu(*output.back())) {
+      return false;
+    }
+    const WaitCounts last = WaitCounts::unpack(last_wait_->fields<ImmediateFields>().value);
+    const WaitCounts both = {.vm = std::min(last.vm, counts.vm),
+                             .exp = std::min(last.exp, counts.exp),
+                             .lgkm = std::min(last.lgkm, counts.lgkm)};
+    last_wait_->set_fields(ImmediateFields{both.pack()});
+    return true;
   }
 
   // A wave sees its own accesses in order, and so do all waves of a compute unit, which share its
@@ -202,9 +219,8 @@ class Waits {
     emit_wait();
     if (barrier.execution > within_wave) emit(Opcode::s_barrier);
     if (!orders_buffers || !barrier.acquire) return;
-    const LateRules& rules = late_rules(program_);
-    if (barrier.memory == Scope::device) emit(rules.invalidate_outer_cache);
-    if (rules.invalidate_inner_cache != isa::kNoOpcode) emit(rules.invalidate_inner_cache);
+    if (barrier.memory == Scope::device) emit(rules_.invalidate_outer_cache);
+    if (rules_.invalidate_inner_cache != isa::kNoOpcode) emit(rules_.invalidate_inner_cache);
   }
 
   Instr& emit(Opcode opcode, std::initializer_list<Operand> operands = {}) {
@@ -213,6 +229,7 @@ class Waits {
 
   Program& program_;
   const amd::Capabilities& can_;
+  const LateRules& rules_;
   bool after_each_;
   bool samples_;
   Scoreboard board_;
@@ -220,6 +237,7 @@ class Waits {
   Vec<InFlight> leaving_;
   std::span<uint16_t> positions_;  // By key, in the state that is being merged into; or stale.
   Vec<Instr*>* output_ = nullptr;
+  Instr* last_wait_ = nullptr;
 };
 
 }  // namespace
