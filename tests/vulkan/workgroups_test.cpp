@@ -279,7 +279,10 @@ TEST_CASE_METHOD(Fixture, "a pipeline gets the subgroup size that it asks for", 
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES};
   VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &limits};
   vkGetPhysicalDeviceProperties2(device.physical(), &properties);
-  REQUIRE(limits.maxSubgroupSize == 2 * limits.minSubgroupSize);
+  // Only AMD's GFX9 has a single size.
+  const bool is_gfx9 =
+      std::string_view(properties.properties.deviceName).find("gfx9") != std::string_view::npos;
+  REQUIRE(limits.maxSubgroupSize == (is_gfx9 ? 1 : 2) * limits.minSubgroupSize);
 
   VkPhysicalDeviceSubgroupSizeControlFeatures features{
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES,
