@@ -24,6 +24,7 @@ Packets launch(const GenerationOps& ops, const ShaderConfig& config, const vk::G
   const ComputeDispatchInitiator initiator{.compute_shader_en = true,
                                            .force_start_at_000 = !has_base,
                                            .order_mode = true,
+                                           .tunnel_enable = ops.traits.can_tunnel,
                                            .cs_w32_en = config.wave_size == 32};
   Packets packets;
   if (grid.indirect_address == 0) {
@@ -121,8 +122,7 @@ void Encoder::wait_for_word(uint64_t address, uint32_t value) {
 }
 
 void Encoder::write_sample_counts(uint64_t address) {
-  stream_.emit(encode(EventWriteSample{
-      .event = ops_.sample_count_event, .index = EventIndex::pixel_pipe, .address = address}));
+  emit(ops_.write_sample_counts(info_, address));
 }
 
 }  // namespace scoria::amd

@@ -26,12 +26,14 @@ struct GraphicsConfig {
 // How the registers that all generations have differ.
 struct RegisterTraits {
   bool has_compute_rsrc3;
+  bool can_tunnel;  // A dispatch of a high priority may overtake others, if the kernel agrees.
   bool needs_wave_limit;  // Without one, dispatches of a higher priority cannot get in.
   bool can_omit_exports;  // Of parameters, and of a pixel shader that does not kill.
   bool sends_distances_by_side_bus;
   bool can_keep_polygons_together;
   bool can_center_covered_centroid;
   bool has_conservative_counts;
+  bool has_dual_quads;
   bool must_disable_counting;
   // Any write to a context register may corrupt the scissor, unless that is written after it.
   bool loses_scissor;
@@ -74,7 +76,7 @@ struct GenerationOps {
   Packets (*restart_registers)(const DeviceInfo& info, VkPrimitiveTopology topology, bool restarts);
   Packets (*bind_color_target)(uint32_t index, const vk::ImageViewDescription& view);
   Packets (*bind_depth_target)(const DeviceInfo& info, const vk::ImageViewDescription& view);
-  pm4::Event sample_count_event;
+  Packets (*write_sample_counts)(const DeviceInfo& info, uint64_t address);
   bool color_block_resolves;
 };
 

@@ -10,6 +10,7 @@ constexpr uint32_t kAllViewportTransforms = 0x3f;
 constexpr uint32_t kRoundToEven = 2;
 constexpr uint32_t kSnapToEightBits = 5;
 constexpr uint32_t kOverrideRate = 1;
+constexpr uint32_t kNoExtraLines = 0x3ff;  // The field holds their number less one.
 
 }  // namespace
 
@@ -21,7 +22,6 @@ Packets common_compute_state(const DeviceInfo& info) {
   packets.set(ComputeStaticThreadMgmtSe2::kAddress,
               std::array{units_of_engine(info, 2), units_of_engine(info, 3)});
   packets.set(ComputeStart::kAddress, std::array<uint32_t, ComputeStart::kCount>{});
-  packets.set_registers(ComputeTmpringSize{});
   return packets;
 }
 
@@ -46,9 +46,7 @@ Packets common_graphics_state() {
                                           .sprite_y = SpriteCoordinate::t,
                                           .sprite_z = SpriteCoordinate::zero,
                                           .sprite_w = SpriteCoordinate::one});
-  packets.set_registers(DbRenderOverride{.force_hiz_enable = Force::disable,
-                                         .force_his_enable0 = Force::disable,
-                                         .force_his_enable1 = Force::disable});
+  packets.set_registers(DbRenderOverride{});
   return packets;
 }
 
@@ -61,11 +59,12 @@ Packets rdna_compute_state() {
 
 Packets rdna_graphics_state() {
   Packets packets;
-  packets.set_tracked(SpiShaderPgmRsrc4Ps{.cu_en = kAllUnits}, kUnitMaskIndex);
+  // No shader array has more than 16 compute units.
+  packets.set_tracked(SpiShaderPgmRsrc4Ps{}, kUnitMaskIndex);
   packets.set_registers(
       SpiShaderReqCtrlPs{.soft_grouping_en = true, .number_of_requests_per_cu = 3});
   packets.set(SpiShaderUserAccumPs::kAddress, std::array<uint32_t, SpiShaderUserAccumPs::kCount>{});
-  packets.set_registers(GePcAlloc{});
+  packets.set_registers(GePcAlloc{.num_pc_lines = kNoExtraLines});
   packets.set_registers(GeMaxVtxIndx{UINT32_MAX});
   packets.set_registers(GeStereoCntl{});
   packets.set_registers(GeUserVgprEn{});

@@ -86,7 +86,7 @@ uint32_t raster_op(VkLogicOp op) {
   return table;
 }
 
-DbShaderControl shader_control(const PixelConfig& pixel) {
+DbShaderControl shader_control(const RegisterTraits& traits, const PixelConfig& pixel) {
   const bool runs_before_tests = pixel.writes_memory && !pixel.early_tests;
   return {.z_export_enable = pixel.exports_depth,
           .z_order = runs_before_tests ? DepthOrder::late : DepthOrder::early_then_late,
@@ -95,7 +95,7 @@ DbShaderControl shader_control(const PixelConfig& pixel) {
           .exec_on_hier_fail = runs_before_tests,
           .exec_on_noop = pixel.writes_memory,
           .depth_before_shader = pixel.early_tests,
-          .dual_quad_disable = true};
+          .dual_quad_disable = !traits.has_dual_quads};
 }
 
 }  // namespace
@@ -166,7 +166,7 @@ Packets blend_registers(const RegisterTraits& traits, const vk::GraphicsState& s
   packets.set(CbBlendConstant::kAddress, std::bit_cast<std::array<uint32_t, 4>>(blend.constants));
   const uint32_t extra =
       blends && state.formats.samples == 1 ? traits.single_sample_blend_control : 0;
-  packets.set(DbShaderControl::kAddress, std::array{shader_control(pixel).word() | extra});
+  packets.set(DbShaderControl::kAddress, std::array{shader_control(traits, pixel).word() | extra});
   return packets;
 }
 

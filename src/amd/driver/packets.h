@@ -82,6 +82,11 @@ class Packets {
                         .value = value});
   }
 
+  void write_sample_counts(pm4::Event event, uint64_t address) {
+    add(pm4::EventWriteSample{
+        .event = event, .index = pm4::EventIndex::pixel_pipe, .address = address});
+  }
+
   void wait_for_word(uint64_t address, uint32_t value) {
     constexpr uint32_t kPollInterval = 4;
     add(pm4::WaitRegMem{.compare = pm4::Compare::equal,

@@ -156,7 +156,7 @@ Packets render_area_registers(VkRect2D area) {
   const auto y = static_cast<uint32_t>(area.offset.y);
   Packets packets;
   packets.set_registers(
-      PaScWindowScissorTl{.x = x, .y = y, .window_offset_disable = true},
+      PaScWindowScissorTl{.x = x, .y = y},
       PaScWindowScissorBr{.x = x + area.extent.width, .y = y + area.extent.height});
   return packets;
 }

@@ -59,8 +59,13 @@ DepthTarget::DepthTarget(const vk::ImageViewDescription& target)
             .sw_mode = depth.mode,
             .maxmip = depth.levels - 1,
             .zrange_precision = true};
-  stencil_info = {
-      .has_stencil = format.has_stencil(), .sw_mode = stencil.mode, .tile_stencil_disable = true};
+  stencil_info = {.has_stencil = format.has_stencil(), .sw_mode = stencil.mode};
+}
+
+Packets write_zpass_counts(const DeviceInfo& /*info*/, uint64_t address) {
+  Packets packets;
+  packets.write_sample_counts(Event::zpass_done, address);
+  return packets;
 }
 
 Packets rdna_depth_registers(const DepthTarget& target) {

@@ -5,6 +5,7 @@
 
 #include "amd/driver/images.h"
 #include "amd/driver/packets.h"
+#include "amd/winsys/amdgpu_info.h"
 
 namespace scoria::amd {
 
@@ -34,6 +35,9 @@ struct DepthTarget {
   pm4::DbZInfo z_info;
   pm4::DbStencilInfo stencil_info;
 };
+
+// Of GFX9 and GFX10.3.
+Packets write_zpass_counts(const DeviceInfo& info, uint64_t address);
 
 // All of it, where GFX10.3 and GFX11 have it.
 Packets rdna_depth_registers(const DepthTarget& target);

@@ -20,6 +20,7 @@ struct Replies {
   drm_amdgpu_info_device device = {};
   drm_amdgpu_memory_info memory = {};
   drm_amdgpu_info_hw_ip compute = {};
+  drm_amdgpu_info_firmware prefetcher = {};
 };
 
 template <typename Reply>
@@ -32,9 +33,12 @@ int query(drm::Kernel& kernel, drm_amdgpu_info request, Reply& reply) {
 int query_all(drm::Kernel& kernel, Replies& replies) {
   drm_amdgpu_info compute{.query = AMDGPU_INFO_HW_IP_INFO};
   compute.query_hw_ip = {.type = AMDGPU_HW_IP_COMPUTE};
+  drm_amdgpu_info prefetcher{.query = AMDGPU_INFO_FW_VERSION};
+  prefetcher.query_fw = {.fw_type = AMDGPU_INFO_FW_GFX_PFP};
   int error = drm::query_version(kernel, replies.version);
   if (!error) error = query(kernel, {.query = AMDGPU_INFO_DEV_INFO}, replies.device);
   if (!error) error = query(kernel, {.query = AMDGPU_INFO_MEMORY}, replies.memory);
+  if (!error) error = query(kernel, prefetcher, replies.prefetcher);
   return error ? error : query(kernel, compute, replies.compute);
 }
 
@@ -88,6 +92,7 @@ std::optional<DeviceInfo> query_device(drm::Kernel& kernel, std::string& refusal
                     .compute_units = replies.device.cu_active_number,
                     .render_backends = replies.device.num_rb_pipes,
                     .clock_khz = replies.device.gpu_counter_freq,
+                    .prefetcher_firmware = replies.prefetcher.ver,
                     .has_uneven_l2 = has_uneven_l2(replies.device),
                     .vram_bytes = replies.memory.vram.total_heap_size,
                     .visible_vram_bytes = replies.memory.cpu_accessible_vram.total_heap_size,

@@ -17,8 +17,9 @@ struct DeviceInfo {
   // A board may have fewer of these than its chip's row in the GPU table.
   uint32_t shader_engines = 0;
   uint32_t compute_units = 0;
-  uint32_t render_backends = 0;  // With those that are switched off.
-  uint32_t clock_khz = 0;        // Of timestamps.
+  uint32_t render_backends = 0;      // With those that are switched off.
+  uint32_t clock_khz = 0;            // Of timestamps.
+  uint32_t prefetcher_firmware = 0;  // The version.
   // Render back ends and shaders may keep one address in different channels of L2.
   bool has_uneven_l2 = false;
 

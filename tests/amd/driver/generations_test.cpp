@@ -142,6 +142,15 @@ TEST_CASE("GFX11's registers and descriptor name the same attribute ring") {
         BufferDescriptorWords{0x200000, 0xc0308001, 0x840000, 0x43ffac});
 }
 
+TEST_CASE("GFX11 asks for sample counts with the packet that its firmware knows") {
+  DeviceInfo info = device("gfx1100");
+  info.prefetcher_firmware = 1457;
+  CHECK(words_of(kGfx11Ops.write_sample_counts(info, 0x1000)) ==
+        Words{0xc0024600, 0x139, 0x1000, 0});
+  info.prefetcher_firmware = 1458;
+  CHECK(words_of(kGfx11Ops.write_sample_counts(info, 0x1000)) == Words{0xc001b100, 0x1000, 0});
+}
+
 TEST_CASE("gfx900 offers neither waves of 32 nor fast dot products") {
   const auto properties = [](std::string_view gpu) {
     vk::Description description;

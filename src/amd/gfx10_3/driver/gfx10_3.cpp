@@ -87,11 +87,13 @@ Packets bind_depth_target(const DeviceInfo& /*info*/, const vk::ImageViewDescrip
 
 const GenerationOps kGfx103Ops = {
     .traits = {.has_compute_rsrc3 = true,
+               .can_tunnel = true,
                .can_omit_exports = true,
                .sends_distances_by_side_bus = true,
                .can_keep_polygons_together = true,
                .can_center_covered_centroid = true,
                .has_conservative_counts = true,
+               .has_dual_quads = true,
                .must_disable_counting = true,
                .constant_blend_factor = static_cast<uint32_t>(BlendFactor::constant_color),
                .output_primitive_register = VgtGsOutPrimType::kAddress,
@@ -110,7 +112,7 @@ const GenerationOps kGfx103Ops = {
     .restart_registers = restart_registers,
     .bind_color_target = bind_color_target,
     .bind_depth_target = bind_depth_target,
-    .sample_count_event = Event::zpass_done,
+    .write_sample_counts = write_zpass_counts,
     .color_block_resolves = true};
 
 }  // namespace scoria::amd

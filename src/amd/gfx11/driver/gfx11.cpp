@@ -63,11 +63,13 @@ Packets wait_for_event(pm4::Event event, own::WaitStage stage, pm4::CacheControl
 
 const GenerationOps kGfx11Ops = {
     .traits = {.has_compute_rsrc3 = true,
+               .can_tunnel = true,
                .can_omit_exports = true,
                .sends_distances_by_side_bus = true,
                .can_keep_polygons_together = true,
                .can_center_covered_centroid = true,
                .has_conservative_counts = true,
+               .has_dual_quads = true,
                .constant_blend_factor =
                    static_cast<uint32_t>(pm4::gfx11::BlendFactor::constant_color),
                .single_sample_blend_control =
@@ -95,7 +97,7 @@ const GenerationOps kGfx11Ops = {
     .restart_registers = gfx11::restart_registers,
     .bind_color_target = gfx11::bind_color_target,
     .bind_depth_target = gfx11::bind_depth_target,
-    .sample_count_event = pm4::Event::pixel_pipe_stat_dump,
+    .write_sample_counts = gfx11::write_sample_counts,
     .color_block_resolves = false};
 
 }  // namespace scoria::amd

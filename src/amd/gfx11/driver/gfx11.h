@@ -25,5 +25,6 @@ Packets bind_vertex_shader(const Gpu& gpu, uint64_t address, const ShaderConfig&
 Packets restart_registers(const DeviceInfo& info, VkPrimitiveTopology topology, bool restarts);
 Packets bind_color_target(uint32_t index, const vk::ImageViewDescription& view);
 Packets bind_depth_target(const DeviceInfo& info, const vk::ImageViewDescription& view);
+Packets write_sample_counts(const DeviceInfo& info, uint64_t address);
 
 }  // namespace scoria::amd::gfx11

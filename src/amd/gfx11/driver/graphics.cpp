@@ -17,6 +17,7 @@ constexpr std::array<uint32_t, 2> kThrottles = {0x12355123, 0x1544d};
 constexpr uint32_t kStreamThroughL1 = 1;
 constexpr uint32_t kCountersOf16Bytes = 2;
 constexpr uint32_t kMostSamplesLog2 = 3;
+constexpr uint32_t kFirstFirmwareWithZpassPacket = 1458;
 
 void add_geometry_defaults(Packets& packets) {
   packets.set_tracked(own::SpiShaderPgmRsrc3Gs{.cu_en = kAllUnits, .wave_limit = kNoWaveLimit},
@@ -147,6 +148,16 @@ Packets bind_depth_target(const DeviceInfo& info, const vk::ImageViewDescription
   target.z_info.iterate_256 = true;
   target.stencil_info.iterate_256 = true;
   packets.append(rdna_depth_registers(target));
+  return packets;
+}
+
+Packets write_sample_counts(const DeviceInfo& info, uint64_t address) {
+  Packets packets;
+  if (info.prefetcher_firmware >= kFirstFirmwareWithZpassPacket) {
+    packets.add(own::EventWriteZpass{address});
+  } else {
+    packets.write_sample_counts(pm4::Event::pixel_pipe_stat_dump, address);
+  }
   return packets;
 }
 

@@ -2,6 +2,7 @@
 #include "amd/gfx9/driver/gfx9.h"
 
 #include "amd/driver/flushes.h"
+#include "amd/driver/render_targets.h"
 #include "amd/driver/shaders.h"
 
 namespace scoria::amd {
@@ -19,9 +20,7 @@ Packets initial_compute_state(const DeviceInfo& /*info*/) {
 Packets before_release(const Ring& ring) {
   Packets packets;
   if (ring.queue != vk::QueueKind::graphics) return packets;
-  packets.add(own::EventWriteSample{.event = pm4::Event::zpass_done,
-                                    .index = pm4::EventIndex::pixel_pipe,
-                                    .address = ring.fence + kUnreadCountsOffset});
+  packets.write_sample_counts(pm4::Event::zpass_done, ring.fence + kUnreadCountsOffset);
   return packets;
 }
 
@@ -94,7 +93,7 @@ const GenerationOps kGfx9Ops = {
     .restart_registers = gfx9::restart_registers,
     .bind_color_target = gfx9::bind_color_target,
     .bind_depth_target = gfx9::bind_depth_target,
-    .sample_count_event = pm4::Event::zpass_done,
+    .write_sample_counts = write_zpass_counts,
     .color_block_resolves = true};
 
 }  // namespace scoria::amd
