@@ -61,7 +61,8 @@ void set_tuning(Packets& packets, const Tuning& tuning) {
       .set_words(regs::SpUnknownAe08::kAddress, tuning.sp_unknown_ae08)
       .set(regs::PcUnknown9e24{tuning.pc_unknown_9e24})
       .set(regs::RbUnknown8e06{tuning.rb_unknown_8e06});
-  if (tuning.tpl1_dbg_eco_cntl1 != 0) packets.set(regs::Tpl1DbgEcoCntl1{tuning.tpl1_dbg_eco_cntl1});
+  if (tuning.tpl1_dbg_eco_cntl1 == 0) return;
+  packets.set(regs::Tpl1DbgEcoCntl1{tuning.tpl1_dbg_eco_cntl1}).set(regs::RbUnknown8e79{});
 }
 
 // As in packets/queue.cpp, these are the values that are proven on silicon.
