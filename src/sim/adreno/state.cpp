@@ -77,12 +77,16 @@ void load(RingState& state, const LoadState& packet, std::span<const uint32_t> d
   }
   const size_t first = size_t{packet.first} * bank.items_per_unit;
   const size_t count = size_t{packet.units} * bank.items_per_unit;
-  if (packet.source == StateSource::direct && data.size_bytes() != count * sizeof(T)) {
+  // With seven descriptor sets, Turnip sends two vec4s of constants without their last word.
+  const bool lacks_word = bank.items_per_unit > 1 && data.size() + 1 == count;
+  if (packet.source == StateSource::direct && data.size_bytes() != count * sizeof(T) &&
+      !lacks_word) {
     return state.job.report(Check::packet, "it carries {} bytes for units that take {}",
                             data.size_bytes(), count * sizeof(T));
   }
   bank.items.resize(std::max(bank.items.size(), first + count), bank.filler);
   if (packet.source == StateSource::direct) {
+    bank.items[first + count - 1] = bank.filler;
     std::memcpy(&bank.items[first], data.data(), data.size_bytes());
   } else {
     state.check_alignment(packet.address, pm4::kVec4Bytes);

@@ -270,6 +270,7 @@ TEST_CASE_METHOD(Machine, "loaded state must fit, and come from memory that is t
   refuses(load(kConstants, StateSource::indirect, 0, 0, kData), "loads nothing");
   refuses(load(kConstants, StateSource::indirect, 0, 1, kData, {1}), "not direct");
   refuses(load(kConstants, StateSource::direct, 0, 1, 0, {1, 2}), "8 bytes for units that take 16");
+  run(load(kConstants, StateSource::direct, 0, 1, 0, {1, 2, 3}));
   refuses(load(StateType::shader, StateSource::indirect, 0, 128, kProgram), "127 lines");
   refuses(load(StateType::ibo, StateSource::indirect, 0, 1, kData), "kind of state");
   refuses(load(StateType::ibo, StateSource::bindless, 0, 1, 5U << 28), "no bindless base 5");

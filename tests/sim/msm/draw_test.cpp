@@ -411,6 +411,8 @@ TEST_CASE_METHOD(A7xxCanvas, "alias.rt gives a component of an output") {
   REQUIRE(draw(shader, aliased) == "");
   CHECK(pixel(1, 0) == 42);
   CHECK_THAT(draw(kPlace + "end", aliased), contains("no alias.rt has given it"));
+  CHECK_THAT(draw("shps #3\nalias.rt.b32.0 rt0.x, (0x1)\nalias.tex.b32.0 r40.x, (0x1)"),
+             contains("it would hang"));
 }
 
 TEST_CASE_METHOD(A7xxCanvas, "a draw on a7xx needs its own registers to agree") {

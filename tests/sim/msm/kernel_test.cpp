@@ -95,6 +95,22 @@ Packets wait_for_host() {
   return Packets().add(CpWaitRegMem{Compare::equal, Poll::memory, kData, 1, ~0U});
 }
 
+TEST_CASE("the kernel names each chip, and says how its memory is tiled") {
+  const auto answers = [](const char* name) {
+    const std::unique_ptr<drm::Kernel> kernel = open_device(name);
+    std::vector<uint64_t> values;
+    for (const Param param :
+         {Param::gpu_id, Param::chip_id, Param::highest_bank_bit, Param::macrotile_mode}) {
+      GetParam request{kPipe3d, param};
+      REQUIRE(kernel->ioctl(kGetParam, &request) == 0);
+      values.push_back(request.value);
+    }
+    return values;
+  };
+  CHECK(answers("a630") == std::vector<uint64_t>{630, 0x060300ff, 15, 0});
+  CHECK(answers("a750") == std::vector<uint64_t>{0, 0xffff43051401, 16, 1});
+}
+
 TEST_CASE_METHOD(File, "a submission on another queue waits for a sync object") {
   SubmitQueueNew queue{.priority = 2};
   REQUIRE(call(kSubmitQueueNew, queue) == 0);

@@ -14,6 +14,8 @@ Domain domain_of(const isa::Instruction& alias) {
 void alias_source(Wave& wave, const Step& step) {
   const isa::Instruction& instruction = step.instruction;
   Aliases& table = wave.aliases;
+  if (table.after_output == wave.position)
+    wave.job().report(Check::opcode, "it would hang, as it follows an alias.rt");
   if (table.size == 0) table.declared_size = instruction.count;
   if (table.size == table.declared_size)
     wave.job().stop("opcode check: the first alias.tex made room for {}", table.declared_size);
@@ -30,6 +32,7 @@ void alias_output(Wave& wave, const Step& step) {
   const isa::Operand& source = step.instruction.sources[0];
   if (source.half && source.kind == isa::Kind::constant)
     wave.job().report(Check::opcode, "a half constant does not work in it");
+  wave.aliases.after_output = wave.next_position;
   Lanes scratch;
   const Lanes& values = wave.read_source(source, 0, domain_of(step.instruction), scratch);
   if (wave.active == 0) return;

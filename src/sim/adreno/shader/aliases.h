@@ -1,6 +1,8 @@
 // What alias.tex and alias.rt put in the place of registers.
 #pragma once
 
+#include <optional>
+
 #include "sim/adreno/shader/step.h"
 
 namespace scoria::sim::adreno {
@@ -25,6 +27,7 @@ struct Aliases {
 
   unsigned size = 0;
   unsigned declared_size = 0;
+  std::optional<uint32_t> after_output;  // The position that follows the last alias.rt.
   std::array<Entry, isa::kMaxAliases> entries;
 };
 

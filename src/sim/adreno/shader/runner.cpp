@@ -54,6 +54,7 @@ void Runner::reset(Wave& wave, unsigned index, Fibers fibers, const WaveOrigin& 
   wave.footprint = core.footprint;
   wave.lock = Wave::Lock::none;
   wave.aliases.size = 0;
+  wave.aliases.after_output.reset();
   wave.status = Wave::Status::running;
   wave.step = nullptr;
   wave.position = 0;

@@ -8,6 +8,11 @@ namespace {
 constexpr DriverVersion kVersion = {"msm", 1, 12};
 constexpr uint64_t kGmemBase = 0;
 constexpr uint64_t kBankSwizzleLevels = 0b110;  // The second and the third.
+constexpr uint64_t kNoSpeedBin = 0xffff;
+
+// The id of an older chip starts with the first digit of its number. For a newer one the kernel
+// gives no number, and adds the speed bin to the id.
+bool is_numbered(const Gpu& gpu) { return gpu.chip_id >> 24 == gpu.gpu_id / 100; }
 
 }  // namespace
 
@@ -42,9 +47,9 @@ void MsmDevice::get_param(msm::GetParam& argument) {
 uint64_t MsmDevice::param_value(msm::Param param) const {
   switch (param) {
     case msm::Param::gpu_id:
-      return gpu_.gpu_id;
+      return is_numbered(gpu_) ? gpu_.gpu_id : 0;
     case msm::Param::chip_id:
-      return gpu_.chip_id;
+      return is_numbered(gpu_) ? gpu_.chip_id : kNoSpeedBin << 32 | gpu_.chip_id;
     case msm::Param::gmem_size:
       return gpu_.gmem_bytes;
     case msm::Param::gmem_base:
