@@ -81,20 +81,23 @@ void WaveRunner::load_scratch_offset(Wave& wave, isa::Code code) const {
   wave.flat_scratch = {low_word(address), high_word(address)};
 }
 
+template <bool kPlain>
 inline void WaveRunner::execute(Wave& wave, const Step& step) const {
   if (wave.scoreboard.has_busy_registers()) check_waits(wave, step);
-  if (wave.hazards) wave.hazards->issue(wave, step);
+  if (!kPlain && wave.hazards) wave.hazards->issue(wave, step);
   step.behaviour->run(wave, step);
-  if (program_.shared_vgprs != 0) wave.mirror_shared_registers();
+  if (!kPlain && program_.shared_vgprs != 0) wave.mirror_shared_registers();
   if (wave.helpers.lanes() != 0) wave.helpers.follow(step);
 }
 
 void WaveRunner::take_turn(Wave& wave, uint32_t length) {
   current_ = &wave;
-  job_.spend(wave.origin.traced() != 0 ? run<true>(wave, length) : run<false>(wave, length));
+  if (wave.origin.traced() != 0) return job_.spend(run<true, false>(wave, length));
+  const bool plain = !wave.hazards && program_.shared_vgprs == 0;
+  job_.spend(plain ? run<false, true>(wave, length) : run<false, false>(wave, length));
 }
 
-template <bool kTraced>
+template <bool kTraced, bool kPlain>
 uint32_t WaveRunner::run(Wave& wave, uint32_t length) {
   uint32_t taken = 0;
   for (; taken < length && wave.status == Wave::Status::running; ++taken) {
@@ -103,10 +106,10 @@ uint32_t WaveRunner::run(Wave& wave, uint32_t length) {
     if constexpr (kTraced) {
       const View view(wave);
       TracedStep traced(job_, view, wave.trace);
-      execute(wave, step);
+      execute<kPlain>(wave, step);
       traced.print();
     } else {
-      execute(wave, step);
+      execute<kPlain>(wave, step);
     }
     if (wave.status != Wave::Status::ended) advance(wave, step);
   }
@@ -122,7 +125,7 @@ void WaveRunner::run_to_end(Wave& wave) {
   }
 }
 
-void WaveRunner::advance(Wave& wave, Step& step) {
+inline void WaveRunner::advance(Wave& wave, Step& step) {
   if (wave.status == Wave::Status::jumping) {
     if (step.jump == nullptr || step.jump->address != wave.jump_address)
       step.jump = &code_.find(wave.jump_address);

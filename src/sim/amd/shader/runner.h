@@ -35,9 +35,11 @@ class WaveRunner : public Place {
 
  private:
   void reset(Wave& wave);
+  // A plain wave has neither hazards nor shared registers.
+  template <bool kPlain>
   void execute(Wave& wave, const Step& step) const;
   // Returns how many instructions ran.
-  template <bool kTraced>
+  template <bool kTraced, bool kPlain>
   uint32_t run(Wave& wave, uint32_t length);
   void advance(Wave& wave, Step& step);
 

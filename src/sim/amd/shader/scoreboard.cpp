@@ -44,9 +44,8 @@ void Scoreboard::wait(isa::WaitCounts counts) {
   if (counts.lgkm == 0) retire(Queue::scalar_load, 0);
 }
 
-void Scoreboard::retire(Queue queue, size_t keep) {
+void Scoreboard::retire_oldest(Queue queue, size_t keep) {
   std::vector<Operation>& operations = pending_[static_cast<unsigned>(queue)];
-  if (operations.size() <= keep) return;
   const auto end = operations.end() - static_cast<ptrdiff_t>(keep);
   for (auto operation = operations.begin(); operation != end; ++operation) {
     for (unsigned index = 0; index < operation->result.count; ++index)

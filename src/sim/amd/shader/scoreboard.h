@@ -85,7 +85,10 @@ class Scoreboard {
   const std::vector<Operation>& pending(Queue queue) const {
     return pending_[static_cast<unsigned>(queue)];
   }
-  void retire(Queue queue, size_t keep);
+  void retire(Queue queue, size_t keep) {
+    if (pending(queue).size() > keep) retire_oldest(queue, keep);
+  }
+  void retire_oldest(Queue queue, size_t keep);
 
   std::array<std::vector<Operation>, static_cast<unsigned>(Queue::vector_sample)> pending_;
   std::array<uint8_t, kCodeRoom> loads_ = {};  // How many are pending to each register.
