@@ -232,6 +232,18 @@ TEST_CASE_METHOD(SampledFixture, "fetching from every format", "[sampled]") {
   }
 }
 
+// Halving the blocks of level 0 gives too few for some of the others.
+TEST_CASE_METHOD(SampledFixture, "fetching from every level of compressed blocks", "[sampled]") {
+  const Shape used = GENERATE(Shape{"2DArray", VK_IMAGE_VIEW_TYPE_2D_ARRAY, {190, 22, 1}, 8, 2},
+                              Shape{"3D", VK_IMAGE_VIEW_TYPE_3D, {190, 6, 18}, 8});
+  constexpr VkFormat kFormat = VK_FORMAT_BC3_UNORM_BLOCK;
+  if (!has_images() || !supports(kFormat, VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT)) return;
+  INFO(used.name);
+  const Subject subject(device, used, kFormat, kSampled);
+  check_fetches(subject);
+  subject.check_contents();
+}
+
 TEST_CASE_METHOD(SampledFixture, "sizes of every shape, and fetches", "[sampled]") {
   const Shape& used =
       shape(GENERATE("1D", "1DArray", "2D", "2DArray", "3D", "Cube", "CubeArray", "Buffer"));
