@@ -133,6 +133,24 @@ TEST_CASE("eliminating fast clears leaves the pixels alone") {
   CHECK_THAT(scene.run(), contains("CMASK is on"));
 }
 
+TEST_CASE("a resolve averages all samples, though the rasteriser has one") {
+  Scene scene("gfx900");
+  scene.set({setting(CbColorControl{.mode = ColorMode::resolve, .rop3 = 0xcc})});
+  // The scene's target becomes the second.
+  for (const uint32_t address :
+       {CbColorBase::kAddress, CbColorInfo::kAddress, nine::CbColorAttrib2::kAddress}) {
+    scene.registers[address + CbColorBase::kStep] = scene.registers[address];
+  }
+  scene.registers[nine::CbMrtEpitch::kAddress + 4] = 63;
+  scene.set(
+      {setting(CbColorBase{kRing >> 8}),
+       setting(nine::CbColorAttrib{.num_fragments = 1, .color_sw_mode = SwizzleMode::z_4kb})});
+  scene.at(kRing) = std::bit_cast<uint32_t>(1.0F);
+  scene.at(kRing + 4) = std::bit_cast<uint32_t>(2.0F);
+  REQUIRE(scene.run() == "");
+  CHECK(pixel(scene) == 1.5F);
+}
+
 TEST_CASE("gfx9 needs its scissors again after any other context register") {
   Scene scene("gfx900");
   const DrawIndexAuto draw = {3, {IndexSource::counter}};

@@ -71,6 +71,12 @@ void run_draw(RingState& state, DrawCall call) {
     pipeline.depth_stencil = read_depth_block(state, targets);
     pipeline.color = read_color_block(state, targets);
   }
+  if (pipeline.color.resolve) {
+    // The colour block takes all samples of a covered pixel, however many the rasteriser has.
+    pipeline.raster.samples = targets.colors[0].samples;
+    pipeline.raster.sample_positions.fill({});
+    pipeline.raster.sample_mask = UINT32_MAX;
+  }
   Stages stages(state, *hardware.graphics_unit, call.topology, pipeline);
   const uint64_t passed = draw(state.job, pipeline, call, stages);
   const auto counting = state.registers.get<pm4::DbCountControl>();
