@@ -3,6 +3,7 @@
 
 #include "amd/hw/gpu.h"
 #include "amd/hw/pm4/pm4.h"
+#include "sim/core/format.h"
 
 namespace scoria::sim::amd {
 
@@ -18,6 +19,7 @@ struct BufferResource : pm4::BufferDescriptor {
 
 struct ImageResource : pm4::ImageDescriptor {
   uint32_t chain_pitch = 0;  // As in SurfaceShape.
+  Format own_format = {};    // If it is valid, it is one that GFX10.3 lacks.
 };
 
 struct DescriptorReader {

@@ -73,7 +73,7 @@ void lay_out_smallest_first(const SurfaceShape& shape, const SwizzleEquation* eq
 class Surface {
  public:
   Surface() = default;
-  // Stops the job if the hardware cannot address such a shape.
+  // Stops the job if the hardware cannot address such a shape. `gpu` is a row of gpus().
   Surface(const scoria::amd::Gpu& gpu, const SurfaceShape& shape, Job& job);
 
   // `z` is the slice or the layer.

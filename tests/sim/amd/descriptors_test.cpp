@@ -86,6 +86,9 @@ TEST_CASE("the fields of images and samplers that moved are found") {
             .border_color_index == 5);
   const DescriptorReader& gfx9 = descriptors_of(*scoria::amd::find_gpu("gfx900"));
   CHECK(gfx9.image(nine::ImageDescriptor{.pitch = 63}.pack().data()).chain_pitch == 64);
+  const nine::ImageDescriptor etc = {.data_format = nine::DataFormat::eac_rg,
+                                     .number_format = nine::NumberFormat::snorm};
+  CHECK(gfx9.image(etc.pack().data()).own_format.codec == Codec::eac_rg);
   CHECK(gfx9.sampler(nine::SamplerDescriptor{.aniso_override = true}.pack().data()).aniso_override);
 }
 

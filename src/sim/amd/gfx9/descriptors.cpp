@@ -98,10 +98,24 @@ BufferResource read_buffer(const uint32_t* words, bool indexed) {
   return buffer;
 }
 
+Format etc_format(DataFormat data, NumberFormat number) {
+  if (data < DataFormat::etc2_rgb || data > DataFormat::etc2_rgb_a1) return {};
+  constexpr Codec kCodecs[] = {Codec::etc2_rgb, Codec::etc2_rgba, Codec::eac_r, Codec::eac_rg,
+                               Codec::etc2_rgb_a1};
+  const Codec codec =
+      kCodecs[static_cast<size_t>(data) - static_cast<size_t>(DataFormat::etc2_rgb)];
+  if (number == NumberFormat::unorm) return block_format(codec, Numeric::unorm);
+  if (codec == Codec::eac_r || codec == Codec::eac_rg) {
+    return number == NumberFormat::snorm ? block_format(codec, Numeric::snorm) : Format{};
+  }
+  return number == NumberFormat::srgb ? block_format(codec, Numeric::srgb) : Format{};
+}
+
 ImageResource read_image(const uint32_t* words) {
   const auto given = own::ImageDescriptor::unpack(words);
   ImageResource image = common_image_fields(given);
   image.format = format_in(given);
+  image.own_format = etc_format(given.data_format, given.number_format);
   image.chain_pitch = given.pitch + 1;
   return image;
 }

@@ -8,13 +8,21 @@ namespace scoria::sim::amd {
 
 using pm4::ImageType;
 
+namespace {
+
+const Format& format_in(const ImageResource& image) {
+  return image.own_format.valid() ? image.own_format : format_of(image.format);
+}
+
+}  // namespace
+
 ImageView::ImageView(const Wave& wave, const Step& step)
     : job_(*wave.job),
       descriptor_(descriptors_of(*wave.program->gpu)
                       .image(&wave.sgprs[step.operands[isa::kScalarBase].code])) {
   wave.check_written(step.operands[isa::kScalarBase].range());
   if (descriptor_.type == ImageType::null || !check_descriptor()) return;
-  format = format_of(descriptor_.format);
+  format = format_in(descriptor_);
   swizzle = swizzle_of(descriptor_);
   min_level = static_cast<float>(descriptor_.min_lod) / 256;
   read_extent();
@@ -48,7 +56,7 @@ bool ImageView::check_descriptor() const {
   if (descriptor_.compression_en) {
     job_.stop("opcode check: the image is compressed with DCC or HTILE, which is not simulated");
   }
-  if (descriptor_.video_format || !std::has_single_bit(format_of(descriptor_.format).bytes)) {
+  if (descriptor_.video_format || !std::has_single_bit(format_in(descriptor_).bytes)) {
     return reject("has a format that is not simulated for images");
   }
   if (descriptor_.corner_samples) return reject("asks for corner samples, which are not simulated");
