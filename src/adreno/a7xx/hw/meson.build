@@ -5,5 +5,4 @@ adreno_generation_layouts += custom_target(
   command: [gen_layouts, 'scoria::adreno::pm4::a7xx', '@INPUT0@', '@OUTPUT@', adreno_base_arguments],
 )
 
-a7xx_instructions = files('a7xx_instructions.py')
-a7xx_hw_folder = meson.current_source_dir()
+a7xx_isa_differences = files('isa_differences.py')

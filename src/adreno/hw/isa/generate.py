@@ -1,8 +1,10 @@
 """Writes the Opcode enumeration and the rows of the opcode table, from instructions.py."""
 
-import a7xx_instructions
+import runpy
+from pathlib import Path
+
 import opcode_files
-from instructions import INSTRUCTIONS, Instruction
+from instructions import INSTRUCTIONS, Instruction, group
 
 HOLDS = {
     "r": "kRegister",
@@ -25,9 +27,7 @@ CHOICES = {
 
 def slot_list(slots: list[str]) -> str:
     def mask(slot: str) -> str:
-        return (
-            " | ".join(f"holds::{HOLDS[letter]}" for letter in slot.strip("-")) or "0"
-        )
+        return " | ".join(f"holds::{HOLDS[letter]}" for letter in slot.strip("-")) or "0"
 
     return "{" + ", ".join(map(mask, slots)) + "}"
 
@@ -53,9 +53,7 @@ def row(instruction: Instruction, generations: str) -> list[str]:
 def take_declared(generation: str) -> dict[str, list[str]]:
     """The rows of what was declared since the last call, which later generations have too."""
     taken = {
-        instruction.mnemonic.replace(".", "_"): row(
-            instruction, f"since(Generation::{generation})"
-        )
+        instruction.mnemonic.replace(".", "_"): row(instruction, f"since(Generation::{generation})")
         for instruction in INSTRUCTIONS
     }
     INSTRUCTIONS.clear()
@@ -64,6 +62,8 @@ def take_declared(generation: str) -> dict[str, list[str]]:
 
 if __name__ == "__main__":
     rows = take_declared("a6xx")
-    a7xx_instructions.declare()
-    rows |= take_declared("a7xx")
+    for path in sorted(Path(__file__).resolve().parents[2].glob("*/hw/isa_differences.py")):
+        for arguments in runpy.run_path(str(path))["GROUPS"]:
+            group(*arguments)
+        rows |= take_declared(path.parents[1].name)
     opcode_files.write("scoria::adreno::isa", rows)

@@ -32,9 +32,7 @@ def group(format: str, signature: str, members: str, words: str = "") -> None:
     for member in members.split():
         mnemonic, number = member.split("=")
         INSTRUCTIONS.append(
-            Instruction(
-                mnemonic, format, int(number, 16), results, sources, set(words.split())
-            )
+            Instruction(mnemonic, format, int(number, 16), results, sources, set(words.split()))
         )
 
 
@@ -68,12 +66,7 @@ def arithmetic() -> None:
     group("alu", unary, "rndne.f=b rndaz.f=c trunc.f=d", floats)
     group("compare", tested, "cmps.f=5 cmpv.f=7", floats)
     group("compare", tested, "cmps.u=14 cmps.s=15 cmpv.u=21 cmpv.s=22", "repeats")
-    group(
-        "alu",
-        binary,
-        "add.u=10 add.s=11 mul.u24=30 mul.s24=31 mull.u=32",
-        "repeats commutative",
-    )
+    group("alu", binary, "add.u=10 add.s=11 mul.u24=30 mul.s24=31 mull.u=32", "repeats commutative")
     group("alu", binary, "min.u=16 min.s=17 max.u=18 max.s=19", "repeats commutative")
     group("alu", binary, "sub.u=12 sub.s=13", "repeats")
     group("alu", unary, "absneg.s=1a", "signed_source repeats")
@@ -97,12 +90,7 @@ def ternary() -> None:
     mad = "repeats commutative late_third_source"
     group("ternary", signature, "mad.u16=0 mad.s16=2", f"half {mad}")
     group("ternary", signature, "mad.u24=4 mad.s24=5", f"full {mad}")
-    group(
-        "ternary",
-        signature,
-        "madsh.u16=1 madsh.m16=3",
-        "full repeats late_third_source",
-    )
+    group("ternary", signature, "madsh.u16=1 madsh.m16=3", "full repeats late_third_source")
     group("ternary", signature, "mad.f16=6", f"half float_source {mad}")
     group("ternary", signature, "mad.f32=7", f"full float_source {mad}")
     group("ternary", signature, "sel.b16=8 sel.s16=a", "half repeats")
@@ -111,24 +99,14 @@ def ternary() -> None:
     group("ternary", signature, "sel.f32=d", "full float_source repeats")
     group("ternary", signature, "sad.s16=e", "half signed_source repeats")
     group("ternary", signature, "sad.s32=f", "full signed_source repeats")
-    group(
-        "shift_mask",
-        "rs <- rsix r rsix",
-        "shrm=8 shlm=9 shrg=a shlg=b andg=c",
-        "repeats",
-    )
+    group("shift_mask", "rs <- rsix r rsix", "shrm=8 shlm=9 shrg=a shlg=b andg=c", "repeats")
     group("dot", "r <- rs r rs", "dp2acc=d dp4acc=1d", "full")
 
 
 def special_functions() -> None:
     signature, words = "rs <- rsx", "float_source ss"
     group("special", signature, "rcp=0", words)
-    group(
-        "special",
-        signature,
-        "rsq=1 log2=2 exp2=3 sin=4 cos=5 sqrt=6",
-        f"{words} repeats",
-    )
+    group("special", signature, "rsq=1 log2=2 exp2=3 sin=4 cos=5 sqrt=6", f"{words} repeats")
     group("special", signature, "hrsq=9 hlog2=a hexp2=b", f"{words} repeats")
 
 
@@ -137,12 +115,7 @@ def textures() -> None:
     reads, quad = "sy buffer reads_memory", "reads_fibers reads_quad"
     plain, with_level = "r <- r rn ri", "r <- r r ri"
     group("texture", with_level, "isaml=1 saml=5 conv=8 convm=9", reads)
-    group(
-        "texture",
-        plain,
-        "isamm=2 samgq=6 samgp0=14 samgp1=15 samgp2=16 samgp3=17",
-        reads,
-    )
+    group("texture", plain, "isamm=2 samgq=6 samgp0=14 samgp1=15 samgp2=16 samgp3=17", reads)
     group("texture", plain, "gather4r=10 gather4g=11 gather4b=12 gather4a=13", reads)
     group("texture", plain, "sam=3 getlod=7", f"{reads} {quad}")
     group("texture", with_level, "samb=4", f"{reads} {quad}")
