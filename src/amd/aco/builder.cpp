@@ -18,6 +18,18 @@ bool reads_scalar_data(const Instr& instr) {
   return false;
 }
 
+// Whether it gets a shorter encoding if the result takes the register of the third operand.
+bool gains_by_accumulating(const Program& program, const Instr& instr) {
+  const Opcode opcode = opcode_of(instr);
+  if (opcode == Opcode::v_fma_f32 || opcode == Opcode::v_fma_f16)
+    return program.has(Opcode::v_fmac_f32);
+  const auto is_literal = [](Operand operand) {
+    return operand.is_constant() && !isa::inline_constant(operand.data, isa::Type::f32);
+  };
+  return opcode == Opcode::v_mad_f32 && !is_literal(instr.operand(0)) &&
+         !is_literal(instr.operand(1));
+}
+
 void prefer_register_of(Instr& instr, unsigned slot) {
   if (instr.operand(slot).is_temp() && instr.operand(slot).file() == instr.definition().file()) {
     instr.definition() = instr.definition().preferring_operand(slot);
@@ -69,8 +81,7 @@ void Builder::constrain(Instr& instr) const {
     result = result.tied_to(instr.operand_count - 1);
   } else if (returns_in_data(opcode)) {
     result = result.tied_to(isa::kData);
-  } else if (has_accumulating_form(opcode_of(instr)) &&
-             (opcode_of(instr) == Opcode::v_mad_f32 || program_.has(Opcode::v_fmac_f32))) {
+  } else if (gains_by_accumulating(program_, instr)) {
     prefer_register_of(instr, 2);
   }
   if (opcode.has(Property::reads_vcc)) {

@@ -30,7 +30,8 @@ Interleaver::Timing Interleaver::timing_of(const Instr& instr, unsigned passes) 
                   static_cast<uint16_t>(latency)};
   };
   if (instr.is_pseudo() && instr.opcode != backend::kParallelCopy) return {};
-  if (const Stream stream = stream_of(instr); stream != Stream::none) {
+  const Stream stream = opcode.format == isa::Format::ldsdir ? Stream::shared : stream_of(instr);
+  if (stream != Stream::none) {
     return timing(Unit::memory, 1, 0, kMemoryLatency[static_cast<unsigned>(stream)]);
   }
   if (isa::is_salu(opcode.format)) return timing(Unit::scalar, 1, 0, kScalarLatency);

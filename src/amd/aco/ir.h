@@ -254,11 +254,6 @@ inline bool sets_exec(const Instr& instr) {
 // Whether it does anything but write its definitions and scc.
 bool has_side_effects(const Instr& instr);
 
-// Whether it has a short encoding if the result takes the register of the third operand.
-constexpr bool has_accumulating_form(Opcode opcode) {
-  return opcode == Opcode::v_fma_f32 || opcode == Opcode::v_fma_f16 || opcode == Opcode::v_mad_f32;
-}
-
 constexpr bool returns_in_data(const isa::OpcodeInfo& opcode) {
   return opcode.is_atomic() &&
          (opcode.format == isa::Format::mubuf || opcode.format == isa::Format::mimg);

@@ -96,8 +96,8 @@ class Lowering {
     PixelMasks::BlockFacts& facts = masks_.blocks[block.index];
     lowered_.clear();
     changes_lanes_ = false;
-    if (block.index == 0) start_wave();
     for (Instr* instr : block.instrs) {
+      if (block.index == 0 && instr->opcode == backend::kLogicalBegin) start_wave();
       lower(*instr, facts.divergent_depth != 0);
       if (instr == last_observer_) last_observer_ = nullptr;
       if (in_quads_ && leaves_quads_ && !last_observer_ && facts.depth == 0) {

@@ -9,6 +9,7 @@
 // the stalls that are left.
 #include <algorithm>
 
+#include "amd/aco/address_chains.h"
 #include "amd/aco/interleaver.h"
 #include "amd/aco/occupancy.h"
 #include "amd/aco/passes.h"
@@ -33,8 +34,11 @@ constexpr unsigned kSgprMargin = 14;
 constexpr Pressure kInterleavingMargin = {.vector = -static_cast<int32_t>(position_of(2))};
 constexpr uint32_t kShortestBlock = 4;  // With its markers.
 
-bool is_plain_load(const Instr& instr) {
-  return instr.removable && info(instr).has(isa::Property::reads_memory);
+// Of a load that may move. Parameters come from LDS, though they count with exports.
+Stream load_stream(const Instr& instr) {
+  if (info(instr).format == isa::Format::ldsdir) return Stream::shared;
+  const bool is_plain = instr.removable && info(instr).has(isa::Property::reads_memory);
+  return is_plain ? stream_of(instr) : Stream::none;
 }
 
 class Scheduler {
@@ -101,10 +105,8 @@ class Scheduler {
       for (const Instr* instr : instrs) {
         state.demand = state.demand.raised_to({instr->demand.vector, instr->demand.scalar});
       }
-      if (instrs.size() == 1 && is_plain_load(*instrs[0])) {
-        state.stream = stream_of(*instrs[0]);
-        loads_.push_back(node);
-      }
+      if (instrs.size() == 1) state.stream = load_stream(*instrs[0]);
+      if (state.stream != Stream::none) loads_.push_back(node);
     }
   }
 
@@ -239,10 +241,14 @@ void schedule(Program& program, backend::Liveness& liveness) {
   Scheduler scheduler(
       program, scratch.arena(),
       {static_cast<int32_t>(position_of(vgprs)), static_cast<int32_t>(position_of(sgprs))});
+  const bool lists_addresses = program.traits().max_image_address_ranges > 1;
+  AddressChainer chainer(program);
   Vec<uint32_t> changed(program.arena());
   for (Block& block : program.blocks) {
     if (!block.logical || block.instrs.size() < kShortestBlock) continue;
-    if (scheduler.run(block)) changed.push_back(block.index);
+    const bool is_reordered = scheduler.run(block);
+    const bool is_chained = !lists_addresses && chainer.run(block);
+    if (is_reordered || is_chained) changed.push_back(block.index);
   }
   if (!changed.empty()) backend::update_liveness(program, liveness, changed);
 }

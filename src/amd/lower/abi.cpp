@@ -37,6 +37,7 @@ struct Needs {
   nir::OpSet ops;
   nir::IoSlots inputs;
   nir::IoSlots outputs;
+  nir::IoSlots nested_flat_inputs;  // Those that are read in an if or a loop.
   PixelConfig pixel;
 };
 
@@ -93,6 +94,7 @@ void note_stage_use(const nir::Instr& instr, Needs& needs) {
 Needs find_needs(const nir::Shader& shader, const PipelineKey& key) {
   Needs needs = {shader.arena().array<DescriptorUse>(shader.interface.resources.size())};
   uint32_t loops = 0;
+  uint32_t ifs = 0;
   const std::span<const bool> live = nir::analyze_uses(shader).live;
   const bool has_push_constants = shader.ops().contains(Op::load_push_constant);
   for (const nir::Value value : values(shader)) {
@@ -104,6 +106,10 @@ Needs find_needs(const nir::Shader& shader, const PipelineKey& key) {
       note_descriptor(shader, value, loops != 0, needs);
     } else if (instr.op == Op::begin_loop || instr.op == Op::end_loop) {
       loops += instr.op == Op::begin_loop ? 1 : -1;
+    } else if (instr.op == Op::begin_if || instr.op == Op::end_if) {
+      ifs += instr.op == Op::begin_if ? 1 : -1;
+    } else if (instr.op == Op::load_flat && ifs + loops != 0) {
+      needs.nested_flat_inputs.insert(instr.slot());
     } else if (instr.op == Op::workgroup_id) {
       needs.workgroup_id[instr.immediate()] = true;
     } else if (instr.op == Op::local_id && shader.interface.workgroup_size[instr.immediate()] > 1) {
@@ -120,7 +126,8 @@ uint8_t next_sgpr(const ShaderConfig& config, const Abi& abi) {
 }
 
 // Takes SGPRs for `count` consecutive indices, and returns the first.
-uint8_t add_user_sgprs(ShaderConfig& config, const Abi& abi, Kind kind, unsigned index = 0, unsigned count = 1) {
+uint8_t add_user_sgprs(ShaderConfig& config, const Abi& abi, Kind kind, unsigned index = 0,
+                       unsigned count = 1) {
   const uint8_t first = next_sgpr(config, abi);
   for (unsigned i = 0; i < count; ++i) {
     config.user_sgprs[config.user_sgpr_count++] = {kind, static_cast<uint8_t>(index + i)};
@@ -177,8 +184,19 @@ uint32_t choose_early_attributes(const Needs& needs) {
   return early;
 }
 
-void add_vertex_arguments(const Needs& needs, const GraphicsKey& key, const LoweringRules& rules, ShaderConfig& config,
-                          Abi& abi) {
+void choose_early_flat_inputs(const Needs& needs, EarlyLoads& early) {
+  unsigned vgprs = 0;
+  for (unsigned location = 0; location < nir::kUserLocations; ++location) {
+    const uint8_t mask = needs.nested_flat_inputs.masks[location];
+    vgprs += std::popcount(mask);
+    if (vgprs > EarlyLoads::kVgprs) break;
+    early.flat_inputs.masks[location] = mask;
+    early.has_flat_inputs |= mask != 0;
+  }
+}
+
+void add_vertex_arguments(const Needs& needs, const GraphicsKey& key, const LoweringRules& rules,
+                          ShaderConfig& config, Abi& abi) {
   VertexConfig& vertex = config.vertex;
   vertex.needs_instance_id = needs.ops.contains(Op::instance_index);
   for (unsigned location = 0; location < kMaxVertexAttributes; ++location) {
@@ -194,7 +212,8 @@ void add_vertex_arguments(const Needs& needs, const GraphicsKey& key, const Lowe
   }
   // An indirect draw always writes this one.
   abi.base_vertex = add_user_sgprs(config, abi, Kind::base_vertex);
-  if (needs.ops.contains(Op::draw_index)) abi.draw_index = add_user_sgprs(config, abi, Kind::draw_index);
+  if (needs.ops.contains(Op::draw_index))
+    abi.draw_index = add_user_sgprs(config, abi, Kind::draw_index);
   if (vertex.needs_instance_id || needs.ops.contains(Op::base_instance)) {
     abi.base_instance = add_user_sgprs(config, abi, Kind::base_instance);
   }
@@ -276,7 +295,8 @@ uint64_t push_constant_words(uint64_t offset, unsigned first, unsigned count) {
   return words;
 }
 
-Abi lay_out_arguments(const Gpu& gpu, const nir::Shader& shader, const PipelineKey& key, ShaderConfig& config) {
+Abi lay_out_arguments(const Gpu& gpu, const nir::Shader& shader, const PipelineKey& key,
+                      ShaderConfig& config) {
   const Needs needs = find_needs(shader, key);
   const Stage stage = shader.interface.stage;
   Abi abi = {.inputs = needs.inputs, .outputs = needs.outputs};
@@ -290,13 +310,17 @@ Abi lay_out_arguments(const Gpu& gpu, const nir::Shader& shader, const PipelineK
   if (needs.ops.contains(Op::workgroup_count)) {
     abi.workgroup_count = add_user_sgprs(config, abi, Kind::workgroup_count, 0, 3);
   }
-  if (stage == Stage::vertex) add_vertex_arguments(needs, key.graphics, lowering_rules(gpu), config, abi);
+  if (stage == Stage::vertex)
+    add_vertex_arguments(needs, key.graphics, lowering_rules(gpu), config, abi);
   if (stage == Stage::fragment) config.pixel = pixel_arguments(needs, shader.interface);
-  if (needs.ops.contains(Op::view_index)) abi.view_index = add_user_sgprs(config, abi, Kind::view_index);
+  if (needs.ops.contains(Op::view_index))
+    abi.view_index = add_user_sgprs(config, abi, Kind::view_index);
   add_push_constants(needs, stage == Stage::compute ? kMaxComputeUserSgprs : kMaxUserSgprs, config,
                      abi);
   if (shader.construct_count() != 0) abi.early = choose_early_loads(shader.interface, needs, abi);
   if (stage == Stage::vertex) abi.early.attributes = choose_early_attributes(needs);
+  if (stage == Stage::fragment && gpu.can.has_attribute_ring)
+    choose_early_flat_inputs(needs, abi.early);
 
   config.workgroup_size = shader.interface.workgroup_size;
   config.needs_workgroup_id = needs.workgroup_id;

@@ -1,10 +1,10 @@
 // Which registers a wave starts with, and what is in them.
 //
 // The user SGPRs come first, but for the eight that the hardware gives an NGG shader: any scratch
-// address or attribute ring, the sets in use, the table of dynamic buffers, what the dispatch or the
-// draw gives, and the push constants. After them the hardware puts the workgroup ids in use and the
-// wave's place in its group, or a pixel shader's primitives, and then any scratch offset. The first
-// VGPRs hold local ids, vertex and instance ids, or PixelInputs.
+// address or attribute ring, the sets in use, the table of dynamic buffers, what the dispatch or
+// the draw gives, and the push constants. After them the hardware puts the workgroup ids in use and
+// the wave's place in its group, or a pixel shader's primitives, and then any scratch offset. The
+// first VGPRs hold local ids, vertex and instance ids, or PixelInputs.
 #pragma once
 
 #include <array>
@@ -18,7 +18,8 @@ namespace scoria::amd {
 
 // What a shader with control flow loads before any of it, as far as the registers set aside for
 // that go. The builder merges later loads with these, so arms and loops need not wait for them.
-// Attributes come first in any vertex shader.
+// Attributes come first in any vertex shader. Flat inputs do where they would otherwise be loaded
+// one at a time: see lds_param_load in docs/aco.md.
 struct EarlyLoads {
   static constexpr unsigned kSgprs = 40;
   static constexpr unsigned kVgprs = 24;
@@ -30,6 +31,8 @@ struct EarlyLoads {
 
   uint64_t push_constants = 0;  // A bit for each word.
   uint32_t attributes = 0;      // And for each location.
+  nir::IoSlots flat_inputs;
+  bool has_flat_inputs = false;
   uint32_t descriptor_count = 0;
   std::array<Descriptor, kSgprs / 4> descriptors = {};
 };
@@ -77,6 +80,7 @@ uint64_t push_constant_words(uint64_t offset, unsigned first, unsigned count);
 
 // Studies a shader that is not lowered yet, and sets what `config` says of a wave's start. The wave
 // size must be chosen.
-Abi lay_out_arguments(const Gpu& gpu, const nir::Shader& shader, const PipelineKey& key, ShaderConfig& config);
+Abi lay_out_arguments(const Gpu& gpu, const nir::Shader& shader, const PipelineKey& key,
+                      ShaderConfig& config);
 
 }  // namespace scoria::amd

@@ -202,7 +202,8 @@ Value Target::lower(Builder& builder, const Operation& operation) {
 
 void Target::load_early(Builder& builder) {
   const EarlyLoads& early = abi_.early;
-  const bool has_any = early.push_constants || early.attributes || early.descriptor_count;
+  const bool has_any =
+      early.push_constants || early.attributes || early.has_flat_inputs || early.descriptor_count;
   if (!has_any || !builder.gate().allow()) return;
   // A load may take in words that nothing reads, but must end within the table.
   constexpr unsigned kTableWords = kMaxPushConstantBytes / 4;
@@ -227,6 +228,10 @@ void Target::load_early(Builder& builder) {
       builder.load_attribute(nir::io_slot(location, component));
     });
   });
+  for (unsigned location = 0; early.has_flat_inputs && location < nir::kUserLocations; ++location) {
+    for_each_bit(early.flat_inputs.masks[location],
+                 [&](unsigned component) { builder.load_flat(nir::io_slot(location, component)); });
+  }
 }
 
 Value Target::lower_descriptor(Builder& builder, const Operation& operation) const {

@@ -91,6 +91,8 @@ class AffinityFinder {
 
   void visit_collect(const Instr& collect) {
     const Membership result = group_for(collect.definition());
+    Group& group = groups_[result.group];
+    group.is_chain |= group.has_split && group.loop_phi == 0;
     unsigned offset = result.offset;
     for (const Operand& part : collect.operands()) {
       if (part.is_temp() && part.kill) join(part, result.group, offset);
@@ -107,6 +109,7 @@ class AffinityFinder {
       if (wish.group && wish.offset >= offset &&
           wish.offset - offset + whole.size() <= groups_[wish.group].reg_class.size()) {
         join(whole, wish.group, wish.offset - offset);
+        groups_[wish.group].has_split = true;
       }
       offset += part.size();
     }

@@ -22,6 +22,9 @@ struct Group {
   // While they are found, groups may become parts of another, which then gets their members.
   Membership part_of;
   bool has_parts = false;
+  bool has_split = false;
+  // Each of its vectors is collected from parts of the one before, so they go wherever that went.
+  bool is_chain = false;
 
   bool is_simple() const { return loop_phi == 0 && part_of.group == 0 && !has_parts; }
 };

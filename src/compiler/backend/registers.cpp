@@ -59,6 +59,12 @@ unsigned Registers::choose_in_group(Temp temp, unsigned nearby) const {
 void Registers::settle_group(Temp temp, unsigned position) {
   const Membership member = affinities_.of_temp[temp.id()];
   Group& group = affinities_.groups[member.group];
+  const bool is_astray =
+      group.is_chain && temp.size() > kHalvesPerWord && position != 0U + group.base + member.offset;
+  if (is_astray) {
+    reserve(group, false);
+    group.base = kNoRegister;
+  }
   if (group.base == kNoRegister && fits(group.reg_class, position - member.offset)) {
     group.base = static_cast<uint16_t>(position - member.offset);
   }

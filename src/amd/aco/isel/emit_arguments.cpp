@@ -48,7 +48,6 @@ void Emitter::emit_pointer(Value value) {
 
 // Comes last, when it is known which arguments are used.
 void Emitter::emit_entry() {
-  const Temp primitive = interpolates_ ? argument(program_.primitive_sgpr, File::scalar) : Temp();
   Vec<Definition> definitions(program_.arena());
   for (const File file : {File::scalar, File::vector}) {
     for (uint32_t number = 0; number < arguments_[file].size(); ++number) {
@@ -57,7 +56,6 @@ void Emitter::emit_entry() {
     }
   }
   Vec<Instr*> prologue(program_.arena(), 1, program_.create(backend::kEntry, definitions, {}));
-  if (primitive) prologue.push_back(program_.make(Opcode::s_mov_b32, {m0()}, {primitive}));
   for (const Pointer& pointer : pointers_) {
     if (!pointer.at_entry) continue;
     prologue.push_back(program_.create(backend::kCollect, {pointer.at_entry},
@@ -65,6 +63,10 @@ void Emitter::emit_entry() {
   }
   Block& first = program_.blocks[0];
   first.insert(first.logical_begin() + 1, prologue);
+  if (!interpolates_) return;
+  // Ahead of all that is scheduled, so that interpolation need not wait for it.
+  const Operand primitives = physical(isa::sgpr(program_.primitive_sgpr));
+  first.insert(0, std::array{program_.make(Opcode::s_mov_b32, {m0()}, {primitives})});
 }
 
 }  // namespace scoria::aco::isel

@@ -148,7 +148,7 @@ bool Planner::can_spare_literal(const Step& step) const {
     const isa::Type type =
         step.opcode == v_fma_mix_f32 ? isa::Type::f32 : opcode.operands[index].type;
     if (used.is_constant() && !isa::inline_constant(used.bits(), type)) return false;
-    if (!is_of_shader(used) || is_shared_constant(used.value())) continue;
+    if (!is_of_shader(used) || is_widely_used(used.value())) continue;
     const std::optional<uint32_t> bits = constant(used.value());
     if (bits && !isa::inline_constant(*bits, type)) return false;
   }

@@ -11,6 +11,8 @@ using enum isa::Opcode;
 
 namespace {
 
+constexpr uint32_t kFloatSign = 0x80000000;
+
 struct BySize {
   Opcode f16 = isa::kNoOpcode;
   Opcode f32 = isa::kNoOpcode;
@@ -143,6 +145,10 @@ Step Planner::with_modifiers(Step step) {
     const isa::Type type =
         step.opcode == v_cndmask_b32 ? isa::Type::f32 : opcode.operands[index].type;
     if (type != float_type(size_of(step.sources[index].value()))) continue;
+    // One instruction for all users of the source costs less than a move for each one's literal.
+    if (!traits_.has_vop3_literals && is_widely_used(step.sources[index].value()) &&
+        !can_spare_literal(step))
+      continue;
     const Stripped stripped = strip_sign(step.sources[index].value());
     step.sources[index] = stripped.value;
     step.neg ^= stripped.negated << index;
@@ -216,7 +222,8 @@ Step Planner::match_float_arithmetic(Value value) {
   if ((op == Op::fmin || op == Op::fmax) && size_of(value) != 64) {
     if (const std::optional<Step> step = match_float_min_max(value)) return with_modifiers(*step);
   }
-  return with_modifiers(direct(sized(op, value), value));
+  const bool may_round_twice = op == Op::ffma && !shader_[value].exact;
+  return with_modifiers(direct(may_round_twice ? multiply_add(value) : sized(op, value), value));
 }
 
 std::optional<Step> Planner::match_float_min_max(Value value) {
@@ -256,10 +263,16 @@ Step Planner::match_float_add(Value value) {
     const Stripped term = strip_sign(source(value, index));
     if (shader_[value].exact || shader_[term.value].exact || term.absolute) continue;
     if (!can_absorb_in_sum(term.value, Op::fmul)) continue;
-    const Step step = with_modifiers(
+    Step step = with_modifiers(
         {.opcode = multiply_add(value),
          .sources = {source(term.value, 0), source(term.value, 1), source(value, 1 - index)},
          .neg = term.negated});
+    const std::optional<uint32_t> factor = constant(step.sources[1].value());
+    if (step.opcode == v_mad_f32 && step.neg == 0b001 && step.abs == 0 && factor &&
+        !can_spare_literal(step)) {
+      step.sources[1] = Source::constant(*factor ^ kFloatSign);
+      step.neg = 0;
+    }
     if (fits_constant_bus(step)) return step;
   }
   Step step = with_modifiers(direct(sized(Op::fadd, value), value));

@@ -147,8 +147,8 @@ std::optional<Planner::Nested> Planner::find_nested(Value value, Op op) {
   return std::nullopt;
 }
 
-// Such a literal is worth an SGPR where an instruction has no room for it.
-bool Planner::is_shared_constant(Value value) const {
+// Such a value is worth a register: a literal, say, where an instruction has no room for it.
+bool Planner::is_widely_used(Value value) const {
   constexpr uint32_t kFewestUses = 3;
   return facts_[value].uses >= kFewestUses;
 }
@@ -167,17 +167,19 @@ unsigned Planner::literal_slots(const Step& step) const {
 bool Planner::fits_constant_bus(const Step& step) const {
   ConstantBus bus(info(step.opcode), traits_, literal_slots(step));
   const isa::Type type = info(step.opcode).operands[0].type;
+  // Where VOP3 has no literal, a scalar move is still better than a second vector instruction.
+  const bool moves_constants = !traits_.has_vop3_literals;
   return std::all_of(step.sources.begin(), step.sources.end(), [&](const Source& used) {
     const auto slot = static_cast<unsigned>(&used - step.sources.data());
-    // Where no literal fits, all instructions with that selector or mask share an SGPR.
     if (used.is_constant()) {
       return bus.take_constant(used.bits(), type, slot) ||
-             (!traits_.has_vop3_literals && bus.take_register(nir::kNoValue));
+             (moves_constants && bus.take_register(nir::kNoValue));
     }
     if (!used.is_value() || in_vgpr(used.value())) return true;
     const std::optional<uint32_t> bits = constant(used.value());
     if (bits && bus.take_constant(*bits, type, slot)) return true;
-    return (!bits || is_shared_constant(used.value())) && bus.take_register(used.value());
+    return (!bits || moves_constants || is_widely_used(used.value())) &&
+           bus.take_register(used.value());
   });
 }
 

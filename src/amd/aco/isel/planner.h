@@ -87,7 +87,7 @@ class Planner {
   bool can_absorb(Value value, Op op);
   bool can_absorb_in_sum(Value value, Op op);
   std::optional<Nested> find_nested(Value value, Op op);
-  bool is_shared_constant(Value value) const;
+  bool is_widely_used(Value value) const;
   unsigned literal_slots(const Step& step) const;
   bool fits_constant_bus(const Step& step) const;
   std::optional<Step> fuse(Value value, Op inner, Opcode opcode);
