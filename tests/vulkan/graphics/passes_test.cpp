@@ -26,6 +26,31 @@ TEST_CASE_METHOD(GraphicsFixture, "each view has its layer", "[passes]") {
   check_words(canvas.read(), expected);
 }
 
+TEST_CASE_METHOD(GraphicsFixture, "the scissor outlasts a change of other state", "[passes]") {
+  if (!can_draw(device.features().vulkan11.multiview)) return;
+  constexpr uint32_t kRows = 5;
+  const Canvas canvas(device, {.size = kCoverSize, .colors = {VK_FORMAT_R32_UINT}});
+  // A dynamic stride must be set.
+  const Buffer unread(device, Words(1), VK_BUFFER_USAGE_VERTEX_BUFFER_BIT);
+  GraphicsInfo info = covering("views");
+  info.scissor = VkRect2D{{0, 0}, {kCoverSize.width, kRows}};
+  info.vertex_buffers = {{.stride = 4}};
+  info.dynamic = true;
+  const GraphicsProgram program(device, canvas.info(), info);
+  const Commands commands(device);
+  canvas.begin(commands);
+  program.bind(commands, {unread});
+  for (const VkCullModeFlags culled : {VK_CULL_MODE_FRONT_AND_BACK, VK_CULL_MODE_NONE}) {
+    vkCmdSetCullMode(commands, culled);
+    vkCmdDraw(commands, 3, 1, 0, 0);
+  }
+  vkCmdEndRendering(commands);
+  commands.run();
+  Words expected(kCoverPixels);
+  for (uint32_t i = 0; i < kRows * kCoverSize.width; i++) expected[i] = 1000 + i;
+  check_words(canvas.read(), expected);
+}
+
 // The first subpass draws on attachment 0, and the second reads it and writes attachment 1.
 Owned<VkRenderPass> two_subpasses(const Device& device) {
   VkAttachmentDescription attachments[2] = {};
