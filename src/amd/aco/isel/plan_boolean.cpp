@@ -14,6 +14,8 @@ using enum isa::Opcode;
 
 namespace {
 
+// For equality the signed and the unsigned vector opcodes are alike. Only the signed ones have RADV
+// to vouch for them.
 struct Comparison {
   Opcode vector;
   Opcode inverse;
@@ -23,9 +25,9 @@ struct Comparison {
 constexpr Comparison wide_comparison(Op op) {
   switch (op) {
     case Op::ieq:
-      return {v_cmp_eq_u64, v_cmp_ne_u64, s_cmp_eq_u64};
+      return {v_cmp_eq_i64, v_cmp_ne_i64, s_cmp_eq_u64};
     case Op::ine:
-      return {v_cmp_ne_u64, v_cmp_eq_u64, s_cmp_lg_u64};
+      return {v_cmp_ne_i64, v_cmp_eq_i64, s_cmp_lg_u64};
     case Op::ilt:
       return {v_cmp_lt_i64, v_cmp_ge_i64};
     case Op::ige:
@@ -65,9 +67,9 @@ constexpr Comparison half_comparison(Op op) {
 constexpr Comparison word_comparison(Op op) {
   switch (op) {
     case Op::ieq:
-      return {v_cmp_eq_u32, v_cmp_ne_u32, s_cmp_eq_u32};
+      return {v_cmp_eq_i32, v_cmp_ne_i32, s_cmp_eq_u32};
     case Op::ine:
-      return {v_cmp_ne_u32, v_cmp_eq_u32, s_cmp_lg_u32};
+      return {v_cmp_ne_i32, v_cmp_eq_i32, s_cmp_lg_u32};
     case Op::ilt:
       return {v_cmp_lt_i32, v_cmp_ge_i32, s_cmp_lt_i32};
     case Op::ige:
