@@ -10,14 +10,23 @@ using pm4::Opcode;
 
 constexpr CacheRole kRoles[] = {
     {Cache::l2, "UCHE", Cache::none},
-    {Cache::l1, "CCHE", Cache::l2, true},
-    {Cache::descriptor, "the descriptor cache", Cache::l2, true},
-    {Cache::instruction, "the instruction cache", Cache::l2, true},
-    {Cache::vector, "the texture cache", Cache::l2, true, true},
-    {Cache::color, "the colour CCU", Cache::none},
+    {Cache::l1, "CCHE", Cache::l2},
+    {Cache::descriptor, "the descriptor cache", Cache::l2},
+    {Cache::instruction, "the instruction cache", Cache::l2},
+    {.cache = Cache::vector,
+     .name = "the texture cache",
+     .behind = Cache::l2,
+     .misses_own_work = true},
+    {.cache = Cache::color,
+     .name = "the colour CCU",
+     .behind = Cache::none,
+     .tags_by_format = true},
     {Cache::depth, "the depth CCU", Cache::none},
     {Cache::front, "the command processor's prefetch", Cache::none},
 };
+
+// The blitter's lines match those of no attachment.
+constexpr uint32_t kBlitFormat = 1;
 
 constexpr const CacheDialect* kDialects[] = {&kA6xxCaches, &kA7xxCaches};
 
@@ -25,7 +34,8 @@ constexpr const CacheDialect* kDialects[] = {&kA6xxCaches, &kA7xxCaches};
 
 // The kernel invalidates both CCUs before each submission.
 Caches::Caches(Job& job, const scoria::adreno::Gpu& gpu)
-    : gpu_(gpu),
+    : job_(job),
+      gpu_(gpu),
       dialect_(*kDialects[static_cast<size_t>(gpu.generation)]),
       coherence_(job, kRoles) {
   Reach& now = coherence_.now();
@@ -37,6 +47,7 @@ Caches::Caches(Job& job, const scoria::adreno::Gpu& gpu)
 
 // The texture and instruction caches need no action between one launch and the next.
 void Caches::begin_shaders(Unit unit) {
+  is_idle_ = false;
   coherence_.begin(unit);
   const Cache data = gpu_.can.has_cche ? Cache::l1 : Cache::l2;
   coherence_.route(Cache::l2, data);
@@ -65,7 +76,8 @@ void Caches::before(uint32_t opcode, std::span<const uint32_t> body) {
     case Opcode::cp_draw_indirect_multi:
       return begin_indirect_draw(body);
     case Opcode::cp_blit:
-      return begin_shaders(Unit::transfer);
+      begin_shaders(Unit::transfer);
+      return coherence_.set_format(kBlitFormat);
     case Opcode::cp_load_state6:
     case Opcode::cp_load_state6_geom:
     case Opcode::cp_load_state6_frag:
@@ -80,6 +92,7 @@ void Caches::before(uint32_t opcode, std::span<const uint32_t> body) {
     case Opcode::cp_wait_mem_writes:
       return coherence_.finish(Unit::processor, now);
     case Opcode::cp_wait_for_idle:
+      is_idle_ = true;
       return now.include(drained());
     case Opcode::cp_wait_for_me:
       return now.carry(Cache::none, Cache::front);
@@ -106,6 +119,9 @@ void Caches::queue(const CacheRequest& request) {
 }
 
 void Caches::note_register(uint32_t address, uint32_t value) {
+  if (!is_idle_ && dialect_.places_ccu(address)) {
+    job_.report(Check::stale, "the CCUs are set up while work may be running: wait for idle first");
+  }
   if (!dialect_.invalidates_descriptors(address, value)) return;
   coherence_.invalidate(Cache::descriptor, coherence_.now());
   coherence_.invalidate(Cache::descriptor, drained());

@@ -22,6 +22,7 @@ struct CacheRequest {
 struct CacheDialect {
   CacheRequest (*request_of)(uint32_t opcode, std::span<const uint32_t> body);
   bool (*invalidates_descriptors)(uint32_t address, uint32_t value);
+  bool (*places_ccu)(uint32_t address);  // In GMEM.
 };
 extern const CacheDialect kA6xxCaches, kA7xxCaches;
 
@@ -49,10 +50,12 @@ class Caches {
   void queue(const CacheRequest& request);
   Reach& drained();
 
+  Job& job_;
   const scoria::adreno::Gpu& gpu_;
   const CacheDialect& dialect_;
   Coherence coherence_;
-  Reach queued_;  // What holds once the last event has left the pipe.
+  Reach queued_;          // What holds once the last event has left the pipe.
+  bool is_idle_ = false;  // The submission before may still be running.
 };
 
 }  // namespace scoria::sim::adreno

@@ -58,6 +58,7 @@ Coherence::~Coherence() { job_.coherence = nullptr; }
 void Coherence::begin(Unit unit) {
   ++work_;
   unit_ = unit;
+  format_ = 0;
   checks_reads_ = true;
   for (size_t cache = 0; cache < kCacheCount; ++cache)
     routes_.at(cache) = static_cast<Cache>(cache);
@@ -112,6 +113,10 @@ Cache Coherence::home_of(Cache cache) const {
 }
 
 void Coherence::use(Cache cache, Page& page) {
+  if (roles_[cache].tags_by_format && format_ != 0 && format_ != page.format) {
+    if (page.format != 0) page.format_since = work_;
+    page.format = format_;
+  }
   for (; cache != Cache::none; cache = roles_[cache].behind) {
     const uint32_t emptied = now_.emptied_[cache];
     if (emptied != 0 && page.last_use[cache] <= emptied) page.first_use[cache] = work_;
@@ -125,8 +130,8 @@ Coherence::Lookup& Coherence::look_up(uintptr_t number, const Touch& touch) {
   Lookup& lookup = lookups_[hash % lookups_.size()];
   if (lookup.number != number) lookup = {number, &pages_[number]};
   if (lookup.work != work_ || lookup.unit != unit_ || lookup.named != touch.named ||
-      lookup.access != touch.access) {
-    lookup = {number, lookup.page, work_, unit_, touch.named, touch.access, kNoStamp};
+      lookup.access != touch.access || lookup.format != format_) {
+    lookup = {number, lookup.page, work_, unit_, touch.named, touch.access, format_, kNoStamp};
     use(touch.cache, *lookup.page);
   }
   return lookup;
@@ -175,6 +180,12 @@ void Coherence::check_read(const Writer& writer, const Page& page, const Touch& 
     return job_.report(Check::stale, "a read at {:#x} through {} misses what the same work wrote",
                        address, name);
   }
+  if (holds_in_other_format(writer, page, touch.cache)) {
+    return job_.report(Check::stale,
+                       "a read at {:#x} may miss what {} holds in another format: it has not been "
+                       "cleaned and invalidated since",
+                       address, name);
+  }
   // A cache that first met the page after the write has taken it from the one behind.
   Cache source = touch.cache;
   while (!shows(now_, writer, source) && source != writer.home &&
@@ -187,6 +198,12 @@ void Coherence::check_read(const Writer& writer, const Page& page, const Touch& 
   if (is_ordered && writer.home == touch.cache) return;
   job_.report(Check::stale, "a read at {:#x} through {} may miss {}", address, name,
               explain(writer, source, now_));
+}
+
+bool Coherence::holds_in_other_format(const Writer& writer, const Page& page, Cache cache) const {
+  if (!roles_[cache].tags_by_format || writer.home != cache || writer.work >= page.format_since)
+    return false;
+  return !shows(now_, writer, roles_[cache].behind) || page.first_use[cache] <= writer.work;
 }
 
 // A line that is still dirty in another cache is written back later, over the new bytes.

@@ -54,6 +54,7 @@ struct CacheRole {
   Cache behind;                  // The next one towards memory.
   bool writes_through = false;   // To the first cache behind it that does not.
   bool misses_own_work = false;  // It does not see what the work that reads it has written.
+  bool tags_by_format = false;   // It keeps apart the same bytes as texels of two formats.
 };
 
 class Coherence {
@@ -70,6 +71,8 @@ class Coherence {
   void move_to(Unit unit) { unit_ = unit; }
   // Until the next work, reads that name `named` come from `actual`.
   void route(Cache named, Cache actual) { routes_[named] = actual; }
+  // Until the next work, texels have the format that this number stands for. 0 matches any.
+  void set_format(uint32_t format) { format_ = format; }
   // Until the next work, reads are not checked: they poll, or fetch packets.
   void excuse_reads() { checks_reads_ = false; }
 
@@ -100,6 +103,8 @@ class Coherence {
     std::unique_ptr<uint32_t[]> stamps;  // these.
     ByCache<uint32_t> last_use = {};
     ByCache<uint32_t> first_use = {};  // Since the cache was emptied. 0 if it never was.
+    uint32_t format = 0;               // In a cache that tags by it,
+    uint32_t format_since = 0;         // and from which work on.
   };
 
   // The last access of one kind to a page. Most are like the one before, and need no check.
@@ -110,6 +115,7 @@ class Coherence {
     Unit unit = Unit::host;
     Cache named = Cache::none;
     Access access = Access::none;
+    uint32_t format = 0;
     uint32_t good_stamp = 0;
   };
 
@@ -127,6 +133,7 @@ class Coherence {
   void stamp(Page& page, size_t offset, size_t size, const Touch& touch);
   void check(Lookup& lookup, size_t offset, size_t size, const Touch& touch);
   void check_read(const Writer& writer, const Page& page, const Touch& touch, uint64_t address);
+  bool holds_in_other_format(const Writer& writer, const Page& page, Cache cache) const;
   void check_write(const Writer& writer, const Touch& touch, uint64_t address);
   static bool shows(const Reach& reach, const Writer& writer, Cache cache);
   std::string explain(const Writer& writer, Cache cache, const Reach& reach) const;
@@ -137,6 +144,7 @@ class Coherence {
 
   uint32_t work_ = 0;
   Unit unit_ = Unit::host;
+  uint32_t format_ = 0;
   bool checks_reads_ = true;
   ByCache<Cache> routes_ = {};
   ByCache<std::array<uint32_t, kUnitCount>> last_use_ = {};

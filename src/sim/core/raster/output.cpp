@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 
+#include "sim/core/coherence.h"
 #include "sim/core/job.h"
 #include "util/bits.h"
 
@@ -11,6 +12,10 @@ namespace scoria::sim {
 namespace {
 
 using Color = std::array<float, 4>;
+
+void announce_format(Job& job, const Format& format) {
+  if (job.coherence) job.coherence->set_format(format.bytes << 8U | format.channels[0].bits);
+}
 
 // One texel of a surface, read into a register of the unit.
 class Cell {
@@ -251,6 +256,7 @@ void write_colors(Job& job, const ColorState& state, uint32_t targets, SamplePla
   for (; targets != 0; targets &= targets - 1) {
     const unsigned i = std::countr_zero(targets);
     const ColorTarget& target = state.targets[i];
+    announce_format(job, target.surface->format);
     if (!state.alpha_to_one && replaces_word(target)) {
       const uint32_t word = encode_word(target.surface->format, fragment.colors[i]);
       for_each_bit(coverage, [&](unsigned sample) {
