@@ -19,7 +19,8 @@ from .peers import PROGRAMS
 
 # Every wait and nop that a shader could need, and every flush between commands.
 CAUTIOUS = "fullsync,fullnop,flushall,nosched"
-LOST = re.compile(r"DEVICE_LOST|device (?:is |was )?lost", re.IGNORECASE)
+# The driver's message, and the tests' for VK_ERROR_DEVICE_LOST and VK_TIMEOUT.
+LOST = re.compile(r"device lost|VkResult (-4|2)\b")
 KERNEL_LINES = re.compile(r"amdgpu|msm|adreno|drm", re.IGNORECASE)
 KERNEL_LINES_KEPT = 100
 
@@ -81,6 +82,8 @@ class Report:
             for line in process.stdout or ():
                 lines.append(line.rstrip())
                 self.write(lines[-1])
+                if LOST.search(line):
+                    process.kill()
             hung = not watchdog.is_alive()
             watchdog.cancel()
         output = "\n".join(lines)

@@ -12,7 +12,7 @@ import unittest
 from pathlib import Path
 from unittest import mock
 
-from scoria_ci import comparison, cts, gpus, test, workloads
+from scoria_ci import comparison, cts, emitted, evidence, first_contact, gpus, test, workloads
 from scoria_ci.command import Error
 
 
@@ -134,6 +134,71 @@ class Counting(unittest.TestCase):
             ("", True, (1, 0)),
         ]:
             self.assertEqual(test.count_cases(output, succeeded), counts, output)
+
+
+class Evidence(unittest.TestCase):
+    def test_an_instruction_gives_its_opcode_and_each_modifier(self):
+        amd = [
+            "instruction v_add_f32_e64 vN, -|vN|, sN clamp mul:N",
+            "instruction image_load v[N:N], vN, s[N:N] dmask:N dim:SQ_RSRC_IMG_2D",
+            "instruction v_dual_mov_b32 vN, vcc_lo :: v_dual_mul_f32 vN, N, vN",
+        ]
+        self.assertEqual(
+            emitted.facts_of(amd, True),
+            {"v_add_f32", "image_load", "v_dual_mov_b32", "v_dual_mul_f32"}
+            | {f"v_add_f32 +{name}" for name in ("e64", "neg", "abs", "clamp", "mul")}
+            | {"image_load +dmask", "image_load +dim:SQ_RSRC_IMG_2D"},
+        )
+        adreno = ["instruction (sy)(rpt2)add.f rN, (neg)c<a0.x + N>", "packet CP_BLIT", ""]
+        self.assertEqual(
+            emitted.facts_of(adreno, False),
+            {"add.f", "add.f +sy", "add.f +rptN", "add.f +neg", "add.f +relative", "CP_BLIT"},
+        )
+
+    def test_a_new_name_stands_for_its_details(self):
+        ours = {"A", "A x=1", "A x=0", "b", "b +neg"}
+        self.assertEqual(emitted.unvouched(ours, {"A", "A x=0", "c"}), ["A x=1", "b"])
+
+    def test_a_row_of_the_manual_excuses_only_its_own_gpus(self):
+        rows = "| `gfx9*`, `a660` | `v_mad*`, `A x=1` | `a source` |\n| `a630` | `b` | Another. |"
+        self.assertEqual(evidence.documented_patterns(rows, "gfx900"), ["v_mad*", "A x=1"])
+        self.assertEqual(evidence.documented_patterns(rows, "a630"), ["b"])
+
+
+class FirstContact(unittest.TestCase):
+    """With a shell script in the place of vulkaninfo and of the tests."""
+
+    def run_steps(self, script, *arguments):
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        program = folder / "vulkaninfo"
+        program.write_text(f'#!/bin/sh\ncase "$1" in\n--summary) echo deviceName;;\n{script}\nesac')
+        program.chmod(0o755)
+        path = {"PATH": f"{folder}:{os.environ['PATH']}"}
+        argv = ["first-contact", "--report", str(folder / "report"), "--last=3", *arguments]
+        with (
+            mock.patch.object(first_contact, "build", lambda _: [program]),
+            mock.patch.object(first_contact, "said_by", lambda *_: ""),
+            mock.patch.object(gpus, "scoria_env", lambda _: path),
+            mock.patch.object(sys, "argv", argv),
+            contextlib.redirect_stdout(io.StringIO()),
+        ):
+            return first_contact.main(), (folder / "report").read_text()
+
+    def test_a_failure_is_tried_again_with_more_waits(self):
+        passed, report = self.run_steps('fences*) test -n "$SCORIA_DEBUG";;')
+        self.assertFalse(passed)
+        self.assertIn("Step 2: failed; with more waits, passed", report)
+        self.assertIn("2 of 3 steps passed", report)
+
+    def test_nothing_runs_after_a_lost_device_or_a_hang(self):
+        for script, verdict in [
+            ("fences*) echo vkWaitForFences: VkResult -4; exec sleep 60;;", "lost the device"),
+            ("fences*) exec sleep 60;;", "hung"),
+        ]:
+            passed, report = self.run_steps(script, "--timeout=3")
+            self.assertFalse(passed)
+            self.assertIn(f"Step 2: {verdict}", report)
+            self.assertNotIn("Step 3", report)
 
 
 if __name__ == "__main__":

@@ -20,6 +20,7 @@ struct Model : test::OnePage {
 };
 
 using Step = test::CacheStep<Model>;
+using test::check_each_is_needed;
 
 template <typename Packet>
 Step packet(const Packet& fields) {
