@@ -187,7 +187,7 @@ struct Bench : GraphicsFixture {
 };
 
 struct Way {
-  const char* name;
+  std::string_view name;
   Subject subject;
   VkPipelineStageFlags stages;
   VkAccessFlags access;
@@ -212,6 +212,7 @@ constexpr VkAccessFlags kShaderRead = VK_ACCESS_SHADER_READ_BIT;
 constexpr VkAccessFlags kShaderWrite = VK_ACCESS_SHADER_WRITE_BIT;
 constexpr VkAccessFlags kArguments = VK_ACCESS_INDIRECT_COMMAND_READ_BIT;
 constexpr VkAccessFlags kColorWrite = VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT;
+constexpr std::string_view kAlignedDispatch = "an indirect dispatch";
 using enum Subject;
 
 constexpr Way kWriters[] = {
@@ -249,8 +250,7 @@ constexpr Way kReaders[] = {
        vkCmdBindIndexBuffer(b.commands, b.data, 0, VK_INDEX_TYPE_UINT32);
        b.draw({note_index}, [&] { vkCmdDrawIndexed(b.commands, 1, 1, 0, 0, 0); });
      }},
-    {"an indirect dispatch", buffer, kIndirect, kArguments,
-     [](Bench& b) { b.dispatch_indirect(0); }},
+    {kAlignedDispatch, buffer, kIndirect, kArguments, [](Bench& b) { b.dispatch_indirect(0); }},
     {"an unaligned indirect dispatch", buffer, kIndirect, kArguments,
      [](Bench& b) { b.dispatch_indirect(sizeof(uint32_t)); }},
     {"an indirect draw", buffer, kIndirect, kArguments,
@@ -302,6 +302,10 @@ TEST_CASE("the narrowest barrier shows each write to each reader", "[barriers]")
   if (!can_relay(bench)) return;
   for (const Way& reader : kReaders) {
     if (reader.subject != writer.subject) continue;
+    // Turnip 25.0 loads gl_NumWorkGroups through UCHE, which it invalidates only for its own copy
+    // of an unaligned count.
+    if (bench.is_turnip() && writer.stages == kTransfer && reader.name == kAlignedDispatch)
+      continue;
     INFO(writer.name << " before " << reader.name << ", subject " << int(writer.subject));
     bench.reset();
     record(bench, writer, reader, true);

@@ -400,6 +400,13 @@ std::vector<SceneVertex> random_vertices(size_t count, uint64_t seed) {
   return vertices;
 }
 
+bool GraphicsFixture::is_turnip() const {
+  VkPhysicalDeviceDriverProperties driver{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
+  VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &driver};
+  vkGetPhysicalDeviceProperties2(device.physical(), &properties);
+  return driver.driverID == VK_DRIVER_ID_MESA_TURNIP;
+}
+
 VkFormat GraphicsFixture::depth_stencil_format() const {
   return supports(VK_FORMAT_D24_UNORM_S8_UINT, VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT)
              ? VK_FORMAT_D24_UNORM_S8_UINT

@@ -69,6 +69,7 @@ struct GraphicsFixture : Fixture {
     return (device.format_properties(format).optimalTilingFeatures & wanted) == wanted;
   }
   VkFormat depth_stencil_format() const;
+  bool is_turnip() const;
 
   // Compares all attachments, and the count of samples that passed.
   void check_scene(const Scene& scene) const;

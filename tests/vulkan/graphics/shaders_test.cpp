@@ -112,13 +112,6 @@ void check_survivor(const Subgroup& subgroup, uint32_t id, Ending ending, Place 
   REQUIRE(subgroup.records[after.first].lane <= subgroup.records[least.first].lane);
 }
 
-bool is_turnip(const Device& device) {
-  VkPhysicalDeviceDriverProperties driver{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
-  VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &driver};
-  vkGetPhysicalDeviceProperties2(device.physical(), &properties);
-  return driver.driverID == VK_DRIVER_ID_MESA_TURNIP;
-}
-
 // At random, but in the top rows all end, and in the bottom rows none.
 Words records_with_fates() {
   constexpr size_t kRecordWords = sizeof(Record) / sizeof(uint32_t);
@@ -141,7 +134,7 @@ TEST_CASE_METHOD(GraphicsFixture, "subgroup operations around kill, terminate an
       !can_run(device, info.fragment))
     return;
   // Its scheduler, in Mesa 25.0, keeps only ballots on their side of a kill.
-  if (!has_features(!is_turnip(device))) return;
+  if (!has_features(!is_turnip())) return;
   const Ending ending = GENERATE(kill, terminate, demote);
   const Place place = GENERATE(in_branch, in_loop, in_call);
   CAPTURE(ending, place);
