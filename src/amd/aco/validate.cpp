@@ -34,6 +34,7 @@ class Validator {
     for (const Definition& result : instr_.definitions()) {
       require(!result.reg_class().is_half(), "16-bit classes are not supported");
     }
+    if (program_.allocated) check_register_ends();
     if (instr_.is_pseudo()) return;
     require(!instr_.removable || !has_side_effects(instr_), "it has effects, but is removable");
     if (instr_.opcode >= isa::kOpcodeCount) {
@@ -69,9 +70,7 @@ class Validator {
       check_counts(1, 0);
       require(instr_.definition().reg_class() == scalar_class(2), "an address takes two SGPRs");
     } else if (opcode_of(instr_) == kDual) {
-      check_counts(2, 2 * kDualOperands);
-      require(isa::traits(program_.gpu->generation).has_dual_issue && program_.wave_size == 32,
-              "there is no dual issue here");
+      check_dual();
     } else if (runs_in_whole_wave(instr_)) {
       check_whole_wave();
     } else if (opcode_of(instr_) == kInterpolate) {
@@ -94,6 +93,28 @@ class Validator {
         require(instr_.operand(0).reg_class() == program_.lane_mask() && !reads_scc(instr_),
                 "a divergent branch reads a lane mask");
       }
+    }
+  }
+
+  void check_register_ends() const {
+    for (const std::span<const Operand> list : {instr_.operands(), instr_.definitions()}) {
+      for (const Operand& operand : list) {
+        if (operand.is_constant() || operand.is_undef() || is_special(operand, isa::kOff)) continue;
+        require(code_of(operand) + operand.reg_class().word_count() <= isa::kOff,
+                "it names a register beyond the last");
+      }
+    }
+  }
+
+  // The encoder checks the opcodes and the results.
+  void check_dual() const {
+    check_counts(2, 2 * kDualOperands);
+    require(traits_.has_dual_issue && program_.wave_size == 32, "there is no dual issue here");
+    std::optional<uint32_t> literal;
+    for (const Operand& operand : instr_.operands()) {
+      if (!operand.is_constant() || isa::inline_constant(operand.data, isa::Type::b32)) continue;
+      require(literal.value_or(operand.data) == operand.data, "too many literals");
+      literal = operand.data;
     }
   }
 
