@@ -77,6 +77,7 @@ GPUS = {
         adreno("a660"),
         adreno("a630"),
         adreno("a750"),
+        adreno("a740"),
     ]
 }
 

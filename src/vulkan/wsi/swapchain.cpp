@@ -123,9 +123,8 @@ VkResult Swapchain::read_back(Queue& queue, VkImage image) const {
   SCORIA_TRY(commands->init(VK_COMMAND_BUFFER_LEVEL_PRIMARY));
   const VkBufferImageCopy whole{.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
                                 .imageExtent = {extent_.width, extent_.height, 1}};
-  commands->full_barrier();
+  // It needs no barrier: a submission waits for those before it, and the kernel flushes after it.
   api::CmdCopyImageToBuffer(commands->handle(), image, VK_IMAGE_LAYOUT_GENERAL, pixels_, 1, &whole);
-  commands->full_barrier();
   SCORIA_TRY(commands->stream().finish());
 
   const VkCommandBufferSubmitInfo buffer{.commandBuffer = commands->handle()};

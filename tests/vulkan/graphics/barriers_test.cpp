@@ -278,6 +278,11 @@ constexpr Way kReaders[] = {
      [](Bench& b) { b.draw({.fragment = note_value, .target = depth}); }},
 };
 
+const Way& find(std::span<const Way> ways, std::string_view name, Subject subject) {
+  return *std::ranges::find_if(
+      ways, [&](const Way& way) { return way.name == name && way.subject == subject; });
+}
+
 void record(Bench& bench, const Way& writer, const Way& reader, bool with_barrier) {
   reader.record(bench);
   bench.barrier(reader.stages, reader.writes, writer.stages | reader.stages,
@@ -320,11 +325,25 @@ TEST_CASE("the narrowest barrier shows each write to each reader", "[barriers]")
   }
 }
 
+TEST_CASE("each write is there for the next submission, without a barrier", "[barriers]") {
+  Bench bench;
+  if (!can_relay(bench)) return;
+  for (const Way& writer : kWriters) {
+    INFO(writer.name << ", subject " << int(writer.subject));
+    bench.reset();
+    bench.value = kNew;
+    writer.record(bench);
+    check(vkEndCommandBuffer(bench.commands), "vkEndCommandBuffer");
+    bench.commands.submit();
+    bench.commands.begin();
+    find(kReaders, "a copy", writer.subject).record(bench);
+    bench.commands.run();
+    bench.commands.begin();
+    CHECK(bench.seen.read()[kNew] == kNew);
+  }
+}
+
 TEST_CASE("child: no barrier", "[.][child]") {
-  const auto find = [](std::span<const Way> ways, std::string_view name, Subject subject) {
-    return *std::ranges::find_if(
-        ways, [&](const Way& way) { return way.name == name && way.subject == subject; });
-  };
   for (const auto& [subject, writer, reader] :
        {std::tuple(buffer, "a dispatch", "uniforms"), {color, "a draw", "a dispatch"}}) {
     Bench bench;

@@ -38,7 +38,14 @@ endforeach
 
 graphics_test = executable(
   'graphics_test',
-  files('barriers_test.cpp', 'passes_test.cpp', 'raster_test.cpp', 'scene.cpp', 'shaders_test.cpp'),
+  files(
+    'barriers_test.cpp',
+    'flushes_test.cpp',
+    'passes_test.cpp',
+    'raster_test.cpp',
+    'scene.cpp',
+    'shaders_test.cpp',
+  ),
   graphics_shaders,
   dependencies: dep_host_image,
   override_options: test_options,
