@@ -154,6 +154,7 @@ std::vector<Expectation> expectations() {
       {"gfx1030", clear_beside_a_resolve,
        amd + "DISPATCH_DIRECT" + amd +
            "cache_flush_and_inv_ts WAIT_REG_MEM gl2_inv DISPATCH_DIRECT"},
+      {"gfx1031", blit_an_image, "WAIT_REG_MEM gl2_inv vgt_flush"},
       {"a660", fill_a_word, blit},
       {"a660", copy_an_image, blit},
       {"a660", dispatch_unaligned, "CP_WAIT_FOR_IDLE CP_WAIT_FOR_IDLE CP_MEM_TO_MEM"},

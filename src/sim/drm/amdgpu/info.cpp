@@ -122,7 +122,7 @@ drm_amdgpu_info_device describe_device(const Gpu& gpu) {
   info.max_memory_clock = 1'000'000;
   info.vram_type = generation_of(gpu).vram_type;
   info.vram_bit_width = 256;
-  info.num_tcc_blocks = 16;
+  info.num_tcc_blocks = gpu.l2_blocks;
   info.virtual_address_offset = kReservedAddresses;
   info.virtual_address_max = kLowHalfEnd;
   info.high_va_offset = kHighHalfBegin;
