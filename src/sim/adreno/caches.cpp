@@ -34,8 +34,7 @@ constexpr const CacheDialect* kDialects[] = {&kA6xxCaches, &kA7xxCaches};
 
 // The kernel invalidates both CCUs before each submission.
 Caches::Caches(Job& job, const scoria::adreno::Gpu& gpu)
-    : job_(job),
-      gpu_(gpu),
+    : gpu_(gpu),
       dialect_(*kDialects[static_cast<size_t>(gpu.generation)]),
       coherence_(job, kRoles) {
   Reach& now = coherence_.now();
@@ -47,7 +46,6 @@ Caches::Caches(Job& job, const scoria::adreno::Gpu& gpu)
 
 // The texture and instruction caches need no action between one launch and the next.
 void Caches::begin_shaders(Unit unit) {
-  is_idle_ = false;
   coherence_.begin(unit);
   const Cache data = gpu_.can.has_cche ? Cache::l1 : Cache::l2;
   coherence_.route(Cache::l2, data);
@@ -92,7 +90,6 @@ void Caches::before(uint32_t opcode, std::span<const uint32_t> body) {
     case Opcode::cp_wait_mem_writes:
       return coherence_.finish(Unit::processor, now);
     case Opcode::cp_wait_for_idle:
-      is_idle_ = true;
       return now.include(drained());
     case Opcode::cp_wait_for_me:
       return now.carry(Cache::none, Cache::front);
@@ -119,9 +116,6 @@ void Caches::queue(const CacheRequest& request) {
 }
 
 void Caches::note_register(uint32_t address, uint32_t value) {
-  if (!is_idle_ && dialect_.places_ccu(address)) {
-    job_.report(Check::stale, "the CCUs are set up while work may be running: wait for idle first");
-  }
   if (!dialect_.invalidates_descriptors(address, value)) return;
   coherence_.invalidate(Cache::descriptor, coherence_.now());
   coherence_.invalidate(Cache::descriptor, drained());

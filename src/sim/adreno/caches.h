@@ -22,7 +22,6 @@ struct CacheRequest {
 struct CacheDialect {
   CacheRequest (*request_of)(uint32_t opcode, std::span<const uint32_t> body);
   bool (*invalidates_descriptors)(uint32_t address, uint32_t value);
-  bool (*places_ccu)(uint32_t address);  // In GMEM.
 };
 extern const CacheDialect kA6xxCaches, kA7xxCaches;
 
@@ -50,12 +49,10 @@ class Caches {
   void queue(const CacheRequest& request);
   Reach& drained();
 
-  Job& job_;
   const scoria::adreno::Gpu& gpu_;
   const CacheDialect& dialect_;
   Coherence coherence_;
-  Reach queued_;          // What holds once the last event has left the pipe.
-  bool is_idle_ = false;  // The submission before may still be running.
+  Reach queued_;  // What holds once the last event has left the pipe.
 };
 
 }  // namespace scoria::sim::adreno

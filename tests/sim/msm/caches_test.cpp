@@ -127,10 +127,5 @@ TEST_CASE("the texture cache does not see the stores of its own dispatch") {
                     test::contains("misses what the same work wrote"));
 }
 
-TEST_CASE("the CCUs are set up only when the GPU is idle") {
-  check_each_is_needed<Model>(
-      "a660", {idle(), draw(), idle().or_else("wait for idle first"), setting(RbCcuCntl{})});
-}
-
 }  // namespace
 }  // namespace scoria::sim::adreno

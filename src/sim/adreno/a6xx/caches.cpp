@@ -28,10 +28,8 @@ CacheRequest request_of(uint32_t opcode, std::span<const uint32_t> body) {
   }
 }
 
-bool places_ccu(uint32_t address) { return address == RbCcuCntl::kAddress; }
-
 }  // namespace
 
-const CacheDialect kA6xxCaches = {request_of, invalidates_bindless<HlsqInvalidateCmd>, places_ccu};
+const CacheDialect kA6xxCaches = {request_of, invalidates_bindless<HlsqInvalidateCmd>};
 
 }  // namespace scoria::sim::adreno

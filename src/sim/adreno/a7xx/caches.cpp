@@ -47,11 +47,8 @@ CacheRequest request_of(uint32_t opcode, std::span<const uint32_t> body) {
   }
 }
 
-bool places_ccu(uint32_t address) { return address == a7xx::RbCcuCntl::kAddress; }
-
 }  // namespace
 
-const CacheDialect kA7xxCaches = {request_of, invalidates_bindless<a7xx::HlsqInvalidateCmd>,
-                                  places_ccu};
+const CacheDialect kA7xxCaches = {request_of, invalidates_bindless<a7xx::HlsqInvalidateCmd>};
 
 }  // namespace scoria::sim::adreno
