@@ -447,6 +447,8 @@ TEST_CASE_METHOD(A750, "the generic clear fills the chosen components of a recta
   CHECK(at(kData + 4) == ~0U);
   REQUIRE(clear({.format = Format::z24_unorm_s8_uint}, 2) == "");
   CHECK(at(kData + 68) == 0x44ffffff);
+  REQUIRE(clear({.samples = a7xx::Samples::eight, .format = Format::r8_uint}, 0xf) == "");
+  CHECK(Words(&at(kData + 68), &at(kData + 76)) == Words{~0U, 0x11111111});
   CHECK_THAT(clear({.format = Format::bc1}, 0xf), contains("cannot be cleared"));
   CHECK_THAT(clear({}, 0xf, a7xx::ResolveKind::store), contains("GMEM is not simulated"));
 }

@@ -103,9 +103,10 @@ void decode_samples(const RingState& state, RasterState& raster) {
   if (!state.if_set<pm4::GrasSampleConfig>().custom_locations) return;
   if (!state.hardware.gpu.can.has_sample_locations)
     state.job.report(Check::reg, "this GPU cannot move its samples");
-  const uint32_t locations = state.mirrored<pm4::GrasSampleLocation, pm4::RbSampleLocation>().value;
   for (uint32_t sample = 0; sample < raster.samples; ++sample) {
-    const auto both = static_cast<uint8_t>(locations >> 8 * sample);
+    const uint32_t locations =
+        state.mirrored<pm4::GrasSampleLocation, pm4::RbSampleLocation>(sample / 4).value;
+    const auto both = static_cast<uint8_t>(locations >> sample % 4 * 8);
     raster.sample_positions[sample] = {static_cast<uint8_t>(both % 16),
                                        static_cast<uint8_t>(both / 16)};
   }
