@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "adreno/driver/encoder.h"
+#include "adreno/hw/isa/instruction.h"
 #include "util/bits.h"
 
 namespace scoria::adreno {
@@ -60,9 +61,25 @@ void Encoder::bind_stages(const GraphicsConfig& config, uint64_t address) {
   const StageConfig& fragment = config.fragment.stage;
   emit(packets::bind_vertex_shader(gpu_, address + vertex.code_offset, config.vertex,
                                    find_private_memory(vertex.shader)));
-  emit(packets::bind_fragment_shader(gpu_, address + fragment.code_offset, config.fragment,
-                                     find_private_memory(fragment.shader)));
+  if (config.fragment.exists) {
+    emit(packets::bind_fragment_shader(gpu_, address + fragment.code_offset, config.fragment,
+                                       find_private_memory(fragment.shader)));
+  } else {
+    bind_empty_fragment_shader();
+  }
   emit(packets::connect_stages(config));
+}
+
+// No driver is known to draw with the stage switched off, except while binning.
+void Encoder::bind_empty_fragment_shader() {
+  const std::array<uint64_t, pm4::kInstructionLineBytes / sizeof(uint64_t)> code = {
+      isa::encode(gpu_.generation, {.opcode = isa::Opcode::end})};
+  FragmentConfig config;
+  config.stage.shader = {
+      .constant_vec4s = gpu_.can.needs_fragment_constants ? pm4::kConstantLengthVec4s : 0,
+      .instruction_bytes = sizeof(code)};
+  const uint64_t address = stream_.upload(std::as_bytes(std::span(code)), sizeof(code));
+  emit(packets::bind_fragment_shader(gpu_, address, config, {}));
 }
 
 void Encoder::bind_graphics_resources(const GraphicsConfig& config, const vk::BoundState& bound) {

@@ -49,6 +49,7 @@ class Encoder final : public vk::Encoder {
 
   void load_draw_parameters(ConstantRange range, const vk::Draw& draw);
   void bind_stages(const GraphicsConfig& config, uint64_t address);
+  void bind_empty_fragment_shader();
   void bind_graphics_resources(const GraphicsConfig& config, const vk::BoundState& bound);
   void bind_vertex_buffers(const VertexConfig& config, const vk::GraphicsState& state);
   void set_state(const GraphicsConfig& config, const vk::GraphicsState& state, bool new_shaders);

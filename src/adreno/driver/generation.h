@@ -53,6 +53,14 @@ Register as_register(const Prefetch& prefetch) {
           .operation = pm4::PrefetchOperation::sam};
 }
 
+// Without bins. Neither way touches a low-resolution depth buffer, as that is switched off.
+template <typename Register>
+Register bin_control(const Gpu& gpu) {
+  constexpr uint32_t kAfterEarlyTests = 3;
+  return gpu.can.has_lrz_feedback ? Register{.lrz_feedback = kAfterEarlyTests}
+                                  : Register{.no_lrz_write = true};
+}
+
 struct QueueOps {
   // Empties the caches and waits. The next sets the start-up values that only this generation has.
   Packets (*reset)(const Gpu& gpu);
@@ -79,7 +87,6 @@ struct ProgramOps {
 
 struct GraphicsOps {
   Packets (*start_up)(const Gpu& gpu);
-  void (*disable_fragment_stage)(Packets& packets);
   void (*prepare_fragment_waves)(Packets& packets, const FragmentConfig& config,
                                  uint32_t prefetch_count);
   uint32_t (*prefetch_command)(const Prefetch& prefetch);

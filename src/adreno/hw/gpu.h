@@ -26,13 +26,10 @@ struct Capabilities {
   bool has_sad;
   bool has_dp4acc;         // And `dp2acc`.
   bool has_signed_dp4acc;  // Both sources can be signed, and an unsigned sum saturates.
-  bool has_alias_tex;
   bool has_alias_rt;
   bool has_early_preamble;
-  bool has_ldgk;               // `ldg.k` copies global memory into the constant file.
-  bool scales_global_offsets;  // `ldg.a` and `stg.a` count their offset in elements, not bytes.
-  bool locks_compute_end;      // A compute shader ends with `lock` and `unlock`.
-  bool cat3_reads_third_late;  // All of category 3 does, and not only `mad` and `madsh`.
+  bool locks_compute_end;            // A compute shader ends with `lock` and `unlock`.
+  bool cat3_reads_third_late;        // All of category 3 does, and not only `mad` and `madsh`.
   bool loads_constants_in_preamble;  // The driver's constants come through `ldc.k` and `stsc`.
 
   // Commands and state.
@@ -44,9 +41,10 @@ struct Capabilities {
   bool has_generic_clear;
   bool has_multiview_mask;
   bool has_z24_uint_s8_uint;
-  bool has_cubic_filter;
   bool has_sample_locations;
   bool has_shading_rate;
+  bool has_lrz_feedback;       // Rendering to memory can update the low-resolution depth buffer.
+  bool has_pc_stream_control;  // PC_SO_STREAM_CNTL.
 
   // Errata.
   bool needs_nops_after_prede;

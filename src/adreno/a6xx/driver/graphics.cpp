@@ -18,11 +18,10 @@ void set_tracked(Packets& packets, const Gpu& gpu, Tracker tracker, Register val
 }
 
 Packets start_up(const Gpu& gpu) {
+  auto bins = bin_control<GrasBinControl>(gpu);
+  bins.buffers = BufferPlace::system;
   Packets packets;
-  packets
-      .set_with_copies<RbBinControl>(
-          GrasBinControl{.no_lrz_write = true, .buffers = BufferPlace::system})
-      .set(VpcUnknown9210{}, VpcUnknown9210{});
+  packets.set_with_copies<RbBinControl>(bins).set(VpcUnknown9210{}, VpcUnknown9210{});
   set_tracked(packets, gpu, Tracker::render_control,
               RbRenderCntl{.cache_line_size = packets::kCacheLineSize});
   set_tracked(packets, gpu, Tracker::label_if_off, PcMultiviewCntl{});
@@ -32,8 +31,6 @@ Packets start_up(const Gpu& gpu) {
   }
   return packets;
 }
-
-void disable_fragment_stage(Packets& packets) { packets.set(HlsqFsCntl{}); }
 
 void prepare_fragment_waves(Packets& packets, const FragmentConfig& config,
                             uint32_t prefetch_count) {
@@ -72,7 +69,7 @@ Packets write_sample_count(uint64_t address) {
 }  // namespace
 
 const GraphicsOps kGraphicsOps = {.start_up = start_up,
-                                  .disable_fragment_stage = disable_fragment_stage,
+
                                   .prepare_fragment_waves = prepare_fragment_waves,
                                   .prefetch_command = prefetch_command,
                                   .set_depth_format = set_depth_format,

@@ -20,10 +20,10 @@ void disable_shading_rates(Packets& packets) {
       .set(regs::SpFsrConfig{});
 }
 
-Packets start_up(const Gpu& /*gpu*/) {
+Packets start_up(const Gpu& gpu) {
   Packets packets;
   disable_shading_rates(packets);
-  return packets.set_with_copies<regs::RbBinControl>(regs::GrasBinControl{.no_lrz_write = true})
+  return packets.set_with_copies<regs::RbBinControl>(bin_control<regs::GrasBinControl>(gpu))
       .set(regs::RbBufferCntl{kAllAttachments})
       .set(regs::RbBlitClearMode{regs::ClearPlace::system})
       .set(regs::RbRenderCntl{})
@@ -36,11 +36,6 @@ Packets start_up(const Gpu& /*gpu*/) {
       .set(regs::SpDitherCntl{})
       .set(regs::HlsqFsUnknownA9aa{})
       .set(regs::SpPsAliasedComponentsControl{}, regs::SpPsAliasedComponents{});
-}
-
-// An early preamble would still run.
-void disable_fragment_stage(Packets& packets) {
-  packets.set(regs::HlsqFsCntl{}).set(pm4::SpFsCtrlReg0{});
 }
 
 uint32_t count_input_registers(const FragmentConfig& config) {
@@ -93,7 +88,7 @@ Packets write_sample_count(uint64_t address) {
 }  // namespace
 
 const GraphicsOps kGraphicsOps = {.start_up = start_up,
-                                  .disable_fragment_stage = disable_fragment_stage,
+
                                   .prepare_fragment_waves = prepare_fragment_waves,
                                   .prefetch_command = prefetch_command,
                                   .set_depth_format = set_depth_format,

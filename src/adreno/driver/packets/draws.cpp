@@ -26,7 +26,6 @@ void disable_other_stages(Packets& packets, const MovedRegisters& at) {
       .set(VpcSoDisable{1})
       .set(VpcSoCntl{})
       .set(VpcSoStreamCntl{})
-      .set(PcSoStreamCntl{})
       .set(VfdMultiviewCntl{})
       .set_with_copies<VpcVsLayerCntlV2>(VpcVsLayerCntl{kNoLocation, kNoLocation, kNoLocation})
       .set(GrasVsLayerCntl{});
@@ -109,6 +108,7 @@ std::array<Packets, 2> graphics_preamble(const Gpu& gpu) {
   const GenerationOps& ops = ops_for(gpu);
   Packets packets;
   disable_other_stages(packets, ops.at);
+  if (gpu.can.has_pc_stream_control) packets.set(PcSoStreamCntl{});
   disable_bins_and_compression(packets, ops.at);
   packets.set(VfdAddOffset{.vertex = true})
       .set(VfdModeCntl{})

@@ -182,21 +182,17 @@ Packets bind_fragment_shader(const Gpu& gpu, uint64_t address, const FragmentCon
   const GenerationOps& ops = ops_for(gpu);
   const bool has_varyings = varying_count(config) != 0;
   Packets packets;
-  if (config.exists) {
-    packets
-        .set(SpFsCtrlReg0{.full_footprint = shader.full_vec4s,
-                          .branch_stack = div_round_up(shader.branch_stack, 2),
-                          .thread_size = thread_size(shader),
-                          .varyings = has_varyings,
-                          .full_quads = config.needs_full_quads,
-                          .unknown_24 = true,
-                          .pixel_lod = config.needs_helpers,
-                          .early_preamble = shader.early_preamble,
-                          .merged_registers = true})
-        .append(load_program(gpu, kFragmentRegisters, address, shader, memory));
-  } else {
-    ops.graphics.disable_fragment_stage(packets.set(SpFsConfig{}));
-  }
+  packets
+      .set(SpFsCtrlReg0{.full_footprint = shader.full_vec4s,
+                        .branch_stack = div_round_up(shader.branch_stack, 2),
+                        .thread_size = thread_size(shader),
+                        .varyings = has_varyings,
+                        .full_quads = config.needs_full_quads,
+                        .unknown_24 = true,
+                        .pixel_lod = config.needs_helpers,
+                        .early_preamble = shader.early_preamble,
+                        .merged_registers = true})
+      .append(load_program(gpu, kFragmentRegisters, address, shader, memory));
   packets.set_as(ops.at.fragment_waves, HlsqFsCntl0{thread_size(shader), has_varyings});
   set_prefetches(packets, ops.graphics, config);
   set_input_registers(packets, ops.at.fragment_inputs, config);
