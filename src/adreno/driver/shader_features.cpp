@@ -24,9 +24,11 @@ void describe_shader_features(const Gpu& gpu, vk::Description& description) {
   vk::Properties& properties = description.properties;
   properties.integerDotProduct4x8BitPackedUnsignedAccelerated = gpu.can.has_dp4acc;
   properties.integerDotProduct4x8BitPackedSignedAccelerated = gpu.can.has_dp4acc;
-  // Without getfiberid, only the local id tells a fiber its number.
+  // Without getfiberid, only the local id tells a fiber its number. To offer quad operations
+  // would be to offer them to fragment shaders.
   if (!gpu.can.has_getfiberid) {
     properties.subgroupSupportedStages = VK_SHADER_STAGE_COMPUTE_BIT;
+    properties.subgroupSupportedOperations &= ~VK_SUBGROUP_FEATURE_QUAD_BIT;
     properties.subgroupQuadOperationsInAllStages = VK_FALSE;
   }
   properties.shaderDenormFlushToZeroFloat16 = VK_TRUE;
