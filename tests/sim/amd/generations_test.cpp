@@ -223,6 +223,16 @@ TEST_CASE("gfx11 takes the alpha for coverage from the depth export") {
   CHECK(pixel(scene) == (alpha == "0" ? 0 : kFirstPixel));
 }
 
+TEST_CASE("gfx11 keeps a primitive's parameters after the vertex's") {
+  Scene scene("gfx1100");
+  scene.set({setting(SpiVsOutConfig{.prim_export_count = 1}),
+             setting(eleven::SpiPsInputCntl{.parameter = 1, .prim_attr = true})});
+  scene.registers[SpiShaderUserDataGs::kAddress + 4] += 16 << 16;  // The ring's stride.
+  scene.edit(0, "s5 idxen", "s5 idxen offset:16");
+  REQUIRE(scene.run() == "");
+  CHECK(pixel(scene, 0, 3) == 0.25F - 1);  // Everywhere the y of lane 0.
+}
+
 TEST_CASE("gfx11 sets context registers in packed pairs") {
   Scene scene("gfx1100");
   scene.registers.erase(CbColorBase::kAddress);

@@ -86,6 +86,7 @@ class VertexStage {
   uint32_t max_index_ = 0;
   uint32_t instance_step_ = 0;  // If the second VGPR counts in such steps.
   uint32_t parameters_ = 0;
+  uint32_t vertex_parameters_ = 0;  // The rest are the primitive's.
   float point_size_;
   bool needs_primitive_id_ = false;
   bool is_allocated_ = false;  // Without a message.

@@ -123,8 +123,11 @@ void VertexStage::read_outputs(const RingState& state) {
                 positions);
   }
   const auto config = state.registers.get<pm4::SpiVsOutConfig>();
-  reject_mode(state, config.prim_export_count != 0, "SPI_VS_OUT_CONFIG.prim_export_count");
-  parameters_ = config.no_pc_export ? 0 : config.vs_export_count + 1;
+  reject_mode(state, config.prim_export_count != 0 && rules_.read_attribute_ring == nullptr,
+              "SPI_VS_OUT_CONFIG.prim_export_count");
+  vertex_parameters_ = config.no_pc_export ? 0 : config.vs_export_count + 1;
+  parameters_ =
+      at_most(state, vertex_parameters_ + config.prim_export_count, kMaxAttributes, "parameters");
   if (rules_.read_attribute_ring == nullptr || parameters_ == 0) return;
 
   // The end of the ring is what a buffer that is too small lacks.
@@ -138,8 +141,9 @@ void VertexStage::read_outputs(const RingState& state) {
 
 void VertexStage::configure(DrawState& draw) const {
   draw.batch_vertices = program_.wave_size;
-  // A vertex that carries the id of its primitive cannot be shared.
-  draw.batch_primitives = needs_primitive_id_ ? 1 : program_.wave_size;
+  // A vertex that carries the id or the parameters of its primitive cannot be shared.
+  draw.batch_primitives =
+      needs_primitive_id_ || parameters_ != vertex_parameters_ ? 1 : program_.wave_size;
 }
 
 // The vertex, a user's value or the instance's step, the primitive in the legacy stage, and the
@@ -286,9 +290,10 @@ void VertexStage::take_exported_parameters(VertexBatch& batch) const {
 void VertexStage::take_stored_parameters(VertexBatch& batch) const {
   for (uint32_t lane = 0; lane < batch.vertices.size(); ++lane) {
     for (uint32_t parameter = 0; parameter < parameters_; ++parameter) {
-      const uint64_t row = lane / kRingVertices * parameters_ + parameter;
+      const uint32_t owner = parameter < vertex_parameters_ ? lane : 0;
+      const uint64_t row = owner / kRingVertices * parameters_ + parameter;
       job_.read(Cache::scratch,
-                ring_address_ + (row * kRingVertices + lane % kRingVertices) * kParameterBytes,
+                ring_address_ + (row * kRingVertices + owner % kRingVertices) * kParameterBytes,
                 &batch.vertices[lane].varyings[size_t{4} * parameter], kParameterBytes);
     }
   }
