@@ -29,6 +29,14 @@ ComputeResourceLimits resource_limits(const DeviceInfo& info, const ShaderConfig
           .cu_group_count = waves == 1 && gpu.can.has_workgroup_processors ? 1U : 0U};
 }
 
+// Where a shader has both, the hardware may leave it to take the centre for the centroid of covered
+// pixels, which ours do not.
+bool may_skip_centroid(const PixelConfig& pixel) {
+  const PixelInputs inputs = PixelInputs::from_word(pixel.inputs);
+  return (inputs.persp_center && inputs.persp_centroid) ||
+         (inputs.linear_center && inputs.linear_centroid);
+}
+
 void add_pixel_inputs(const ShaderConfig& config, Packets& packets) {
   const PixelConfig& pixel = config.pixel;
   std::array<uint32_t, SpiPsInputCntl::kCount> attributes = {};
@@ -44,9 +52,8 @@ void add_pixel_inputs(const ShaderConfig& config, Packets& packets) {
     packets.set(SpiPsInputCntl::kAddress, std::span(attributes).first(pixel.attributes));
   }
   packets.set(SpiPsInputEna::kAddress, std::array{pixel.inputs, pixel.inputs});
-  // With the optimisation, the shader would have to take the centre for a covered pixel's centroid.
   packets.set_registers(SpiPsInControl{.num_interp = pixel.attributes,
-                                       .bc_optimize_disable = true,
+                                       .bc_optimize_disable = may_skip_centroid(pixel),
                                        .ps_w32_en = config.wave_size == 32});
 }
 
