@@ -132,9 +132,14 @@ def ir3_asm() -> Path:
     return build("ci/ir3_asm/ir3_asm")[0]
 
 
+def without_empty_nops(listing: str) -> str:
+    """ir3-disasm has no pattern for a dp4acc without nops, and complains in their place."""
+    return re.sub(r"\(nop\) (dp4acc.*)\t; no field 'NOP'", r"\1", listing)
+
+
 def adreno_code(listing: str) -> Lines:
     """The instructions and labels up to the last `end`, without Turnip's notes."""
-    lines = uncommented(re.sub(r"(?m)^ *\d+\[\w+\]", "", listing))
+    lines = uncommented(without_empty_nops(re.sub(r"(?m)^ *\d+\[\w+\]", "", listing)))
     lines = [line for line in lines if not line.startswith(("@", "Native code"))]
     ends = [index for index, line in enumerate(lines) if line == "end" or line.endswith(")end")]
     if not ends:
@@ -155,8 +160,7 @@ def checked_adreno_bytes(gpu: str, listing: str) -> bytes:
         output_of(ir3_asm(), gpu, file.name, stdin="\n".join(lines))
         theirs = output_of(ir3_disasm(), "-g", gpu.replace("a", "FD"), file.name)
         code = Path(file.name).read_bytes()
-    # ir3-disasm has no pattern for a dp4acc without nops, and complains in their place.
-    theirs = re.sub(r"\(nop\) (dp4acc.*)\t; no field 'NOP'", r"\1", theirs)
+    theirs = without_empty_nops(theirs)
     if complaint := re.search(r".*;.*", theirs):
         raise Error(f"ir3-disasm complains: {complaint[0].strip()}")
     for line, their_line in zip(lines, adreno_code(theirs)):
