@@ -125,12 +125,14 @@ Words records_with_fates() {
   return words;
 }
 
+bool has_fragment_subgroups(const Device& device) {
+  return device.features().subgroups.supportedStages & VK_SHADER_STAGE_FRAGMENT_BIT;
+}
+
 TEST_CASE_METHOD(GraphicsFixture, "subgroup operations around kill, terminate and demote",
                  "[endings]") {
   GraphicsInfo info = covering("endings");
-  const bool in_fragments =
-      device.features().subgroups.supportedStages & VK_SHADER_STAGE_FRAGMENT_BIT;
-  if (!can_draw(in_fragments && features().fragmentStoresAndAtomics) ||
+  if (!can_draw(has_fragment_subgroups(device) && features().fragmentStoresAndAtomics) ||
       !can_run(device, info.fragment))
     return;
   // Its scheduler, in Mesa 25.0, keeps only ballots on their side of a kill.
@@ -168,7 +170,11 @@ TEST_CASE_METHOD(GraphicsFixture, "subgroup operations around kill, terminate an
 
 TEST_CASE_METHOD(GraphicsFixture, "no schedule moves a subgroup operation across an ending",
                  "[.][scoria]") {
-  if (!can_draw()) return;
+  // Of Scoria's GPUs, the one that cannot tell a fiber its lane has nothing to move.
+  if (!has_fragment_subgroups(device)) {
+    REQUIRE_THAT(device.properties().deviceName, contains("630"));
+    return;
+  }
   for (unsigned seed = 1; seed <= 20; seed++) {
     const std::string debug = "SCORIA_DEBUG=$SCORIA_DEBUG,shuffle=" + std::to_string(seed);
     // Nobody knows whether an Adreno's ballot counts demoted fibers.
