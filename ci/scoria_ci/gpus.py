@@ -36,7 +36,8 @@ class Gpu:
 def amd(name: str, chip: str, *variants: str, wave_sizes: tuple[int, ...] = (32, 64)) -> Gpu:
     """`chip` is Mesa's name for it."""
     if 32 in wave_sizes:
-        variants += ("RADV_PERFTEST=cswave32,pswave32,gewave32",)
+        # With cswave32 too, RADV would report a subgroup size that it does not use.
+        variants += ("RADV_PERFTEST=pswave32,gewave32",)
     return Gpu(
         name=name,
         stock="radv",
