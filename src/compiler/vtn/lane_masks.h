@@ -5,7 +5,7 @@
 
 namespace scoria::vtn {
 
-// The second part exists only where subgroups have 128 lanes.
+// The second part exists only where subgroups may have 128 lanes.
 using LaneMask = std::array<nir::Value, 2>;
 
 class LaneMasks {
@@ -27,10 +27,11 @@ class LaneMasks {
   }
 
   LaneMask existing_lanes() {
-    if (parts_ == 2) return {number(UINT64_MAX), number(UINT64_MAX)};
     const Value size = b_.subgroup_size();
     const Value missing = b_.isub(b_.u32(kPartLanes), size);
-    return {b_.ushr(number(UINT64_MAX), missing)};
+    const Value first = b_.ushr(number(UINT64_MAX), missing);  // By 0 for 128 lanes too.
+    if (parts_ == 1) return {first};
+    return {first, b_.select(b_.ult(b_.u32(kPartLanes), size), number(UINT64_MAX), number(0))};
   }
 
   LaneMask this_lane() { return shifted(1, b_.lane_id(), 0); }

@@ -51,7 +51,7 @@ struct Options {
   // is a multiple of the unit goes through scale_index.
   uint8_t storage_unit_log2 = 0;
   uint8_t uniform_unit_log2 = 0;
-  bool wide_subgroups = false;     // They have 128 lanes, and otherwise at most 64.
+  bool wide_subgroups = false;     // They may have 128 lanes, and otherwise at most 64.
   bool relaxes_to_halves = false;  // RelaxedPrecision makes float arithmetic 16 bits wide.
   bool keep_locations = false;
   Features features = 0;
