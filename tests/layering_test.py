@@ -19,6 +19,7 @@ DRIVER = f"vulkan/|icd/|{VENDOR}{GENERATION}(driver|winsys)/"
 # headers begin with vulkan/ too.
 RULES = {
     "only instruction selection sees nir": (f"{BACK_END}(?!isel/)", "compiler/(nir|vtn)/"),
+    "DXIL's writers see no nir": ("compiler/dxil/(llvm|container)/", "compiler/(nir|vtn)/"),
     "compiler/ knows no vendor": ("compiler/", VENDOR),
     "compilers know no driver": (f"compiler/|{BACK_END}|{LOWER}", f"{DRIVER}|drm/|sim/"),
     "vulkan/ knows no vendor": ("vulkan/", VENDOR),

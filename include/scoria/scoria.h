@@ -34,8 +34,12 @@ typedef struct ScoriaResult ScoriaResult;
 /* Such as "0.1.0". */
 SCORIA_API const char* scoria_version(void);
 
-/* The targets of this build, such as "gfx1030". */
+/* The GPUs of this build, such as "gfx1030". Each is a target that takes every kind of pipeline. */
 SCORIA_API const char* scoria_target_name(size_t index);
+
+/* A further target, in every build. It takes only compute shaders, and its code is a DXIL container
+ * for Direct3D 12. */
+#define SCORIA_TARGET_DXIL "dxil"
 
 /* Errors */
 
@@ -113,6 +117,10 @@ typedef enum ScoriaOutput {
 /* Names of targets and passes ignore letter case, and spaces around them. */
 SCORIA_API ScoriaError* scoria_compiler_create(const char* target, ScoriaCompiler** compiler);
 SCORIA_API void scoria_compiler_destroy(ScoriaCompiler* compiler);
+
+/* For SCORIA_TARGET_DXIL only: 6.0 to 6.6. It is 6.2 at first. */
+SCORIA_API ScoriaError* scoria_compiler_set_shader_model(ScoriaCompiler* compiler, uint32_t major,
+                                                         uint32_t minor);
 
 /* The target's passes, in their order. `form` is SCORIA_OUTPUT_NIR or SCORIA_OUTPUT_IR, and
  * SCORIA_DEBUG can skip an optional pass. Either pointer may be NULL. */

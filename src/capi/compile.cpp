@@ -18,6 +18,7 @@ struct ScoriaCompiler {
   };
 
   const scoria::capi::Target* target = nullptr;
+  scoria::dxil::ShaderModel shader_model = scoria::dxil::kDefaultModel;
   std::vector<Pass> passes;
   std::vector<std::string_view> chosen_passes;
 };
@@ -93,6 +94,9 @@ class Compile {
     if (outputs_ & SCORIA_OUTPUT_SPIRV) disassemble();
     if (outputs_ == SCORIA_OUTPUT_SPIRV) return;
 
+    if (!compiler_.target->is_gpu() && outputs_ != SCORIA_OUTPUT_CAPTURE) {
+      dxil::check_stage(sources_[0].stage);
+    }
     if (sources_[0].stage == Stage::fragment && pipeline_.origins[0].form == TextForm::none) {
       fail(ErrorKind::invalid_input, "a fragment shader must follow its vertex shader");
     }
@@ -163,7 +167,8 @@ class Compile {
     for (size_t i = 0; i < sources_.size(); ++i) replace(request, i, replacements);
 
     Binary binary;
-    check(target.compile(target.name, request, arena, binary));
+    const Settings settings = {target.name, {compiler_.shader_model, description_.subgroup_size}};
+    check(target.compile(settings, request, arena, binary));
     if ((outputs_ & SCORIA_OUTPUT_CODE) && request.passes.empty()) {
       result_.shaders[0].outputs[SCORIA_OUTPUT_CODE] = std::move(binary.code);
     }
@@ -205,7 +210,7 @@ const char* scoria_version() { return SCORIA_VERSION; }
 const char* scoria_target_name(size_t index) {
   std::span<const Target> all;
   scoria_error_destroy(guard({}, [&] { all = targets(); }));
-  return index < all.size() ? all[index].name.c_str() : nullptr;
+  return index < all.size() && all[index].is_gpu() ? all[index].name.c_str() : nullptr;
 }
 
 ScoriaError* scoria_compiler_create(const char* target, ScoriaCompiler** compiler) {
@@ -219,6 +224,21 @@ ScoriaError* scoria_compiler_create(const char* target, ScoriaCompiler** compile
 }
 
 void scoria_compiler_destroy(ScoriaCompiler* compiler) { delete compiler; }
+
+ScoriaError* scoria_compiler_set_shader_model(ScoriaCompiler* compiler, uint32_t major,
+                                              uint32_t minor) {
+  return guard({}, [&] {
+    if (compiler->target->is_gpu()) {
+      throw ArgumentError{
+          fmt::format("{} has no shader models; only dxil has", compiler->target->name)};
+    }
+    if (major != dxil::kMajorModel || minor > minor_of(dxil::kNewestModel)) {
+      throw ArgumentError{fmt::format("unknown shader model {}.{}; the valid ones are 6.0 to 6.{}",
+                                      major, minor, minor_of(dxil::kNewestModel))};
+    }
+    compiler->shader_model = static_cast<dxil::ShaderModel>(minor);
+  });
+}
 
 const char* scoria_compiler_pass(const ScoriaCompiler* compiler, size_t index, ScoriaOutput* form,
                                  bool* is_optional) {

@@ -12,6 +12,7 @@ dep_rapidjson = declare_dependency(
 
 capi_dependencies = [
   dep_vulkan_state,
+  dep_dxil,
   dep_rapidjson,
   dependency('zlib'),
 ]
@@ -39,7 +40,7 @@ lib_scoria = shared_library(
   link_whole: lib_capi,
   link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
   link_depends: 'exports.map',
-  version: '1.0.0',
+  version: '1.1.0',
   install: true,
 )
 install_headers('../../include/scoria/scoria.h', subdir: 'scoria')

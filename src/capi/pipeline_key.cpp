@@ -181,7 +181,7 @@ vk::PipelineState read_state(const capture::Graphics& graphics) {
 }
 
 uint32_t subgroup_size(uint32_t required, const Target& target, DebugFlags debug) {
-  if (required == 0) return target.default_subgroup_size(debug);
+  if (required == 0 || !target.is_gpu()) return target.default_subgroup_size(debug);
   const auto [smallest, largest] = target.subgroup_sizes;
   if (required != smallest && required != largest) {
     fail(ErrorKind::unsupported, "the pipeline requires subgroups of {}, and {} has {} and {}",

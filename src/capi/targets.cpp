@@ -24,10 +24,11 @@ void set_statistics(Binary& binary, Stage stage, std::span<const Statistic> stat
 bool is_compute(const CompileRequest& request) { return request.stages[0].stage == Stage::compute; }
 
 #if SCORIA_WITH_AMD
-std::optional<CompileFailure> compile_for_amd(std::string_view name, const CompileRequest& request,
-                                              Arena& arena, Binary& binary) {
+std::optional<CompileFailure> compile_for_amd(const Settings& settings,
+                                              const CompileRequest& request, Arena& arena,
+                                              Binary& binary) {
   constexpr size_t kStageAlignment = 256;
-  const amd::Gpu& gpu = *amd::find_gpu(name);
+  const amd::Gpu& gpu = *amd::find_gpu(settings.target);
   amd::CompiledShader first;
   amd::CompiledShader fragment;
   std::optional<CompileFailure> failure = is_compute(request)
@@ -43,10 +44,10 @@ std::optional<CompileFailure> compile_for_amd(std::string_view name, const Compi
 #endif
 
 #if SCORIA_WITH_ADRENO
-std::optional<CompileFailure> compile_for_adreno(std::string_view name,
+std::optional<CompileFailure> compile_for_adreno(const Settings& settings,
                                                  const CompileRequest& request, Arena& arena,
                                                  Binary& binary) {
-  const adreno::Gpu& gpu = *adreno::find_gpu(name);
+  const adreno::Gpu& gpu = *adreno::find_gpu(settings.target);
   adreno::CompiledShader shader;
   adreno::CompiledGraphics graphics;
   std::optional<CompileFailure> failure = is_compute(request)
@@ -59,6 +60,16 @@ std::optional<CompileFailure> compile_for_adreno(std::string_view name,
   return failure;
 }
 #endif
+
+std::optional<CompileFailure> compile_for_dxil(const Settings& settings,
+                                               const CompileRequest& request, Arena& arena,
+                                               Binary& binary) {
+  dxil::CompiledShader shader;
+  std::optional<CompileFailure> failure = compile(settings.dxil, request, arena, shader);
+  append_code(binary, shader.container);
+  set_statistics(binary, Stage::compute, shader.statistics);
+  return failure;
+}
 
 std::vector<Target> list_targets() {
   std::vector<Target> all;
@@ -82,6 +93,13 @@ std::vector<Target> list_targets() {
                    compile_for_adreno});
   }
 #endif
+  // DXIL reads neither the places of descriptors nor the subgroup size from its key.
+  all.push_back({std::string(dxil::kTargetName),
+                 {1, 1, 1, 1, 1, 1},
+                 {},
+                 [](DebugFlags) { return PipelineKey().subgroup_size; },
+                 dxil::list_passes,
+                 compile_for_dxil});
   return all;
 }
 

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "compiler/dxil/compile.h"
 #include "vulkan/set_placement.h"
 
 namespace scoria {
@@ -20,17 +21,25 @@ struct Binary {
   std::array<std::span<const Statistic>, std::size(kStageNames)> statistics;
 };
 
+// What a compile needs besides its request.
+struct Settings {
+  std::string_view target;
+  dxil::Options dxil;
+};
+
 struct Target {
   std::string name;
   vk::DescriptorSizes descriptor_sizes;
-  std::array<uint32_t, 2> subgroup_sizes;  // Those that a pipeline may require.
+  std::array<uint32_t, 2> subgroup_sizes;  // Those that a pipeline may require of a GPU.
   uint32_t (*default_subgroup_size)(DebugFlags debug);
   std::vector<PassInfo> (*list_passes)();
-  // Gets the target's name.
-  std::optional<CompileFailure> (*compile)(std::string_view name, const CompileRequest& request,
+  std::optional<CompileFailure> (*compile)(const Settings& settings, const CompileRequest& request,
                                            Arena& arena, Binary& binary);
+
+  bool is_gpu() const { return name != dxil::kTargetName; }
 };
 
+// The GPUs, and then dxil.
 std::span<const Target> targets();
 
 }  // namespace scoria::capi

@@ -96,6 +96,34 @@ static void test_a_module(const ScoriaCompiler* compiler) {
   scoria_result_destroy(result);
 }
 
+static void test_dxil(const ScoriaArchive* archive) {
+  ScoriaCompiler* compiler = NULL;
+  ScoriaPipeline* pipeline = NULL;
+  ScoriaResult* result = NULL;
+  SUCCEEDS(scoria_compiler_create(scoria_target_name(0), &compiler));
+  FAILS(scoria_compiler_set_shader_model(compiler, 6, 2), SCORIA_ERROR_INVALID_ARGUMENT, "");
+  scoria_compiler_destroy(compiler);
+
+  SUCCEEDS(scoria_compiler_create(SCORIA_TARGET_DXIL, &compiler));
+  SUCCEEDS(scoria_compiler_set_shader_model(compiler, 6, 5));
+  FAILS(scoria_compiler_set_shader_model(compiler, 6, 7), SCORIA_ERROR_INVALID_ARGUMENT,
+        "unknown shader model 6.7");
+  SUCCEEDS(scoria_pipeline_create(&pipeline));
+  SUCCEEDS(scoria_pipeline_add_shader(pipeline, "a.spv", kModule, sizeof(kModule), "fill"));
+  SUCCEEDS(
+      scoria_compile(compiler, pipeline, SCORIA_OUTPUT_CODE | SCORIA_OUTPUT_ASSEMBLY, &result));
+  CHECK(memcmp(scoria_result_output(result, 0, SCORIA_OUTPUT_CODE, NULL), "DXBC", 4) == 0);
+  CHECK(strstr(scoria_result_output(result, 0, SCORIA_OUTPUT_ASSEMBLY, NULL), "; cs_6_5"));
+  scoria_result_destroy(result);
+  scoria_pipeline_destroy(pipeline);
+
+  SUCCEEDS(scoria_archive_read(archive, 1, &pipeline));
+  FAILS(scoria_compile(compiler, pipeline, SCORIA_OUTPUT_CODE, &result), SCORIA_ERROR_UNSUPPORTED,
+        "old#2: the dxil target takes only compute shaders");
+  scoria_pipeline_destroy(pipeline);
+  scoria_compiler_destroy(compiler);
+}
+
 struct Shared {
   const ScoriaCompiler* compiler;
   const ScoriaArchive* archive;
@@ -173,6 +201,7 @@ int main(int argc, char** argv) {
   CHECK(strcmp(scoria_archive_pipeline_name(archive, 1), "old#2") == 0);
   CHECK(!scoria_archive_pipeline_name(archive, 2));
   test_errors(archive);
+  test_dxil(archive);
 
   CHECK(scoria_target_name(0));
   for (size_t i = 0; scoria_target_name(i); ++i) {

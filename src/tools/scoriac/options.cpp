@@ -40,6 +40,7 @@ void add_name(std::string& names, std::string_view name) {
 std::string target_names() {
   std::string names;
   for (size_t i = 0; const char* name = scoria_target_name(i); ++i) add_name(names, name);
+  add_name(names, SCORIA_TARGET_DXIL);
   return names;
 }
 
@@ -95,9 +96,24 @@ Constant parse_constant(std::string_view text) {
       fmt::format("'{}' is not ID=VALUE with a 32-bit integer, a float, true or false", text));
 }
 
+// "6.2", or as in a profile of HLSL: "6_2" or "cs_6_2".
+void set_shader_model(ScoriaCompiler* compiler, std::string_view typed) {
+  std::string_view text = trimmed(typed);
+  if (same_name(text.substr(0, 3), "cs_")) text.remove_prefix(3);
+  const size_t point = text.find_first_of("._");
+  const std::optional<uint32_t> major = parse_word<uint32_t>(text.substr(0, point));
+  const std::optional<uint32_t> minor = parse_word<uint32_t>(text.substr(point + 1));
+  if (point == std::string_view::npos || !major || !minor) {
+    throw CLI::ValidationError("--shader-model",
+                               fmt::format("'{}' is not a version such as 6.2", typed));
+  }
+  check_option("--shader-model", scoria_compiler_set_shader_model(compiler, *major, *minor));
+}
+
 // The options that are names or lists, as they were typed.
 struct Typed {
   std::string target;
+  std::string shader_model;
   std::string emit = "asm";
   std::vector<std::string> constants;
   std::vector<std::string> passes;
@@ -107,7 +123,10 @@ void declare_options(CLI::App& app, Options& options, Typed& typed) {
   app.set_version_flag("--version", fmt::format("scoriac {}", scoria_version()));
   app.footer(kFooter);
   CLI::Option* target =
-      app.add_option("--target", typed.target, "The GPU: " + target_names())->type_name("NAME");
+      app.add_option("--target", typed.target, "What to compile for: " + target_names())
+          ->type_name("NAME");
+  app.add_option("--shader-model", typed.shader_model, "For dxil: 6.0 to 6.6; the default is 6.2")
+      ->type_name("6.N");
   CLI::Option* emit = app.add_option("--emit", typed.emit, "What to write: " + kind_names())
                           ->type_name("KIND")
                           ->capture_default_str();
@@ -152,6 +171,7 @@ void resolve(const CLI::App& app, const Typed& typed, Options& options) {
   ScoriaCompiler* compiler = nullptr;
   check_option("--target", scoria_compiler_create(typed.target.c_str(), &compiler));
   options.compiler.reset(compiler);
+  if (app.count("--shader-model") != 0) set_shader_model(compiler, typed.shader_model);
   for (const unsigned char letter : trimmed(typed.target)) options.target += std::tolower(letter);
   for (const std::string& pass : typed.passes) {
     check_option("--passes", scoria_compiler_add_pass(compiler, pass.c_str()));

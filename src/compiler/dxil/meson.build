@@ -1,0 +1,26 @@
+lib_dxil = static_library(
+  'dxil',
+  files(
+    'compile.cpp',
+    'container/container.cpp',
+    'container/hash.cpp',
+    'intrinsics.cpp',
+    'isel/alu.cpp',
+    'isel/control_flow.cpp',
+    'isel/images.cpp',
+    'isel/memory.cpp',
+    'isel/resources.cpp',
+    'isel/selector.cpp',
+    'isel/waves.cpp',
+    'llvm/bitcode.cpp',
+    'llvm/module.cpp',
+    'llvm/print.cpp',
+    'lower/accesses.cpp',
+    'lower/floats.cpp',
+    'lower/target.cpp',
+    'metadata.cpp',
+    'requirements.cpp',
+  ),
+  dependencies: dep_compiler,
+)
+dep_dxil = declare_dependency(link_with: lib_dxil, dependencies: dep_compiler)
