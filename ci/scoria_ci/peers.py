@@ -4,10 +4,10 @@ import argparse
 import os
 import subprocess
 
-from . import gpus, llama
+from . import dxil, gpus, llama
 from .command import build, positive
 
-PARTS = ("stock", "llama", "generated")
+PARTS = ("stock", "llama", "generated", "dxil")
 PROGRAMS = {
     "compute": "tests/vulkan/vulkan_test",
     "images": "tests/vulkan/images/image_test",
@@ -77,6 +77,10 @@ def main() -> bool:
         verdicts["generated shaders"] = generated_shaders_agree(
             chosen, options.seed, options.shaders
         )
+    if "dxil" in parts and (options.part or "DXIL_SPIRV" in os.environ):
+        verdicts |= dxil.verdicts(options.seed, options.shaders, QUICK_LAVAPIPE)
+    elif "dxil" in parts:
+        print("DXIL: left out, as DXIL_SPIRV is not set")
     for title, passed in verdicts.items():
         print(f"{title}: {'passed' if passed else 'FAILED'}")
     return all(verdicts.values())
