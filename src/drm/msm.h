@@ -40,6 +40,9 @@ constexpr uint32_t kBoCached = 0x10000;
 constexpr uint32_t kBoWriteCombined = 0x20000;
 constexpr uint32_t kBoCachedCoherent = 0x80000;
 
+// The kernel keeps only 32 bits of a size, and then rounds that up to pages of at most 64 KiB.
+constexpr uint64_t kLargestBufferBytes = 0xffff'0000;
+
 struct GemNew {
   uint64_t size;
   uint32_t flags;

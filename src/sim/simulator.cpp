@@ -1,5 +1,7 @@
 #include "sim/simulator.h"
 
+#include <cerrno>
+
 #include "sim/drm/model.h"
 #include "util/text.h"
 
@@ -38,6 +40,7 @@ std::unique_ptr<drm::Kernel> open_device(std::string_view gpu_name) noexcept {
     const Model* model = find_model(gpu_name);
     return model ? model->open(model->name, environment_options()) : nullptr;
   } catch (const std::exception&) {
+    errno = ENOMEM;
     return nullptr;
   }
 }

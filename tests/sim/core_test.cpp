@@ -1,4 +1,5 @@
 // SCORIA_SIM, and a job's way to memory.
+#include "sim/core/failures.h"
 #include "sim/core/job.h"
 #include "support/catch.h"
 
@@ -42,6 +43,12 @@ TEST_CASE("a bad item of SCORIA_SIM is named and ignored") {
       {"pixel=3:", "X:Y"},
       {"vertex=1:2:3", "INDEX[:INSTANCE]"},
       {"invocation=4294967296", "whole numbers"},
+      {"fail=AMDGPU_CS", "CALL:ERROR"},
+      {"fail=CS:ENOMEM", "the calls are all, mmap, VERSION"},
+      {"fail=all:12", "the errors are EACCES"},
+      {"fail=all:ENOMEM:0", "count from 1"},
+      {"fail=all:ENOMEM:3-2", "count from 1"},
+      {"fail=all:ENOMEM:3:4", "count from 1"},
   }));
   std::string messages;
   const Options options = parse_options(item + ",seed=5", messages);
@@ -51,6 +58,16 @@ TEST_CASE("a bad item of SCORIA_SIM is named and ignored") {
   CHECK(options.severities == Options().severities);
   CHECK_FALSE(options.trace);
   CHECK(options.traced == Options().traced);
+}
+
+TEST_CASE("failures count the calls of their own name") {
+  Failures failures("seed=3, FAIL = amdgpu_cs : enomem : 2 - 3,fail=all:ENODEV:6-,fail=mmap\r\n");
+  std::vector<int> errors;
+  for (const char* call :
+       {"AMDGPU_CS", "mmap", "AMDGPU_CS", "AMDGPU_CS", "AMDGPU_CS", "mmap", "VERSION"}) {
+    errors.push_back(failures.error_for(call));
+  }
+  CHECK(errors == std::vector<int>{0, 0, ENOMEM, ENOMEM, 0, ENODEV, ENODEV});
 }
 
 // Two pages that are neighbours for the GPU but not for the host. The second is read-only.

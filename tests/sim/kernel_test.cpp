@@ -162,6 +162,13 @@ TEST_CASE_METHOD(Client, "bad requests about memory get the kernel's errors") {
   const uint32_t hidden = create_buffer(AMDGPU_GEM_CREATE_NO_CPU_ACCESS);
   CHECK(call(DRM_IOCTL_AMDGPU_GEM_MMAP, drm_amdgpu_gem_mmap{{hidden}}) == -EPERM);
   CHECK(kernel->mmap(0, kPageSize) == nullptr);
+  CHECK(call(kCreate, drm_amdgpu_gem_create{{kGttBytes, 0, AMDGPU_GEM_DOMAIN_GTT}}) == -ENOMEM);
+  CHECK(call(DRM_IOCTL_AMDGPU_GEM_USERPTR, drm_amdgpu_gem_userptr{pointer(words), kPageSize}) ==
+        -EACCES);
+  const uint32_t two_pages =
+      ask(kCreate, drm_amdgpu_gem_create{{2 * kPageSize, 0, AMDGPU_GEM_DOMAIN_GTT}}).out.handle;
+  const auto offset = ask(DRM_IOCTL_AMDGPU_GEM_MMAP, drm_amdgpu_gem_mmap{{two_pages}}).out.addr_ptr;
+  CHECK(kernel->mmap(offset + kPageSize, kPageSize) == nullptr);
 
   CHECK(change(AMDGPU_VA_OP_MAP, 99, kElsewhere) == -ENOENT);
   CHECK(change(AMDGPU_VA_OP_MAP, hidden, kCommands) == -EINVAL);
@@ -170,6 +177,7 @@ TEST_CASE_METHOD(Client, "bad requests about memory get the kernel's errors") {
   CHECK(change(AMDGPU_VA_OP_MAP, hidden, kElsewhere + 256) == -EINVAL);
   CHECK(change(AMDGPU_VA_OP_MAP, hidden, kElsewhere, 2 * kPageSize) == -EINVAL);
   CHECK(change(AMDGPU_VA_OP_UNMAP, hidden, kCommands) == -ENOENT);
+  CHECK(change(AMDGPU_VA_OP_UNMAP, page, kCommands % (2 * kLowHalfEnd)) == -EINVAL);
   CHECK(change(AMDGPU_VA_OP_MAP, hidden, kElsewhere) == 0);
   CHECK(change(AMDGPU_VA_OP_UNMAP, hidden, kElsewhere) == 0);
 }
@@ -186,7 +194,10 @@ TEST_CASE_METHOD(Client, "a bad submission is refused and loses nothing") {
   CHECK(submit(good, {chunk(AMDGPU_CHUNK_ID_IB, other_ring)}) == -EINVAL);
   CHECK(submit(good, {chunk(AMDGPU_CHUNK_ID_FENCE, beyond)}) == -EINVAL);
   CHECK(submit(good, {chunk(AMDGPU_CHUNK_ID_SYNCOBJ_IN, empty)}) == -EINVAL);
-  CHECK(submit(good, {chunk(AMDGPU_CHUNK_ID_SYNCOBJ_OUT, missing)}) == -ENOENT);
+  CHECK(submit(good, {chunk(AMDGPU_CHUNK_ID_SYNCOBJ_OUT, missing)}) == -EINVAL);
+  CHECK(submit(good, {chunk(AMDGPU_CHUNK_ID_SYNCOBJ_IN, missing)}) == -ENOENT);
+  CHECK(submit(good, {2, chunk(AMDGPU_CHUNK_ID_SYNCOBJ_OUT, empty)}) == -EINVAL);
+  CHECK(submit(good, {chunk(AMDGPU_CHUNK_ID_FENCE, drm_amdgpu_cs_chunk_fence{99})}) == -EINVAL);
   CHECK(call(DRM_IOCTL_AMDGPU_CS, drm_amdgpu_cs{{context}}) == -EINVAL);
 
   const drm_amdgpu_cs_chunk_fence user_fence = {page, kData + 8 - kCommands};
@@ -196,6 +207,37 @@ TEST_CASE_METHOD(Client, "a bad submission is refused and loses nothing") {
   CHECK(at(kData + 8) == 1);
   ++sequence;
   CHECK(finish() == -EINVAL);
+}
+
+TEST_CASE_METHOD(Client, "a ring takes only so many IBs at once") {
+  Stream nothing = Stream().write(kData, 0).pad();
+  std::copy(nothing.words.begin(), nothing.words.end(), words);
+  drm_amdgpu_cs_chunk_ib ib = {.va_start = kCommands, .ib_bytes = nothing.size() * 4};
+  const drm_amdgpu_cs_chunk one = chunk(AMDGPU_CHUNK_ID_IB, ib);
+  const std::vector<uint64_t> many(200, pointer(&one));
+  const auto submit_many = [&](uint32_t count) {
+    return call(
+        DRM_IOCTL_AMDGPU_CS,
+        drm_amdgpu_cs{{.ctx_id = context, .num_chunks = count, .chunks = pointer(many.data())}});
+  };
+  CHECK(submit_many(192) == 0);
+  CHECK(submit_many(193) == -EINVAL);
+  ib.flags = AMDGPU_IB_FLAG_PREEMPT;
+  CHECK(submit_many(2) == -EINVAL);
+  ib.ip_type = AMDGPU_HW_IP_COMPUTE;
+  CHECK(submit_many(125) == 0);
+  CHECK(submit_many(126) == -EINVAL);
+}
+
+TEST_CASE_METHOD(Client, "reserved fields must be zero, and a short answer is not padded") {
+  CHECK(call(DRM_IOCTL_AMDGPU_CTX, drm_amdgpu_ctx{{AMDGPU_CTX_OP_QUERY_STATE2, 1, context}}) ==
+        -EINVAL);
+  CHECK(call(DRM_IOCTL_SYNCOBJ_HANDLE_TO_FD, drm_syncobj_handle{create_object(), 0, 0, 1}) ==
+        -EINVAL);
+  uint32_t answer[] = {7, 7};
+  ask(DRM_IOCTL_AMDGPU_INFO,
+      drm_amdgpu_info{pointer(answer), sizeof answer, AMDGPU_INFO_ACCEL_WORKING});
+  CHECK((answer[0] == 1 && answer[1] == 7));
 }
 
 TEST_CASE_METHOD(Client, "buffers hold no file descriptors") {

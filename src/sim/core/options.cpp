@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "sim/core/failures.h"
 #include "util/text.h"
 
 namespace scoria::sim {
@@ -52,6 +53,8 @@ void append_help(std::string& messages) {
   for (const InvocationSyntax& syntax : kInvocationSyntax) {
     append(messages, "  {}={}\n  {:11}{}\n", syntax.name, syntax.numbers, "", syntax.help);
   }
+  append(messages, "  {}={}\n  {:11}{}\n", kFailOption, kFailSyntax, "",
+         "refuse these calls of an ioctl, as in AMDGPU_CS:ENOMEM:2-4");
   messages += "and CHECK=stop (the default), CHECK=warn or CHECK=off for these checks:\n";
   for (size_t i = 0; i < kCheckNames.size(); ++i) {
     append(messages, "  {:11}{}\n", kCheckNames[i], kCheckHelp[i]);
@@ -73,6 +76,7 @@ std::string list_options() {
   for (const Number& number : kNumbers) append(list, ", {}", number.name);
   for (const Flag& flag : kFlags) append(list, ", {}", flag.name);
   for (const InvocationSyntax& syntax : kInvocationSyntax) append(list, ", {}", syntax.name);
+  append(list, ", {}", kFailOption);
   for (const std::string_view name : kCheckNames) append(list, ", {}", name);
   return list + ", all";
 }
@@ -114,6 +118,10 @@ std::string apply(const ListItem& item, Options& options) {
     if (!id) return fmt::format("it takes {}, as whole numbers", syntax.numbers);
     options.traced[kind] = id;
     return {};
+  }
+  if (equals_ignoring_case(item.name, kFailOption)) {
+    Failure read_by_each_file;
+    return parse_failure(item.value.value_or(""), read_by_each_file);
   }
   const std::optional<size_t> check = find_name(kCheckNames, item.name);
   if (!check && !equals_ignoring_case(item.name, "all")) return list_options();

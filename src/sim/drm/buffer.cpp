@@ -10,8 +10,8 @@
 namespace scoria::sim {
 namespace {
 
-void* map_file(int file, uint64_t offset, size_t size) {
-  return mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, static_cast<off_t>(offset));
+void* map_file(int file, size_t size) {
+  return mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
 }
 
 // An old size of zero asks for another mapping of the same shared pages.
@@ -31,7 +31,7 @@ bool can_duplicate(std::byte* bytes) {
 Buffer::Buffer(uint64_t size) : size_(size), file_(memfd_create("scoria-sim buffer", MFD_CLOEXEC)) {
   if (file_ < 0) refuse(ENOMEM, "cannot create a memfd: {}", std::strerror(errno));
   void* bytes =
-      ftruncate(file_, static_cast<off_t>(size)) == 0 ? map_file(file_, 0, size) : MAP_FAILED;
+      ftruncate(file_, static_cast<off_t>(size)) == 0 ? map_file(file_, size) : MAP_FAILED;
   bytes_ = static_cast<std::byte*>(bytes);
   if (bytes == MAP_FAILED || can_duplicate(bytes_)) close(std::exchange(file_, -1));
   if (bytes == MAP_FAILED) refuse_quietly(ENOMEM);
@@ -42,11 +42,9 @@ Buffer::~Buffer() {
   if (file_ >= 0) close(file_);
 }
 
-void* Buffer::map_again(uint64_t offset, size_t size) const {
-  if (borrowed_ || offset > size_ || size > size_ - offset) {
-    refuse(EINVAL, "the buffer does not have {} bytes at {:#x} to map", size, offset);
-  }
-  void* bytes = file_ < 0 ? duplicate(bytes_ + offset, size) : map_file(file_, offset, size);
+void* Buffer::map_again(size_t size) const {
+  if (borrowed_ || size > size_) refuse(EINVAL, "the buffer does not have {} bytes to map", size);
+  void* bytes = file_ < 0 ? duplicate(bytes_, size) : map_file(file_, size);
   if (bytes == MAP_FAILED) refuse_quietly(errno);
   return bytes;
 }

@@ -21,8 +21,8 @@ class Buffer {
   uint64_t size() const { return size_; }
   bool is_borrowed() const { return borrowed_; }
 
-  // A second mapping of a part of it, which may outlive the buffer.
-  void* map_again(uint64_t offset, size_t size) const;
+  // A second mapping of its first bytes, which may outlive the buffer.
+  void* map_again(size_t size) const;
 
  private:
   std::byte* bytes_ = nullptr;

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "sim/core/immortal.h"
+#include "util/environment.h"
 
 namespace scoria::sim {
 namespace {
@@ -68,7 +69,7 @@ Unreported& unreported() {
 }  // namespace
 
 Device::Device(const DriverVersion& version, const Options& options)
-    : environment_{options}, version_(version) {
+    : environment_{options}, version_(version), failures_(read_variable("SCORIA_SIM")) {
   if (!options.stats) return;
   const std::lock_guard lock(unreported().mutex);
   unreported().devices.insert(this);
@@ -78,11 +79,14 @@ Device::~Device() {
   if (!environment_.options.stats) return;
   const std::lock_guard lock(unreported().mutex);
   if (unreported().devices.erase(this) > 0) print(statistics());
+  if (buffers_.count() + sync_objects_.count() == 0) return;
+  std::fprintf(stderr, "scoria-sim: left open were %zu buffers and %zu sync objects\n",
+               buffers_.count(), sync_objects_.count());
 }
 
 int Device::ioctl(unsigned long request, void* argument) noexcept {
   if (_IOC_TYPE(request) != DRM_IOCTL_BASE) return -ENOTTY;
-  Request call(request, argument);
+  Request call(request, argument, failures_);
   try {
     if (!serve(call)) refuse(EINVAL, "number {:#x} is not simulated", call.number());
     return 0;
@@ -95,7 +99,9 @@ int Device::ioctl(unsigned long request, void* argument) noexcept {
 
 void* Device::mmap(uint64_t offset, size_t size) noexcept {
   try {
-    return buffers_.get(offset / kLargestBuffer)->map_again(offset % kLargestBuffer, size);
+    if (const int error = failures_.error_for("mmap")) refuse_quietly(error);
+    if (offset % kLargestBuffer != 0) refuse(EINVAL, "no buffer starts at offset {:#x}", offset);
+    return buffers_.get(offset / kLargestBuffer)->map_again(size);
   } catch (const Refusal& refusal) {
     log_refusal("mmap", refusal);
     return nullptr;

@@ -50,6 +50,7 @@ class Device : public drm::Kernel {
   void close_buffer(drm_gem_close& argument);
 
   DriverVersion version_;
+  Failures failures_;
 };
 
 }  // namespace scoria::sim

@@ -14,6 +14,8 @@
 #include <string>
 #include <vector>
 
+#include "sim/core/failures.h"
+
 namespace scoria::sim {
 
 struct Refusal {
@@ -32,6 +34,17 @@ inline void refuse_unknown_flags(uint64_t flags, uint64_t known) {
   if (flags & ~known) refuse(EINVAL, "unknown flags {:#x}", flags & ~known);
 }
 
+// For what follows once a submission is queued. The kernel cannot fail there, and ENOMEM would
+// invite the driver to submit the same work again.
+template <typename Body>
+void after_queueing(const Body& body) {
+  try {
+    body();
+  } catch (const std::bad_alloc&) {
+    refuse_quietly(ECANCELED);
+  }
+}
+
 // An array that an ioctl's struct points to.
 template <typename T>
 std::span<T> user_array(uint64_t pointer, size_t count) {
@@ -42,7 +55,8 @@ std::span<T> user_array(uint64_t pointer, size_t count) {
 // One ioctl as it was called.
 class Request {
  public:
-  Request(unsigned long code, void* argument) : code_(code), argument_(argument) {}
+  Request(unsigned long code, void* argument, Failures& failures)
+      : code_(code), argument_(argument), failures_(failures) {}
 
   unsigned number() const { return _IOC_NR(code_); }
   // That of the handler which took it.
@@ -53,6 +67,7 @@ class Request {
   template <typename Argument, typename Handler>
   void serve(const char* name, Handler handler) {
     name_ = name;
+    if (const int error = failures_.error_for(name)) refuse_quietly(error);
     const size_t size = std::min<size_t>(_IOC_SIZE(code_), sizeof(Argument));
     if (!argument_) refuse(EFAULT, "a null pointer");
     Argument copy;
@@ -70,6 +85,7 @@ class Request {
  private:
   unsigned long code_;
   void* argument_;
+  Failures& failures_;
   const char* name_ = "ioctl";
 };
 
@@ -84,6 +100,8 @@ class Handles {
     const std::lock_guard lock(mutex_);
     // Numbers are used again, as libdrm indexes an array by them.
     if (free_.empty()) {
+      // As in the kernel, closing a handle needs no memory.
+      if (free_.capacity() <= objects_.size()) free_.reserve(2 * objects_.size() + 1);
       objects_.push_back(std::move(object));
       return static_cast<uint32_t>(objects_.size());
     }
@@ -93,9 +111,16 @@ class Handles {
     return handle;
   }
 
-  std::shared_ptr<T> get(uint32_t handle) {
+  size_t count() {
     const std::lock_guard lock(mutex_);
-    return slot(handle, error_);
+    return objects_.size() - free_.size();
+  }
+
+  std::shared_ptr<T> get(uint32_t handle) { return get(handle, error_); }
+  // For the ioctls that give another error than most.
+  std::shared_ptr<T> get(uint32_t handle, int error) {
+    const std::lock_guard lock(mutex_);
+    return slot(handle, error);
   }
 
   void replace(uint32_t handle, std::shared_ptr<T> object) {
@@ -103,9 +128,9 @@ class Handles {
     slot(handle, error_).swap(object);
   }
 
-  std::shared_ptr<T> remove(uint32_t handle) {
+  std::shared_ptr<T> remove(uint32_t handle, int error = EINVAL) {
     const std::lock_guard lock(mutex_);
-    std::shared_ptr<T>& object = slot(handle, EINVAL);
+    std::shared_ptr<T>& object = slot(handle, error);
     free_.push_back(handle);
     return std::move(object);
   }

@@ -104,6 +104,7 @@ void SyncObjects::destroy(drm_syncobj_destroy& argument) {
 }
 
 void SyncObjects::to_descriptor(drm_syncobj_handle& argument) {
+  refuse_unknown_flags(argument.pad, 0);
   refuse_unknown_flags(argument.flags, DRM_SYNCOBJ_HANDLE_TO_FD_FLAGS_EXPORT_SYNC_FILE);
   argument.fd = argument.flags
                     ? export_object(std::make_shared<SyncFile>(fence_of(argument.handle, 0, 0)))
@@ -112,6 +113,7 @@ void SyncObjects::to_descriptor(drm_syncobj_handle& argument) {
 }
 
 void SyncObjects::from_descriptor(drm_syncobj_handle& argument) {
+  refuse_unknown_flags(argument.pad, 0);
   refuse_unknown_flags(argument.flags, DRM_SYNCOBJ_FD_TO_HANDLE_FLAGS_IMPORT_SYNC_FILE);
   if (argument.flags) {
     const auto file = find_exported<SyncFile>(argument.fd);

@@ -21,8 +21,12 @@ class SyncObjects {
 
   // `flags` may ask to wait a few seconds for the point to be submitted.
   Fence fence_of(uint32_t handle, uint64_t point, uint32_t flags);
-  Target target(uint32_t handle, uint64_t point) { return {handles_.get(handle), point}; }
+  Target signal_of(uint32_t handle, uint64_t point) {
+    return {handles_.get(handle, EINVAL), point};
+  }
   static void put(const Target& target, const Fence& fence);
+
+  size_t count() { return handles_.count(); }
 
  private:
   void create(drm_syncobj_create& argument);
@@ -37,6 +41,7 @@ class SyncObjects {
   void query(drm_syncobj_timeline_array& argument);
   void transfer(drm_syncobj_transfer& argument);
 
+  Target target(uint32_t handle, uint64_t point) { return {handles_.get(handle), point}; }
   // `points` may be null, for zeros.
   std::vector<Target> targets(uint64_t handles, uint64_t points, uint32_t count);
 

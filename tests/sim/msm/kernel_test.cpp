@@ -172,6 +172,12 @@ TEST_CASE_METHOD(File, "malformed requests get the kernel's errors") {
   CHECK(call(kGemNew, GemNew{0, kBoCached}) == -EINVAL);
   CHECK(call(kGemNew, GemNew{kPage, 0}) == -EINVAL);
   CHECK(call(kGemNew, GemNew{UINT64_MAX, kBoCached}) == -ENOMEM);
+  CHECK(call(kGemNew, GemNew{(uint64_t{1} << 32) + kPage, kBoCached}) == -ENOMEM);
+  CHECK(call(kGemInfo, GemInfo{.handle = list[0].handle, .length = 8}) == -EINVAL);
+  CHECK(call(kGemInfo, GemInfo{.handle = list[0].handle, .padding = 1}) == -EINVAL);
+  CHECK(call(kGemInfo, GemInfo{.handle = list[0].handle, .info = Info::set_name, .length = 32}) ==
+        -EINVAL);
+  CHECK(call(kSubmitQueueClose, uint32_t{0}) == -ENOENT);
   CHECK(call(kSubmitQueueNew, SubmitQueueNew{.priority = 3}) == -EINVAL);
   CHECK(call(kWaitFence, WaitFence{.fence = 1}) == -EINVAL);
 
@@ -184,13 +190,15 @@ TEST_CASE_METHOD(File, "malformed requests get the kernel's errors") {
 
   const Packets nop = Packets().add(CpNop{});
   CHECK(submit(nop, {.flags = 0}) == -EINVAL);
+  CHECK(submit(nop, {.flags = kPipe3d, .padding = 1}) == -EINVAL);
   CHECK(submit(nop, {.flags = kPipe3d, .queue = 9}) == -ENOENT);
   CHECK(submit(nop, {.flags = kPipe3d | kSubmitSyncobjIn}) == -EINVAL);
   CHECK(submit({kCommandBuffer, 2, 0, 4}) == -EINVAL);
   CHECK(submit({kCommandBuffer, 0, 4, kPage}) == -EINVAL);
   CHECK(submit({kCommandBuffer, 0, 0, 0}) == -EINVAL);
   CHECK(submit({.type = kCommandBuffer, .size = 4, .relocation_count = 1}) == -EINVAL);
-  for (const SubmitBo bad : {list[0], SubmitBo{kSubmitBoRead, unbound}, SubmitBo{0, unbound}}) {
+  for (const SubmitBo bad : {list[0], SubmitBo{kSubmitBoRead, unbound}, SubmitBo{0, unbound},
+                             SubmitBo{kSubmitBoRead, 99}}) {
     list.push_back(bad);
     CHECK(submit(nop) == -EINVAL);
     list.pop_back();

@@ -138,12 +138,11 @@ drm_amdgpu_heap_info describe_heap(uint64_t size, uint64_t used) {
   return {size, size, used, size / 4 * 3};
 }
 
-// The caller's struct may be of another version than ours.
+// The caller's struct may be of another version than ours. What it has more is left as it was.
 template <typename T>
 void answer(const drm_amdgpu_info& request, const T& value) {
   const std::span<std::byte> out =
       user_array<std::byte>(request.return_pointer, request.return_size);
-  std::memset(out.data(), 0, out.size());
   std::memcpy(out.data(), &value, std::min(out.size(), sizeof value));
 }
 

@@ -28,9 +28,16 @@ Access access_of(uint32_t flags) {
   return access;
 }
 
+void check_address(uint64_t address) {
+  if (address < kReservedAddresses || (address >= kLowHalfEnd && address < kHighHalfBegin)) {
+    refuse(EINVAL, "{:#x} is outside the address space", address);
+  }
+}
+
 void check_range(uint64_t address, uint64_t size) {
+  check_address(address);
   const uint64_t end = address >= kHighHalfBegin ? kHighHalfEnd : kLowHalfEnd;
-  if (address < kReservedAddresses || address >= end || size > end - address) {
+  if (address >= end || size > end - address) {
     refuse(EINVAL, "{} bytes at {:#x} are outside the address space", size, address);
   }
   if (size == 0 || (address | size) % kPageSize != 0) {
@@ -67,7 +74,7 @@ void AmdgpuDevice::create_buffer(drm_amdgpu_gem_create& argument) {
   refuse_unknown_flags(how.domain_flags, kCreateFlags);
   if (how.domains & ~kDomains) refuse(EINVAL, "the domains {:#x} are not simulated", how.domains);
   if (how.bo_size == 0) refuse(EINVAL, "the size is zero");
-  if (how.bo_size > (how.domains & AMDGPU_GEM_DOMAIN_VRAM ? kVramBytes : kGttBytes)) {
+  if (how.bo_size >= (how.domains & AMDGPU_GEM_DOMAIN_VRAM ? kVramBytes : kGttBytes)) {
     refuse_quietly(ENOMEM);
   }
   const uint64_t size = align_up<uint64_t>(how.bo_size, kPageSize);
@@ -79,6 +86,9 @@ void AmdgpuDevice::borrow_memory(drm_amdgpu_gem_userptr& argument) {
                                            AMDGPU_GEM_USERPTR_REGISTER);
   if (argument.size == 0 || (argument.addr | argument.size) % kPageSize != 0) {
     refuse(EINVAL, "{} bytes at {:#x} are not whole pages", argument.size, argument.addr);
+  }
+  if (!(argument.flags & AMDGPU_GEM_USERPTR_REGISTER)) {
+    refuse(EACCES, "memory that the GPU may write must be registered");
   }
   std::byte* bytes = user_array<std::byte>(argument.addr, argument.size).data();
   argument.handle = buffers_.add(std::make_shared<AmdgpuBuffer>(bytes, argument.size));
@@ -147,6 +157,7 @@ void AmdgpuDevice::change_mapping(drm_amdgpu_gem_va& argument) {
       refuse(EINVAL, "{} bytes at {:#x} overlap a mapping", argument.map_size, argument.va_address);
     }
     case AMDGPU_VA_OP_UNMAP:
+      check_address(argument.va_address);
       if (space.unmap_at(address, sparse ? nullptr : buffer(argument.handle).get())) return;
       refuse(ENOENT, "buffer {} is not mapped at {:#x}", argument.handle, argument.va_address);
     case AMDGPU_VA_OP_CLEAR:

@@ -1,5 +1,6 @@
 // amdgpu's contexts and submissions.
 #include <map>
+#include <utility>
 
 #include "sim/amd/command_processor.h"
 #include "sim/drm/amdgpu/device.h"
@@ -11,6 +12,9 @@ constexpr uint32_t kIbFlags = AMDGPU_IB_FLAG_PREAMBLE | AMDGPU_IB_FLAG_PREEMPT |
                               AMDGPU_IB_FLAG_TC_WB_NOT_INVALIDATE |
                               AMDGPU_IB_FLAG_RESET_GDS_MAX_WAVE_ID | AMDGPU_IB_FLAG_EMIT_MEM_SYNC;
 constexpr uint32_t kLargestIbDwords = (1 << 20) - 1;
+// What fits on a ring at once.
+constexpr size_t kMostGraphicsIbs = 192;
+constexpr size_t kMostComputeIbs = 125;
 
 struct RingId {
   uint32_t type;
@@ -96,6 +100,12 @@ struct ParsedSubmission {
   RingId ring = {};
   std::optional<std::vector<std::shared_ptr<AmdgpuBuffer>>> buffers;
   std::vector<SyncObjects::Target> signals;
+  bool has_signal_chunk = false;
+  bool has_preemptible_ib = false;
+
+  void start_signals() {
+    if (std::exchange(has_signal_chunk, true)) refuse(EINVAL, "it has two chunks of signals");
+  }
 
   void add_commands(const drm_amdgpu_cs_chunk_ib& ib) {
     refuse_unknown_flags(ib.flags, kIbFlags);
@@ -103,6 +113,14 @@ struct ParsedSubmission {
     if (!work->commands.empty() && wanted != ring) refuse(EINVAL, "its IBs name different rings");
     if (ib.ib_bytes % 4 != 0 || ib.ib_bytes / 4 > kLargestIbDwords) {
       refuse(EINVAL, "an IB has {} bytes", ib.ib_bytes);
+    }
+    const bool graphics = ib.ip_type == AMDGPU_HW_IP_GFX;
+    if (work->commands.size() == (graphics ? kMostGraphicsIbs : kMostComputeIbs)) {
+      refuse(EINVAL, "it has more than {} IBs", work->commands.size());
+    }
+    if (graphics && (ib.flags & AMDGPU_IB_FLAG_PREEMPT) &&
+        std::exchange(has_preemptible_ib, true)) {
+      refuse(EINVAL, "it has two IBs that can be preempted");
     }
     ring = wanted;
     work->commands.push_back({ib.va_start, ib.ib_bytes / 4});
@@ -120,6 +138,7 @@ struct ParsedSubmission {
 
 void AmdgpuDevice::change_context(drm_amdgpu_ctx& argument) {
   const drm_amdgpu_ctx_in in = argument.in;
+  if (in.op != AMDGPU_CTX_OP_SET_STABLE_PSTATE) refuse_unknown_flags(in.flags, 0);
   argument.out.state = {};
   switch (in.op) {
     case AMDGPU_CTX_OP_ALLOC_CTX:
@@ -154,7 +173,7 @@ void AmdgpuDevice::read_chunk(const drm_amdgpu_cs_chunk& chunk, ParsedSubmission
       return parsed.add_commands(contents_of<drm_amdgpu_cs_chunk_ib>(chunk));
     case AMDGPU_CHUNK_ID_FENCE: {
       const auto& fence = contents_of<drm_amdgpu_cs_chunk_fence>(chunk);
-      return parsed.set_user_fence(buffer(fence.handle), fence.offset);
+      return parsed.set_user_fence(buffers_.get(fence.handle, EINVAL), fence.offset);
     }
     case AMDGPU_CHUNK_ID_BO_HANDLES:
       if (parsed.buffers) refuse(EINVAL, "it has two lists of buffers");
@@ -178,13 +197,15 @@ void AmdgpuDevice::read_chunk(const drm_amdgpu_cs_chunk& chunk, ParsedSubmission
       }
       return;
     case AMDGPU_CHUNK_ID_SYNCOBJ_OUT:
+      parsed.start_signals();
       for (const auto& signal : entries_of<drm_amdgpu_cs_chunk_sem>(chunk)) {
-        parsed.signals.push_back(sync_objects_.target(signal.handle, 0));
+        parsed.signals.push_back(sync_objects_.signal_of(signal.handle, 0));
       }
       return;
     case AMDGPU_CHUNK_ID_SYNCOBJ_TIMELINE_SIGNAL:
+      parsed.start_signals();
       for (const auto& signal : entries_of<drm_amdgpu_cs_chunk_syncobj>(chunk)) {
-        parsed.signals.push_back(sync_objects_.target(signal.handle, signal.point));
+        parsed.signals.push_back(sync_objects_.signal_of(signal.handle, signal.point));
       }
       return;
     default:
@@ -209,10 +230,12 @@ void AmdgpuDevice::submit(drm_amdgpu_cs& argument) {
   Entity& entity = context->entity(parsed.ring);
   parsed.work->processor = &entity.processor;
   argument.out.handle = entity.queue.submit(std::move(parsed.work));
-  const Fence done = entity.queue.fence(argument.out.handle);
-  for (const SyncObjects::Target& target : parsed.signals) SyncObjects::put(target, done);
-  const std::lock_guard lock(sync_domain().mutex);
-  for (const auto& listed : buffers) listed->last_use.merge(done);
+  after_queueing([&] {
+    const Fence done = entity.queue.fence(argument.out.handle);
+    for (const SyncObjects::Target& target : parsed.signals) SyncObjects::put(target, done);
+    const std::lock_guard lock(sync_domain().mutex);
+    for (const auto& listed : buffers) listed->last_use.merge(done);
+  });
 }
 
 void AmdgpuDevice::wait_for_submission(drm_amdgpu_wait_cs& argument) {

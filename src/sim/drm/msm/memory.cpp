@@ -9,14 +9,16 @@ std::shared_ptr<MsmBuffer> MsmDevice::buffer(uint32_t handle) {
 }
 
 void MsmDevice::create_buffer(msm::GemNew& argument) {
-  static_assert(kAddressSpaceBytes <= kLargestBuffer);
+  static_assert(msm::kLargestBufferBytes <= kLargestBuffer);
   constexpr uint32_t kCacheModes = msm::kBoCached | msm::kBoWriteCombined | msm::kBoCachedCoherent;
   refuse_unknown_flags(argument.flags, msm::kBoGpuReadOnly | kCacheModes);
   if (!std::has_single_bit(argument.flags & kCacheModes)) {
     refuse(EINVAL, "the flags {:#x} do not name one cache mode", argument.flags);
   }
   if (argument.size == 0) refuse(EINVAL, "the size is zero");
-  if (argument.size > kAddressSpaceBytes) refuse_quietly(ENOMEM);
+  if (argument.size > msm::kLargestBufferBytes) {
+    refuse(ENOMEM, "the kernel would cut the size {:#x} to 32 bits", argument.size);
+  }
   const Access access =
       argument.flags & msm::kBoGpuReadOnly ? Access::read | Access::execute : Access::all;
   argument.handle =
@@ -24,6 +26,11 @@ void MsmDevice::create_buffer(msm::GemNew& argument) {
 }
 
 void MsmDevice::access_info(msm::GemInfo& argument) {
+  constexpr uint32_t kLongestName = 31;
+  if (argument.padding != 0) refuse(EINVAL, "a reserved field is not zero");
+  if (argument.length > (argument.info == msm::Info::set_name ? kLongestName : 0)) {
+    refuse(EINVAL, "a length of {} is too much for the request", argument.length);
+  }
   const std::shared_ptr<MsmBuffer> found = buffer(argument.handle);
   switch (argument.info) {
     case msm::Info::get_offset:

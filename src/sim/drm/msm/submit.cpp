@@ -74,7 +74,7 @@ void MsmDevice::create_queue(msm::SubmitQueueNew& argument) {
       queues_.add(std::make_shared<SubmitQueue>(gpu_, environment_, argument.priority, faulted_));
 }
 
-void MsmDevice::close_queue(uint32_t& id) { queues_.remove(id); }
+void MsmDevice::close_queue(uint32_t& id) { queues_.remove(id, ENOENT); }
 
 std::shared_ptr<SubmitQueue> MsmDevice::queue(uint32_t id) {
   if (id != 0) return queues_.get(id);
@@ -91,13 +91,14 @@ MsmDevice::BufferList MsmDevice::read_list(const msm::GemSubmit& argument) {
   for (const auto& entry : user_array<const msm::SubmitBo>(argument.bos, argument.bo_count)) {
     refuse_unknown_flags(entry.flags, kUses | msm::kSubmitBoDump);
     if (!(entry.flags & kUses)) refuse(EINVAL, "buffer {} is listed for no use", entry.handle);
-    buffers.push_back(buffer(entry.handle));
+    buffers.push_back(std::static_pointer_cast<MsmBuffer>(buffers_.get(entry.handle, EINVAL)));
     if (buffers.back()->address == 0) refuse(EINVAL, "buffer {} has no address", entry.handle);
   }
   return buffers;
 }
 
 void MsmDevice::submit(msm::GemSubmit& argument) {
+  if (argument.padding != 0) refuse(EINVAL, "a reserved field is not zero");
   refuse_unknown_flags(argument.flags, kSubmitFlags);
   const uint32_t pipe = argument.flags & msm::kPipeMask;
   if (pipe != msm::kPipe3d) refuse(EINVAL, "there is no pipe {:#x}", pipe);
@@ -111,7 +112,7 @@ void MsmDevice::submit(msm::GemSubmit& argument) {
   std::vector<SyncObjects::Target> signals;
   for (const msm::SubmitSyncobj& signal :
        sync_points(argument, msm::kSubmitSyncobjOut, argument.signals, argument.signal_count)) {
-    signals.push_back(sync_objects_.target(signal.handle, signal.point));
+    signals.push_back(sync_objects_.signal_of(signal.handle, signal.point));
   }
 
   const std::lock_guard lock(mutex_);
@@ -128,9 +129,11 @@ void MsmDevice::submit(msm::GemSubmit& argument) {
 
   const uint64_t sequence = target->queue.submit(std::move(work));
   argument.fence = static_cast<uint32_t>(sequence);
-  const Fence done = target->queue.fence(sequence);
-  for (const SyncObjects::Target& signal : signals) SyncObjects::put(signal, done);
-  for (const auto& listed : buffers) listed->last_use.merge(done);
+  after_queueing([&] {
+    const Fence done = target->queue.fence(sequence);
+    for (const SyncObjects::Target& signal : signals) SyncObjects::put(signal, done);
+    for (const auto& listed : buffers) listed->last_use.merge(done);
+  });
 }
 
 void MsmDevice::wait_for_fence(msm::WaitFence& argument) {
