@@ -39,8 +39,11 @@ class MsmWinsys final : public vk::Winsys {
   MsmWinsys(const MsmWinsys&) = delete;
   MsmWinsys& operator=(const MsmWinsys&) = delete;
 
-  // Buffers that are still retired go with the file.
+  // The kernel keeps what a pending submission lists, and no address will be used again.
   ~MsmWinsys() override {
+    for (uint32_t handle = first_retired_; handle != 0; handle = slots_[handle].next_retired) {
+      drm::close_buffer(kernel_, handle);
+    }
     if (queue_ != 0) drm::call(kernel_, msm::kSubmitQueueClose, &queue_);
   }
 
@@ -58,6 +61,7 @@ class MsmWinsys final : public vk::Winsys {
   }
 
   VkResult create_bo(vk::BoInfo& bo) override {
+    if (bo.size > msm::kLargestBufferBytes) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
     const std::lock_guard lock(mutex_);
     free_retired();
     SCORIA_TRY(addresses_.assign(bo));
@@ -144,13 +148,18 @@ class MsmWinsys final : public vk::Winsys {
     return VK_SUCCESS;
   }
 
+  // The numbers of fences start again at 1 before 2^31. The kernel then takes an old one for one
+  // that is yet to come, and the latest has to stand in for it.
+  bool is_signaled(uint32_t fence) {
+    msm::WaitFence poll{.fence = std::min(fence, last_fence_), .queue = queue_};
+    return drm::call(kernel_, msm::kWaitFence, &poll) == 0;
+  }
+
   // It unbinds before it closes, since the kernel may let go of a closed buffer only later.
   void free_retired() {
     while (first_retired_ != 0) {
       const Slot& slot = slots_[first_retired_];
-      msm::WaitFence poll{.fence = slot.last_fence, .queue = queue_};
-      if (drm::call(kernel_, msm::kWaitFence, &poll) != 0) return;
-      if (set_address(slot.bo.handle, 0) != 0) return;
+      if (!is_signaled(slot.last_fence) || set_address(slot.bo.handle, 0) != 0) return;
       drm::close_buffer(kernel_, slot.bo.handle);
       addresses_.release(slot.bo);
       first_retired_ = slot.next_retired;

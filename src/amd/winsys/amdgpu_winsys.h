@@ -6,7 +6,7 @@
 
 namespace scoria::amd {
 
-// A context that submits to the first compute ring.
+// A context that submits to the graphics ring and the first compute ring.
 VkResult create_winsys(drm::Kernel& kernel, const DeviceInfo& info, const vk::Allocator& allocator,
                        vk::Owned<vk::Winsys>& winsys);
 

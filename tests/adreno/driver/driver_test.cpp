@@ -222,10 +222,39 @@ TEST_CASE("any patch level and speed bin is taken, and a refusal names its cause
   kernel.answer.reset();
   CHECK_FALSE(query_device(kernel, refusal));
   CHECK_THAT(refusal, contains("its own GPU addresses"));
+  kernel.answer = 0;
+  for (const msm::Param param : {msm::Param::va_start, msm::Param::va_size}) {
+    kernel.param = param;
+    CHECK_FALSE(query_device(kernel, refusal));
+    CHECK_THAT(refusal, contains("cannot be used"));
+  }
 }
 
+// Like the real one, it keeps 32 bits of a size, and its fence numbers wrap: after the first here.
+struct NarrowKernel : AlteredKernel {
+  static constexpr uint32_t kLastFence = INT32_MAX - 1;
+  uint32_t latest = 0;
+
+  int ioctl(unsigned long request, void* argument) noexcept override {
+    if (request == msm::kGemNew) static_cast<msm::GemNew*>(argument)->size &= UINT32_MAX;
+    if (request == msm::kWaitFence) {
+      msm::WaitFence wait = *static_cast<msm::WaitFence*>(argument);
+      if (static_cast<int32_t>(wait.fence - latest) > 0) return -EINVAL;
+      wait.fence = wait.fence == kLastFence ? 1 : wait.fence + 1;
+      return real->ioctl(request, &wait);
+    }
+    const int error = real->ioctl(request, argument);
+    if (request == msm::kGemSubmit) {
+      uint32_t& fence = static_cast<msm::GemSubmit*>(argument)->fence;
+      latest = fence = fence == 1 ? kLastFence : fence - 1;
+    }
+    return error;
+  }
+};
+
 TEST_CASE("an address is used again only when the submissions that listed it are done") {
-  const std::unique_ptr<drm::Kernel> kernel = sim::open_device("a660");
+  const std::unique_ptr<drm::Kernel> kernel =
+      GENERATE(false, true) ? std::make_unique<NarrowKernel>() : sim::open_device("a660");
   std::string refusal;
   vk::Owned<vk::Winsys> winsys;
   const DeviceInfo info = query_device(*kernel, refusal).value_or(DeviceInfo{});
@@ -235,6 +264,8 @@ TEST_CASE("an address is used again only when the submissions that listed it are
     REQUIRE(winsys->create_bo(bo) == VK_SUCCESS);
     return bo;
   };
+  vk::BoInfo huge{.size = (uint64_t{1} << 32) + 4096};
+  CHECK(winsys->create_bo(huge) == VK_ERROR_OUT_OF_DEVICE_MEMORY);
   const vk::BoInfo first = create();
   const vk::BoInfo commands = create();
   uint64_t offset = 0;

@@ -122,7 +122,11 @@ struct DescribingKernel final : drm::Kernel {
     auto* reply =
         reinterpret_cast<void*>(info.return_pointer);  // NOLINT(performance-no-int-to-ptr)
     if (info.query == AMDGPU_INFO_DEV_INFO) std::memcpy(reply, &device, sizeof(device));
-    if (info.query == AMDGPU_INFO_HW_IP_INFO) std::memcpy(reply, &compute, sizeof(compute));
+    if (info.query == AMDGPU_INFO_MEMORY) std::memcpy(reply, &memory, sizeof(memory));
+    if (info.query == AMDGPU_INFO_HW_IP_INFO) {
+      const bool is_compute = info.query_hw_ip.type == AMDGPU_HW_IP_COMPUTE;
+      std::memcpy(reply, is_compute ? &compute : &graphics, sizeof(compute));
+    }
     return error;
   }
   void* mmap(uint64_t /*offset*/, size_t /*size*/) noexcept override { return nullptr; }
@@ -133,9 +137,15 @@ struct DescribingKernel final : drm::Kernel {
   drm_amdgpu_info_device device{.device_id = 0x73a5,
                                 .external_rev = 0x29,
                                 .family = 143,
+                                .num_shader_engines = 4,
+                                .gpu_counter_freq = 100'000,
+                                .cu_active_number = 80,
+                                .num_rb_pipes = 16,
                                 .high_va_offset = 0xffff8000'00000000,
                                 .high_va_max = 0xffffffff'ffe00000};
   drm_amdgpu_info_hw_ip compute{.available_rings = 0xf};
+  drm_amdgpu_info_hw_ip graphics{.available_rings = 1};
+  drm_amdgpu_memory_info memory{{1 << 30}, {1 << 28}, {1 << 30}};
 };
 
 TEST_CASE("a device is recognised by family and revision, or refused with the cause") {
@@ -163,8 +173,16 @@ TEST_CASE("a device is recognised by family and revision, or refused with the ca
   CHECK(harvested.has_uneven_l2);
 
   kernel.device = navi21;
+  kernel.memory.gtt = {};
+  CHECK(refusal() == "amdgpu reports no GTT memory");
+  kernel.device.num_rb_pipes = 0;
+  CHECK(refusal() == "amdgpu reports no render back ends");
   kernel.device.high_va_offset = 0;
   CHECK_THAT(refusal(), contains("upper half"));
+  kernel.graphics.ib_size_alignment = 64;
+  CHECK_THAT(refusal(), contains("padded to 64"));
+  kernel.graphics.available_rings = 0;
+  CHECK_THAT(refusal(), contains("no working graphics ring"));
   kernel.compute.available_rings = 0;
   CHECK_THAT(refusal(), contains("no working compute ring"));
   kernel.device.external_rev = 0x01;
