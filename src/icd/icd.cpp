@@ -1,8 +1,6 @@
 // The library that the Vulkan loader opens: its three exports, and what this build contains.
 #include <vulkan/vk_icd.h>
 
-#include <algorithm>
-
 #include "sim/simulator.h"
 #include "vulkan/dispatch.h"
 #include "vulkan/vendor.h"
@@ -42,9 +40,10 @@ extern "C" {
 
 [[gnu::visibility("default")]] VKAPI_ATTR VkResult VKAPI_CALL
 vk_icdNegotiateLoaderICDInterfaceVersion(uint32_t* version) {
-  // From 5 on, the loader and not the driver refuses an API version that it does not know.
+  // An older loader knows only Vulkan 1.0, and counts on the driver to refuse any later version.
   constexpr uint32_t kInterfaceVersion = 5;
-  *version = std::min(*version, kInterfaceVersion);
+  if (*version < kInterfaceVersion) return VK_ERROR_INCOMPATIBLE_DRIVER;
+  *version = kInterfaceVersion;
   return VK_SUCCESS;
 }
 

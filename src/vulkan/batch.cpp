@@ -27,6 +27,17 @@ VkResult Batch::init(std::span<const VkSubmitInfo2> infos, VkFence fence, drm::S
   return VK_SUCCESS;
 }
 
+bool Batch::withdraw(std::span<const VkSubmitInfo2> infos) const {
+  if (submitted_ != 0) return false;
+  for (const VkSubmitInfo2& info : infos) {
+    for (const auto& signal :
+         std::span(info.pSignalSemaphoreInfos, info.signalSemaphoreInfoCount)) {
+      Semaphore::from(signal.semaphore)->return_point();
+    }
+  }
+  return true;
+}
+
 VkResult Batch::reserve(std::span<const VkSubmitInfo2> infos) {
   size_t submission_count = infos.size() + 1;
   size_t segment_count = 0;

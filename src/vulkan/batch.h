@@ -28,6 +28,9 @@ class Batch : public ListLink<Batch> {
   }
   void advance() { ++submitted_; }
 
+  // Takes the arguments of init(), and undoes it. False if the kernel has got a part already.
+  bool withdraw(std::span<const VkSubmitInfo2> infos) const;
+
  private:
   VkResult reserve(std::span<const VkSubmitInfo2> infos);
   void add(const VkSubmitInfo2& info);

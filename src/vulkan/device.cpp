@@ -55,7 +55,8 @@ Device::~Device() = default;
 VkResult Device::init(const VkDeviceCreateInfo& info) {
   SCORIA_TRY(enable(info));
   kernel_ = physical_device_.open_kernel();
-  if (!kernel_) return VK_ERROR_INITIALIZATION_FAILED;
+  if (!kernel_)
+    return errno == ENOMEM ? VK_ERROR_OUT_OF_HOST_MEMORY : VK_ERROR_INITIALIZATION_FAILED;
   kernel_->set_code_names(&program_names_);
   SCORIA_TRY(hardware().create_winsys(*kernel_, allocator(), winsys_));
   SCORIA_TRY(DiskCache::create(bytes_of(description().properties.pipelineCacheUUID), allocator(),
@@ -107,9 +108,13 @@ void Device::mark_lost(const char* action, int error) {
 
 VkResult Device::check_status() {
   if (loss_reported_) return VK_ERROR_DEVICE_LOST;
-  const bool faulted = winsys_->is_lost();
-  if (!faulted && !is_marked_lost()) return VK_SUCCESS;
-  mark_lost("run a submission", -ECANCELED);
+  const bool seems_faulted = winsys_->is_lost();
+  if (!seems_faulted && !is_marked_lost()) return VK_SUCCESS;
+  // So does a GPU that was unplugged, where every ioctl fails.
+  drm::DriverVersion version;
+  const int error = drm::query_version(*kernel_, version);
+  const bool faulted = seems_faulted && error == 0;
+  mark_lost("answer", error != 0 ? error : -ECANCELED);
   if (!loss_reported_.exchange(true)) {
     report_error(VK_OBJECT_TYPE_DEVICE, *this,
                  faulted ? "device lost: a submission faulted or hung"
@@ -132,6 +137,7 @@ VkResult Device::wait(std::span<const drm::SyncPoint> points, drm::WaitFor condi
   while (!is_marked_lost()) {
     const int64_t slice_end = std::min(deadline, drm::now() + kWaitSliceNanoseconds);
     const int error = drm::wait_for_points(*kernel_, points, condition, timeout ? slice_end : 0);
+    if (error == -ENOMEM) return VK_ERROR_OUT_OF_HOST_MEMORY;
     if (error != 0 && error != -ETIME) mark_lost("wait", error);
     // The kernel also signals the fences of a submission that it has cancelled.
     SCORIA_TRY(check_status());

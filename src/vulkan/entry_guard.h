@@ -5,6 +5,8 @@
 
 #include <type_traits>
 
+#include "vulkan/command_buffer.h"
+
 namespace scoria::vk {
 
 template <typename Result>
@@ -13,6 +15,14 @@ Result failure_as([[maybe_unused]] VkResult error) {
     return error;
   } else {
     return Result();
+  }
+}
+
+// A command that returns nothing leaves its failure for vkEndCommandBuffer.
+template <typename First, typename... Rest>
+void keep_failure([[maybe_unused]] VkResult error, [[maybe_unused]] First first, Rest... /*rest*/) {
+  if constexpr (std::is_same_v<First, VkCommandBuffer>) {
+    CommandBuffer::from(first)->stream().fail(error);
   }
 }
 
@@ -28,6 +38,7 @@ struct EntryGuard<Result (*)(Args...)> {
     try {
       return kFunction(arguments...);
     } catch (...) {
+      keep_failure(VK_ERROR_OUT_OF_HOST_MEMORY, arguments...);
       return failure_as<Result>(VK_ERROR_OUT_OF_HOST_MEMORY);
     }
   }

@@ -81,7 +81,8 @@ VkResult PhysicalDevice::probe(std::string& refusal) {
     if (drm::has_timeline_syncobjs(*kernel)) {
       return vendor->probe(*kernel, allocator(), hardware_, refusal);
     }
-    refusal = "the kernel has no timeline sync objects";
+    const int error = drm::query_version(*kernel, version);  // It may have stopped answering.
+    refusal = error ? std::strerror(-error) : "the kernel has no timeline sync objects";
     return VK_ERROR_INCOMPATIBLE_DRIVER;
   }
   append(refusal, "this build has no vendor for the kernel driver '{}'", version.name);

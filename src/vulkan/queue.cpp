@@ -1,8 +1,11 @@
 #include "vulkan/queue.h"
 
 #include <cerrno>
+#include <chrono>
+#include <thread>
 
 #include "util/dump.h"
+#include "util/signals.h"
 #include "util/text.h"
 #include "vulkan/api.h"
 #include "vulkan/command_buffer.h"
@@ -10,6 +13,19 @@
 
 namespace scoria::vk {
 namespace {
+
+// The kernel may be short of memory only while it evicts some, or until another process is done.
+template <typename Result, typename Call>
+Result retry_on(Result shortage, const Call& call) {
+  constexpr int kRetries = 100;
+  constexpr std::chrono::milliseconds kPause(1);
+  Result result = call();
+  for (int retry = 0; result == shortage && retry < kRetries; ++retry) {
+    std::this_thread::sleep_for(kPause);
+    result = call();
+  }
+  return result;
+}
 
 void destroy_all(List<Batch>& batches, const Allocator& allocator) {
   while (Batch* batch = batches.pop_front()) Allocator::destroy(batch, allocator);
@@ -103,51 +119,70 @@ VkResult Queue::submit(std::span<const VkSubmitInfo2> infos, VkFence fence) {
   Owned<Batch> batch = allocator().make<Batch>(allocator(), kind(), preamble_.segment(0));
   if (!batch) return VK_ERROR_OUT_OF_HOST_MEMORY;
   SCORIA_TRY(batch->init(infos, fence, progress_.at(batch_count_ + 1)));
+  if (const int error = hand_over(batch)) {
+    if (error == -ENOMEM && batch->withdraw(infos)) return VK_ERROR_OUT_OF_HOST_MEMORY;
+    device().mark_lost("take a submission", error);
+    return device().check_status();
+  }
   ++batch_count_;
+  return VK_SUCCESS;
+}
 
+// Callers free what was pending whatever this returns, so only a loss may end it early.
+VkResult Queue::wait_idle() {
+  if (batch_count_ == 0) return device().check_status();
+  const drm::SyncPoint last = progress_.at(batch_count_);
+  const VkResult result = retry_on(VK_ERROR_OUT_OF_HOST_MEMORY, [&] {
+    return device().wait({&last, 1}, drm::WaitFor::all_signaled, UINT64_MAX);
+  });
+  if (result != VK_ERROR_OUT_OF_HOST_MEMORY) return result;
+  device().mark_lost("wait", -ENOMEM);
+  return device().check_status();
+}
+
+int Queue::hand_over(Owned<Batch>& batch) {
   bool is_next = false;
   {
     const std::lock_guard lock(mutex_);
     destroy_all(retired_, allocator());
     is_next = backlog_.empty();
   }
-  if (!is_next || !submit_ready(*batch, 0)) add_to_backlog(std::move(batch));
-  return device().is_marked_lost() ? device().check_status() : VK_SUCCESS;
-}
-
-VkResult Queue::wait_idle() {
-  if (batch_count_ == 0) return device().check_status();
-  const drm::SyncPoint last = progress_.at(batch_count_);
-  return device().wait({&last, 1}, drm::WaitFor::all_signaled, UINT64_MAX);
-}
-
-bool Queue::submit_ready(Batch& batch, int64_t deadline) {
-  for (; batch.next() && !device().is_marked_lost(); batch.advance()) {
-    int error = drm::wait_for_points(device().kernel(), batch.next()->waits,
-                                     drm::WaitFor::all_submitted, deadline);
-    if (error == -ETIME) return false;
-    if (error == 0) error = device().submit(*batch.next());
-    if (error != 0) device().mark_lost("take a submission", error);
+  if (is_next) {
+    const int error = submit_ready(*batch, 0);
+    if (error != 0 || !batch->next()) return error;
   }
-  return true;
-}
-
-void Queue::add_to_backlog(Owned<Batch> batch) {
-  if (!thread_) {
-    const auto run = [](void* queue) -> void* {
-      static_cast<Queue*>(queue)->work_off_backlog();
-      return nullptr;
-    };
-    pthread_t thread{};
-    if (const int error = pthread_create(&thread, nullptr, run, this)) {
-      device().mark_lost("start the submit thread", -error);
-      return;
-    }
-    thread_ = thread;
-  }
+  if (const int error = thread_ ? 0 : start_thread()) return error;
   const std::lock_guard lock(mutex_);
   backlog_.push_back(batch.release());
   backlog_changed_.notify_one();
+  return 0;
+}
+
+int Queue::submit_ready(Batch& batch, int64_t deadline) {
+  for (; batch.next(); batch.advance()) {
+    if (device().is_marked_lost()) return -ECANCELED;
+    int error = retry_on(-ENOMEM, [&] {
+      return drm::wait_for_points(device().kernel(), batch.next()->waits,
+                                  drm::WaitFor::all_submitted, deadline);
+    });
+    if (error == -ETIME) break;
+    if (error == 0) error = retry_on(-ENOMEM, [&] { return device().submit(*batch.next()); });
+    if (error != 0) return error;
+  }
+  return 0;
+}
+
+int Queue::start_thread() {
+  const auto run = [](void* queue) -> void* {
+    static_cast<Queue*>(queue)->work_off_backlog();
+    return nullptr;
+  };
+  const SignalsBlocked blocked;
+  pthread_t thread{};
+  // With default attributes it can fail only for want of resources.
+  if (pthread_create(&thread, nullptr, run, this) != 0) return -ENOMEM;
+  thread_ = thread;
+  return 0;
 }
 
 void Queue::work_off_backlog() {
@@ -157,9 +192,10 @@ void Queue::work_off_backlog() {
     if (stopping_) return;
     Batch& batch = *backlog_.front();
     lock.unlock();
-    const bool finished = submit_ready(batch, drm::now() + kWaitSliceNanoseconds);
+    const int error = submit_ready(batch, drm::now() + kWaitSliceNanoseconds);
+    if (error != 0) device().mark_lost("take a submission", error);
     lock.lock();
-    if (finished) retired_.push_back(backlog_.pop_front());
+    if (error != 0 || !batch.next()) retired_.push_back(backlog_.pop_front());
   }
 }
 

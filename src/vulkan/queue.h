@@ -30,9 +30,12 @@ class Queue : public DeviceObject<Queue, VkQueue> {
   VkResult wait_idle();
 
  private:
-  // Gives the kernel what it can take by the deadline. Returns whether the batch is finished with.
-  bool submit_ready(Batch& batch, int64_t deadline);
-  void add_to_backlog(Owned<Batch> batch);
+  // These return 0 or a negative errno. The first keeps the batch if some of it has to wait, and
+  // the second gives the kernel as much as it can take by the deadline.
+  int hand_over(Owned<Batch>& batch);
+  int submit_ready(Batch& batch, int64_t deadline);
+  int start_thread();
+
   void work_off_backlog();
   void dump(std::span<const VkSubmitInfo2> infos) const;
 

@@ -21,6 +21,10 @@ class Semaphore : public DeviceObject<Semaphore, VkSemaphore> {
   drm::SyncPoint take_point_to_signal(uint64_t value) {
     return timeline_.at(binary_ ? ++signal_count_ : value);
   }
+  // Undoes the latest of those.
+  void return_point() {
+    if (binary_) --signal_count_;
+  }
 
  private:
   Timeline timeline_{device()};

@@ -1,5 +1,7 @@
 #include "vulkan/timeline.h"
 
+#include <cerrno>
+
 #include "vulkan/device.h"
 
 namespace scoria::vk {
@@ -15,11 +17,15 @@ VkResult Timeline::init() {
 
 VkResult Timeline::signal(uint64_t value) {
   if (value == 0) return VK_SUCCESS;
-  return drm::signal_point(device_.kernel(), at(value)) ? VK_ERROR_OUT_OF_HOST_MEMORY : VK_SUCCESS;
+  const int error = drm::signal_point(device_.kernel(), at(value));
+  // vkSignalSemaphore has no other error, so the next wait tells of the loss.
+  if (error != 0 && error != -ENOMEM) device_.mark_lost("signal a sync object", error);
+  return error ? VK_ERROR_OUT_OF_HOST_MEMORY : VK_SUCCESS;
 }
 
 VkResult Timeline::query(uint64_t& value) const {
   if (const int error = drm::query_syncobj(device_.kernel(), syncobj_, value)) {
+    if (error == -ENOMEM) return VK_ERROR_OUT_OF_HOST_MEMORY;
     device_.mark_lost("read a sync object", error);
   }
   return device_.check_status();

@@ -16,6 +16,11 @@ VkResult enumerate(std::initializer_list<T> values, uint32_t* count, T* items) {
   return out.result();
 }
 
+VkResult query_extent(VkSurfaceKHR surface, VkExtent2D& extent) {
+  if (!Surface::is_ours(surface)) return VK_ERROR_SURFACE_LOST_KHR;
+  return Surface::from(surface)->query_extent(extent);
+}
+
 }  // namespace
 
 VkResult Surface::create_headless(VkInstance handle, const VkAllocationCallbacks* callbacks,
@@ -38,6 +43,8 @@ void api::DestroySurfaceKHR(VkInstance, VkSurfaceKHR surface, const VkAllocation
 // Presenting is a copy, which every queue can do.
 VkResult api::GetPhysicalDeviceSurfaceSupportKHR(VkPhysicalDevice, uint32_t, VkSurfaceKHR surface,
                                                  VkBool32* supported) {
+  *supported = VK_FALSE;
+  if (!Surface::is_ours(surface)) return VK_SUCCESS;
   const Screen* screen = Surface::from(surface)->screen();
   *supported = !screen || screen->is_supported();
   return VK_SUCCESS;
@@ -46,7 +53,7 @@ VkResult api::GetPhysicalDeviceSurfaceSupportKHR(VkPhysicalDevice, uint32_t, VkS
 VkResult api::GetPhysicalDeviceSurfaceCapabilitiesKHR(VkPhysicalDevice device, VkSurfaceKHR surface,
                                                       VkSurfaceCapabilitiesKHR* capabilities) {
   VkExtent2D extent;
-  SCORIA_TRY(Surface::from(surface)->query_extent(extent));
+  SCORIA_TRY(query_extent(surface, extent));
   const bool is_free = extent.width == Surface::kAnyExtent.width;
   const uint32_t largest =
       PhysicalDevice::from(device)->description().properties.maxImageDimension2D;
@@ -82,7 +89,7 @@ VkResult api::GetPhysicalDeviceSurfacePresentModesKHR(VkPhysicalDevice, VkSurfac
 VkResult api::GetPhysicalDevicePresentRectanglesKHR(VkPhysicalDevice, VkSurfaceKHR surface,
                                                     uint32_t* count, VkRect2D* rectangles) {
   VkRect2D whole{};
-  SCORIA_TRY(Surface::from(surface)->query_extent(whole.extent));
+  SCORIA_TRY(query_extent(surface, whole.extent));
   return enumerate({whole}, count, rectangles);
 }
 

@@ -41,6 +41,10 @@ class Surface : public TypedObject<Surface, VkSurfaceKHR> {
                                   VkSurfaceKHR* surface);
   static VkResult init() { return VK_SUCCESS; }
 
+  // For a window system that only another driver knows, the loader passes an object of its own,
+  // which starts with the number of the platform, or none.
+  static bool is_ours(VkSurfaceKHR handle) { return handle && valid_loader_magic_value(handle); }
+
   // Null for a headless surface.
   const Screen* screen() const { return screen_ ? &*screen_ : nullptr; }
   VkResult query_extent(VkExtent2D& extent) const {

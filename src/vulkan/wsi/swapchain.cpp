@@ -25,6 +25,14 @@ VkResult wait_in(Queue& queue, std::span<const VkSemaphore> semaphores) {
   return queue.submit({&submit, 1}, VK_NULL_HANDLE);
 }
 
+// If only the fence fails, the semaphore is as good as unsignaled: a wait is for its next signal.
+VkResult signal_now(VkSemaphore semaphore, VkFence fence) {
+  if (Semaphore* signaled = Semaphore::from(semaphore)) {
+    SCORIA_TRY(signaled->timeline().signal(signaled->take_point_to_signal(0).value));
+  }
+  return fence ? Fence::from(fence)->signal() : VK_SUCCESS;
+}
+
 }  // namespace
 
 Swapchain::~Swapchain() {
@@ -38,6 +46,7 @@ Swapchain::~Swapchain() {
 
 VkResult Swapchain::init(const VkSwapchainCreateInfoKHR& info) {
   if (Swapchain* old = from(info.oldSwapchain)) old->is_retired_ = true;
+  if (!Surface::is_ours(info.surface)) return VK_ERROR_SURFACE_LOST_KHR;
   surface_ = Surface::from(info.surface);
   extent_ = info.imageExtent;
   if (format_info(info.imageFormat).block_bytes != kPixelBytes) {
@@ -105,11 +114,14 @@ VkResult Swapchain::get_images(uint32_t* count, VkImage* images) const {
 }
 
 // Only a present frees an image, and none can come while this runs.
-VkResult Swapchain::acquire(uint64_t timeout, uint32_t& index) {
+VkResult Swapchain::acquire(uint64_t timeout, VkSemaphore semaphore, VkFence fence,
+                            uint32_t& index) {
   if (is_retired_) return VK_ERROR_OUT_OF_DATE_KHR;
   for (size_t tried = 0; tried < slots_.size(); ++tried) {
     const size_t candidate = next_++ % slots_.size();
-    if (std::exchange(slots_[candidate].is_acquired, true)) continue;
+    if (slots_[candidate].is_acquired) continue;
+    SCORIA_TRY(signal_now(semaphore, fence));
+    slots_[candidate].is_acquired = true;
     index = candidate;
     return VK_SUCCESS;
   }
@@ -134,7 +146,6 @@ VkResult Swapchain::read_back(Queue& queue, VkImage image) const {
 }
 
 VkResult Swapchain::present(Queue& queue, uint32_t index) {
-  slots_[index].is_acquired = false;
   const Screen* screen = surface_->screen();
   if (!screen) return queue.wait_idle();
   SCORIA_TRY(read_back(queue, slots_[index].image));
@@ -164,11 +175,7 @@ VkResult api::GetSwapchainImagesKHR(VkDevice, VkSwapchainKHR swapchain, uint32_t
 VkResult api::AcquireNextImageKHR(VkDevice device, VkSwapchainKHR swapchain, uint64_t timeout,
                                   VkSemaphore semaphore, VkFence fence, uint32_t* index) {
   SCORIA_TRY(Device::from(device)->check_status());
-  SCORIA_TRY(Swapchain::from(swapchain)->acquire(timeout, *index));
-  if (Semaphore* signaled = Semaphore::from(semaphore)) {
-    SCORIA_TRY(signaled->timeline().signal(signaled->take_point_to_signal(0).value));
-  }
-  return fence ? Fence::from(fence)->signal() : VK_SUCCESS;
+  return Swapchain::from(swapchain)->acquire(timeout, semaphore, fence, *index);
 }
 
 VkResult api::AcquireNextImage2KHR(VkDevice device, const VkAcquireNextImageInfoKHR* info,
@@ -187,6 +194,11 @@ VkResult api::QueuePresentKHR(VkQueue handle, const VkPresentInfoKHR* info) {
     if (info->pResults) info->pResults[i] = result;
     // The first error outranks VK_SUBOPTIMAL_KHR, which is positive.
     if (result != VK_SUCCESS && worst >= VK_SUCCESS) worst = result;
+  }
+  // The application may try again, so it keeps its images.
+  if (worst == VK_ERROR_OUT_OF_HOST_MEMORY || worst == VK_ERROR_OUT_OF_DEVICE_MEMORY) return worst;
+  for (uint32_t i = 0; i < info->swapchainCount; ++i) {
+    Swapchain::from(info->pSwapchains[i])->release(info->pImageIndices[i]);
   }
   return worst;
 }

@@ -18,9 +18,10 @@ class Swapchain : public DeviceObject<Swapchain, VkSwapchainKHR> {
 
   VkResult get_images(uint32_t* count, VkImage* images) const;
   VkDeviceMemory memory_of(uint32_t index) const { return slots_[index].memory; }
-  VkResult acquire(uint64_t timeout, uint32_t& index);
-  // After all that the queue was given before.
+  VkResult acquire(uint64_t timeout, VkSemaphore semaphore, VkFence fence, uint32_t& index);
+  // After all that the queue was given before. The image stays acquired.
   VkResult present(Queue& queue, uint32_t index);
+  void release(uint32_t index) { slots_[index].is_acquired = false; }
 
  private:
   struct Slot {

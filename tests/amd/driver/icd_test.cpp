@@ -1,6 +1,7 @@
 // The library as the loader sees it, and the parts of src/vulkan that need no device.
 #include <vulkan/vk_icd.h>
 
+#include <array>
 #include <cstdlib>
 #include <map>
 
@@ -93,7 +94,6 @@ struct Bare {
     VkResult result = find<PFN_vkCreateInstance>("vkCreateInstance")(&info, callbacks, &instance);
     if (result != VK_SUCCESS) return result;
     uint32_t count = 1;
-    VkPhysicalDevice physical = VK_NULL_HANDLE;
     find<PFN_vkEnumeratePhysicalDevices>("vkEnumeratePhysicalDevices")(instance, &count, &physical);
     REQUIRE(count == 1);
     const VkDeviceCreateInfo device_info{.enabledExtensionCount = device_extension ? 1U : 0U,
@@ -112,8 +112,53 @@ struct Bare {
   }
 
   VkInstance instance = VK_NULL_HANDLE;
+  VkPhysicalDevice physical = VK_NULL_HANDLE;
   VkDevice device = VK_NULL_HANDLE;
 };
+
+TEST_CASE("a loader must know interface version 5") {
+  uint32_t version = 7;
+  CHECK(vk_icdNegotiateLoaderICDInterfaceVersion(&version) == VK_SUCCESS);
+  CHECK(version == 5);
+  version = 4;
+  CHECK(vk_icdNegotiateLoaderICDInterfaceVersion(&version) == VK_ERROR_INCOMPATIBLE_DRIVER);
+}
+
+#define SCORIA_CALL(bare, name) (bare).find<PFN_##name>(#name)
+
+TEST_CASE("the loader's own surface, of a window system that we lack, is not supported") {
+  Bare bare;
+  REQUIRE(bare.open(VK_API_VERSION_1_3, "VK_KHR_surface", "VK_KHR_swapchain") == VK_SUCCESS);
+  std::array<uint64_t, 32> wayland = {VK_ICD_WSI_PLATFORM_WAYLAND};
+  std::fill(wayland.begin() + 1, wayland.end(), UINT64_MAX);
+  auto* const surface = reinterpret_cast<VkSurfaceKHR>(wayland.data());
+  VkBool32 supported = VK_TRUE;
+  CHECK(SCORIA_CALL(bare, vkGetPhysicalDeviceSurfaceSupportKHR)(bare.physical, 0, surface,
+                                                                &supported) == VK_SUCCESS);
+  CHECK_FALSE(supported);
+  VkSurfaceCapabilitiesKHR capabilities;
+  CHECK(SCORIA_CALL(bare, vkGetPhysicalDeviceSurfaceCapabilitiesKHR)(
+            bare.physical, surface, &capabilities) == VK_ERROR_SURFACE_LOST_KHR);
+  const VkSwapchainCreateInfoKHR info{.surface = surface};
+  VkSwapchainKHR swapchain = VK_NULL_HANDLE;
+  CHECK(SCORIA_CALL(bare, vkCreateSwapchainKHR)(bare.device, &info, nullptr, &swapchain) ==
+        VK_ERROR_SURFACE_LOST_KHR);
+}
+
+void record_or_throw(VkCommandBuffer /*commands*/) { throw std::bad_alloc(); }
+
+TEST_CASE("an exception in a command is kept for the end of its command buffer") {
+  Bare bare;
+  REQUIRE(bare.open(VK_API_VERSION_1_3, nullptr, nullptr) == VK_SUCCESS);
+  const VkCommandPoolCreateInfo pool{};
+  VkCommandBufferAllocateInfo info{.commandBufferCount = 1};
+  VkCommandBuffer commands = VK_NULL_HANDLE;
+  SCORIA_CALL(bare, vkCreateCommandPool)(bare.device, &pool, nullptr, &info.commandPool);
+  REQUIRE(SCORIA_CALL(bare, vkAllocateCommandBuffers)(bare.device, &info, &commands) == VK_SUCCESS);
+  reinterpret_cast<decltype(&record_or_throw)>(guarded<&record_or_throw>())(commands);
+  CHECK(SCORIA_CALL(bare, vkEndCommandBuffer)(commands) == VK_ERROR_OUT_OF_HOST_MEMORY);
+  SCORIA_CALL(bare, vkDestroyCommandPool)(bare.device, info.commandPool, nullptr);
+}
 
 TEST_CASE("entry points follow the API version and the enabled extensions") {
   Bare old;

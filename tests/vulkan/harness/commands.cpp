@@ -44,8 +44,11 @@ void Commands::submit() const {
   const VkSubmitInfo info{
       .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &handle_};
   check(vkQueueSubmit(device_.queue(), 1, &info, fence), "vkQueueSubmit");
-  check(vkWaitForFences(device_, 1, fence.address(), VK_TRUE, kTimeoutNanoseconds),
-        "vkWaitForFences");
+  const VkResult result =
+      vkWaitForFences(device_, 1, fence.address(), VK_TRUE, kTimeoutNanoseconds);
+  // The exception will destroy what is pending.
+  if (result == VK_ERROR_OUT_OF_HOST_MEMORY) vkQueueWaitIdle(device_.queue());
+  check(result, "vkWaitForFences");
 }
 
 }  // namespace scoria::test
