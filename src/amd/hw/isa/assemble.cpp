@@ -78,7 +78,8 @@ class InstructionParser {
       scanner_.expect("[");
       const unsigned first = scanner_.integer_up_to(last);
       scanner_.expect(":");
-      const unsigned end = scanner_.integer_up_to(last) + 1;
+      // Where vcc follows the SGPRs, a range may run on into it.
+      const unsigned end = scanner_.integer_up_to(last + 1 == kVcc ? kVccHi : last) + 1;
       scanner_.expect("]");
       if (end <= first) scanner_.error("the range of registers is empty");
       return {static_cast<Code>(base + first), end - first};

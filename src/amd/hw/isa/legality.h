@@ -34,8 +34,9 @@ inline bool is_legal(Code code, Slot slot, const Traits& traits) {
   const unsigned count = dwords(slot.type, 32);
   if (is_vgpr(code)) return slot.file == File::any || slot.file == File::vgpr;
   if (slot.file == File::vgpr) return false;
-  // RADV lets a descriptor run on from the last two SGPRs into vcc.
-  if (count == 4 && code + 2 == kVcc) return traits.sgprs == kVcc;
+  // RADV lets descriptors and wide loads run on from the last SGPRs into vcc.
+  if (std::has_single_bit(count) && count >= 4 && code + count == kVcc + 2U)
+    return traits.sgprs == kVcc;
   if (traits.has_flat_scratch_sgprs && code >= kFlatScratch && code < kSgprCount) {
     return code % count == 0 && code + count <= kFlatScratch + 2U;
   }
