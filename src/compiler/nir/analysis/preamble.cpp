@@ -1,11 +1,10 @@
 // A forward walk finds the invariant values, and a backward walk chooses those that the rest of the
-// shader reads. What they need is then copied through a builder, which merges the equal ones of
-// different arms.
+// shader reads. What they need is then copied, and the equal ones of different arms are merged.
 #include "compiler/nir/analysis/preamble.h"
 
 #include <algorithm>
 
-#include "compiler/nir/builder.h"
+#include "compiler/nir/value_table.h"
 #include "util/bits.h"
 
 namespace scoria::nir {
@@ -29,6 +28,38 @@ struct CopiedWord {
   Value value;
   Chunk chunk;
   uint32_t word;
+};
+
+// Appends instructions, each once. A Builder would apply rules too, and those can make ops that the
+// target lacks now that no lowering follows.
+class Merger {
+ public:
+  explicit Merger(Shader& target) : shader(target), table_(target) {}
+
+  Shader& shader;
+  uint32_t location = 0;
+
+  Value constant(Type type, uint64_t bits) {
+    Value& entry = table_.constant_entry(type, bits);
+    if (!entry) entry = shader.append_constant(type, bits);
+    return entry;
+  }
+
+  Value add(const Operation& operation, bool exact = false) {
+    Value& entry = table_.entry(operation);
+    if (!entry) entry = shader.append(operation, exact, location);
+    if (exact) shader.make_exact(entry);
+    return entry;
+  }
+
+  Value select(Value condition, Value if_true, Value if_false) {
+    if (shader.op(if_true) == Op::undef) return if_false;
+    if (shader.op(if_false) == Op::undef || if_true == if_false) return if_true;
+    return add({Op::select, shader.type(if_true), std::array{condition, if_true, if_false}});
+  }
+
+ private:
+  ValueTable table_;
 };
 
 class PreambleFinder {
@@ -190,15 +221,15 @@ class PreambleFinder {
   }
 
   void build_shader(Preamble& preamble) {
-    Builder builder(preamble.shader.emplace(arena_, main_.interface), gate_);
+    Merger merger(preamble.shader.emplace(arena_, main_.interface));
     const std::span<Value> copies = arena_.array<Value>(main_.size());
     Vec<std::array<Value, 2>> stored(arena_);  // In the main shader and in the preamble.
     for (const Value value : values(main_)) {
       if (!states_[value].computed) continue;
-      copies[value] = copy(builder, value, copies);
-      if (states_[value].stored) stored.push_back({value, to_word(builder, copies[value])});
+      copies[value] = copy(merger, value, copies);
+      if (states_[value].stored) stored.push_back({value, to_word(merger, copies[value])});
     }
-    const std::span<uint16_t> stores = arena_.array(builder.shader().size(), kNoSlot);
+    const std::span<uint16_t> stores = arena_.array(merger.shader.size(), kNoSlot);
     for (const auto [value, word] : stored) stores[word] = 0;
     for (uint16_t& slot : stores) {
       if (slot != kNoSlot) slot = static_cast<uint16_t>(preamble.end++);
@@ -207,28 +238,28 @@ class PreambleFinder {
     preamble.stores = stores;
   }
 
-  Value copy(Builder& builder, Value value, std::span<const Value> copies) const {
+  Value copy(Merger& merger, Value value, std::span<const Value> copies) const {
     const Instr& instr = main_[value];
-    if (states_[value].copied) return builder.argument(instr.type, loads_[value]);
-    if (instr.op == Op::constant) return builder.constant(instr.type, instr.bits());
-    if (instr.op == Op::undef) return builder.undef(instr.type);
-    builder.set_exact(instr.exact);
-    builder.set_location(main_.location(value));
+    if (states_[value].copied) return merger.add({Op::argument, instr.type, {}, loads_[value]});
+    if (instr.op == Op::constant) return merger.constant(instr.type, instr.bits());
+    if (instr.op == Op::undef) return merger.add({Op::undef, instr.type});
+    merger.location = main_.location(value);
     std::array<Value, Type::kMaxComponents> sources = {};
     size_t count = 0;
     for (const Value source : main_.sources(value)) sources[count++] = copies[source];
     if (instr.op == Op::phi) {
-      return builder.select(copies[condition_of(value)], sources[0], sources[1]);
+      return merger.select(copies[condition_of(value)], sources[0], sources[1]);
     }
     const uint32_t immediate = info(instr.op).immediate == Immediate::none ? 0 : instr.immediate();
-    return builder.emit({instr.op, instr.type, {sources.data(), count}, immediate});
+    return merger.add({instr.op, instr.type, {sources.data(), count}, immediate}, instr.exact);
   }
 
-  static Value to_word(Builder& builder, Value value) {
-    if (builder.type_of(value) == kWord) return value;
-    if (builder.type_of(value) != kBool) return builder.u2u(kWord, value);
-    const Value one = builder.u32(1);
-    return builder.select(value, one, builder.u32(0));
+  static Value to_word(Merger& merger, Value value) {
+    const Type type = merger.shader.type(value);
+    if (type == kWord) return value;
+    if (type != kBool) return merger.add({Op::u2u, kWord, {&value, 1}});
+    const Value one = merger.constant(kWord, 1);
+    return merger.select(value, one, merger.constant(kWord, 0));
   }
 
   const Shader& main_;
