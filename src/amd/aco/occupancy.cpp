@@ -34,9 +34,11 @@ unsigned waves_per_workgroup(const Program& program) {
   return div_round_up(program.workgroup_invocations, program.wave_size);
 }
 
+// A shared VGPR takes half the room of another, but a whole register number.
 unsigned vgprs_for_waves(const Program& program, unsigned waves) {
   const unsigned share = vgprs_per_simd(program) / waves;
-  return std::min(share - share % granule(program), isa::kVgprCount) - program.shared_vgprs() / 2;
+  const unsigned shared = program.shared_vgprs();
+  return std::min(share - share % granule(program) - shared / 2, isa::kVgprCount - shared);
 }
 
 unsigned special_sgprs(const Program& program) {

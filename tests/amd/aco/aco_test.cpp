@@ -194,6 +194,15 @@ TEST_CASE("the validator knows each generation's rules") {
   }
 }
 
+TEST_CASE("shared VGPRs and a wave's own have 256 numbers together") {
+  Arena arena;
+  Program program = parse(arena, "program gfx1030 wave=64 invocations=64\nblock 0\n  s_endpgm\n");
+  CHECK(most_vgprs(program) == isa::kVgprCount);
+  program.has_shared_vgprs = true;
+  CHECK(most_vgprs(program) + program.shared_vgprs() == isa::kVgprCount);
+  CHECK(free_vgprs(program, 230) + program.shared_vgprs() == isa::kVgprCount);
+}
+
 TEST_CASE("each comparison has its v_cmpx, and that of its negation") {
   const std::map<std::string, std::string> integer_negations = {
       {"lt", "ge"}, {"ge", "lt"}, {"le", "gt"}, {"gt", "le"}, {"eq", "ne"}, {"ne", "eq"}};
