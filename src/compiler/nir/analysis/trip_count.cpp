@@ -89,7 +89,8 @@ class Slice {
     std::array<uint64_t, 3> bits = {};
     for (size_t i = 0; i < sources.size(); ++i) bits[i] = find(sources[i])->bits;
     node.bits = evaluate(op, shader_.type(node.value).bits(),
-                         shader_.type(sources[sizing_source(op)]).bits(), bits.data());
+                         shader_.type(sources[sizing_source(op)]).bits(), bits.data(),
+                         shader_.interface.float_mode);
   }
 
   const Shader& shader_;
