@@ -4,7 +4,7 @@ import argparse
 import os
 import subprocess
 
-from . import dxil, gpus, llama
+from . import dxil, generated, gpus, llama
 from .command import build, positive
 
 PARTS = ("stock", "llama", "generated", "dxil")
@@ -19,9 +19,6 @@ QUICK_LAVAPIPE = {
     "LP_NATIVE_VECTOR_WIDTH": "128",
     "MESA_SHADER_CACHE_DISABLE": "true",
 }
-# Mesa 25.0's three drivers all get this one wrong, where Debian 12's lavapipe agrees with the
-# interpreter. Cut down, it compares a findMSB with a signed number, and nothing in it is undefined.
-MISCOMPILED_BY_MESA = 3801
 
 
 def stock_verdicts(chosen: list[gpus.Gpu], program: str, arguments: list[str]) -> dict[str, bool]:
@@ -39,20 +36,6 @@ def stock_verdicts(chosen: list[gpus.Gpu], program: str, arguments: list[str]) -
     return verdicts
 
 
-def generated_shaders_agree(chosen: list[gpus.Gpu], first_seed: int, count: int) -> bool:
-    """Compares the nir interpreter, lavapipe and the GPUs."""
-    program = build("tests/generated/compare_generated")[0]
-    ours = gpus.scoria_env(",".join(gpu.name for gpu in chosen))
-    lavapipe = gpus.lavapipe(chosen[0]).env
-    manifests = {"VK_DRIVER_FILES": f"{ours['VK_DRIVER_FILES']}:{lavapipe['VK_DRIVER_FILES']}"}
-    env = QUICK_LAVAPIPE | os.environ | ours | lavapipe | manifests
-    runs = [(first_seed, count)]
-    if 0 <= (before := MISCOMPILED_BY_MESA - first_seed) < count:
-        runs = [(first_seed, before), (MISCOMPILED_BY_MESA + 1, count - before)]
-    commands = ([str(program), *map(str, (len(chosen) + 1, *run))] for run in runs if run[1])
-    return all([subprocess.run(command, env=env).returncode == 0 for command in commands])
-
-
 def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
@@ -61,6 +44,8 @@ def main() -> bool:
     add("--program", type=gpus.folded, choices=PROGRAMS, help="(all; compute with tests)")
     add("--shaders", type=positive, default=5000, metavar="N", help="to generate (5000)")
     add("--seed", type=int, default=0, metavar="N", help="of the first of them (0)")
+    add("--gpus-each", type=positive, default=len(gpus.GPUS), metavar="N", help="run each (all)")
+    add("--lavapipe-period", type=positive, default=1, metavar="N", help="it runs one in N (1)")
     add("tests", nargs="*", help="arguments for the program, such as '[kernel]'")
     options = parser.parse_args()
 
@@ -74,8 +59,10 @@ def main() -> bool:
     if "llama" in parts:
         verdicts |= llama.verdicts(chosen)
     if "generated" in parts:
-        verdicts["generated shaders"] = generated_shaders_agree(
-            chosen, options.seed, options.shaders
+        seeds = range(options.seed, options.seed + options.shaders)
+        flags = [f"--gpus-each={options.gpus_each}", f"--peer-period={options.lavapipe_period}"]
+        verdicts["generated shaders"] = generated.shaders_agree(
+            chosen, seeds, flags, QUICK_LAVAPIPE
         )
     if "dxil" in parts and (options.part or "DXIL_SPIRV" in os.environ):
         verdicts |= dxil.verdicts(options.seed, options.shaders, QUICK_LAVAPIPE)

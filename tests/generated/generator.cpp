@@ -10,25 +10,17 @@ namespace scoria::test {
 namespace {
 
 // Below, at and above the sizes of waves.
-constexpr std::array<uint32_t, 2> kWorkgroupSizes[] = {{1, 1}, {7, 1},  {32, 1}, {64, 1},
-                                                       {8, 8}, {24, 4}, {65, 1}, {128, 1}};
-constexpr uint32_t kMaxInvocations = kGeneratedWorkgroups * 128;
+constexpr std::array<uint32_t, 2> kWorkgroupSizes[] = {{1, 1},  {7, 1}, {7, 1},  {5, 4},  {32, 1},
+                                                       {40, 1}, {8, 8}, {24, 4}, {65, 1}, {128, 1}};
+// These leave each invocation fewer registers.
+constexpr std::array<uint32_t, 2> kCrowdedSizes[] = {{320, 1}, {32, 16}, {1024, 1}};
+// From what strains the registers to more than any GPU has.
+constexpr uint32_t kLiveValues[] = {20, 20, 40, 40, 40, 70, 110, 280};
+// The last is too long to be turned into values.
+constexpr unsigned kArrayLengths[] = {3, 5, 5, 8, 66};
 constexpr unsigned kMaxNesting = 4;
 constexpr unsigned kMaxLoopNesting = 2;
 
-constexpr std::string_view kStores[] = {"own_word($u) ^= $u;",
-                                        "own_word($s) += $u;",
-                                        "own_half($u) = uint16_t($x);",
-                                        "own_byte($u) = uint8_t($x);",
-                                        "out_triples[id] = u8vec3($x, $x, $u);",
-                                        "own_shared($u) = $u;",
-                                        "own_shared_byte($u) += uint8_t($x);",
-                                        "atomicAdd(sums[$u & 3u], $u);",
-                                        "atomicXor(bits[$s & 3u], $u);",
-                                        "atomicMin(least[$u & 3u], int($x));",
-                                        "hash += atomicCompSwap(own_word($u), $u & 1u, $u);",
-                                        "hash += atomicMax(own_shared($u), $u);"};
-constexpr std::string_view kSelectionHints[] = {"", "", "[[flatten]] ", "[[dont_flatten]] "};
 constexpr std::string_view kLoopHints[] = {"", "", "[[unroll]] ", "[[dont_unroll]] "};
 
 struct Function {
@@ -44,7 +36,7 @@ struct Place {
   bool can_break = false;
   bool can_continue = false;
   bool can_return = false;
-  bool all_arrive = false;  // The whole workgroup runs it together, so it may be a barrier.
+  bool all_arrive = false;  // The whole workgroup or quad runs it together.
 
   Place inside() const {
     Place inner = *this;
@@ -56,35 +48,75 @@ struct Place {
 
 class Generator {
  public:
-  explicit Generator(uint64_t seed) : random_(seed), expressions_(random_) {}
+  Generator(const Grammar& grammar, Random& random, Stage stage, TraitSet features)
+      : grammar_(grammar), random_(random), stage_(stage), expressions_(grammar, random, features) {
+    choose_traits();
+  }
 
-  std::string shader(const std::string& frame) {
-    const std::array<uint32_t, 2> size = random_.among(kWorkgroupSizes);
+  Draft shader() {
     line("#version 460");
-    line("layout(local_size_x = {}, local_size_y = {}) in;", size[0], size[1]);
-    text_ += frame;
-    // Values reach the output through it as they go out of scope, so that little is dead.
-    line("uint hash = 1u;");
-    for (uint32_t count = random_.below(3); count > 0; --count) function();
+    if (stage_ == Stage::compute) {
+      const std::array<uint32_t, 2> size =
+          has("crowded") ? random_.among(kCrowdedSizes) : random_.among(kWorkgroupSizes);
+      line("layout(local_size_x = {}, local_size_y = {}) in;", size[0], size[1]);
+    }
+    every_line("head");
+    line("");
+    for (uint32_t count = random_.below(3); count > 0; --count) removable([&] { function(); });
     entry_point();
-    return text_;
+    return {stage_, text_};
   }
 
  private:
+  bool has(std::string_view name) const { return expressions_.traits & grammar_.traits(name); }
+  void add(std::string_view names) { expressions_.traits |= grammar_.traits(names); }
+
+  // A vertex shader may run twice, and a helper's stores are dropped. So neither reads what it has
+  // stored, if another invocation can tell. No derivative follows a kill.
+  void choose_traits() {
+    if (has("float_controls")) add(random_.one_in(4) ? "preserves" : "flushes");
+    if (stage_ == Stage::compute) {
+      add("compute writes rereads");
+      starts_together_ = random_.one_in(3);
+      if (!starts_together_ && has("pressure") && random_.one_in(4)) add("crowded");
+    } else if (stage_ == Stage::vertex) {
+      add(random_.one_in(3) ? "vertex writes" : "vertex");
+    } else {
+      starts_together_ = random_.one_in(2);
+      add(starts_together_ ? "fragment derivatives" : "fragment");
+      if (!random_.one_in(3)) add(starts_together_ ? "writes" : "writes rereads");
+      if (random_.one_in(2)) add("demotes");
+      if (random_.one_in(2) && !starts_together_) add("kills");
+      if (random_.one_in(8)) add("masks");
+    }
+  }
+
   template <typename... Args>
   void line(fmt::format_string<Args...> format, Args&&... arguments) {
     text_.append(size_t{2} * indent_, ' ');
     append(text_, format, std::forward<Args>(arguments)...);
     text_ += '\n';
   }
+  void every_line(std::string_view pool) {
+    for (const std::string_view pattern : grammar_.every(pool, expressions_.traits)) {
+      line("{}", expressions_.fill(pattern));
+    }
+  }
+  // Marks what `write` adds as a statement.
+  void removable(const std::function<void()>& write) {
+    std::string before = std::exchange(text_, {});
+    write();
+    text_ = std::move(before) + marked("", text_);
+  }
   std::string new_name(std::string_view prefix) { return fmt::format("{}{}", prefix, names_++); }
 
   void function() {
     const Function made = {new_name("f"), &expressions_.any_type(), &expressions_.any_type()};
     line("{} {}({} a, inout uint b) {{", made.result->name, made.name, made.by_value->name);
+    expressions_.forget_after(0);
     expressions_.in_scope = {{"a", made.by_value}, {"b", &kUintType}};
     result_ = made.result;
-    budget_ = 2 + random_.below(6);
+    budget_ = 2 + random_.below(5);
     block({.nesting = 1, .can_return = true}, budget_);
     line("  return {};", expressions_.value(*made.result));
     line("}}");
@@ -93,71 +125,101 @@ class Generator {
 
   void entry_point() {
     line("void main() {{");
-    line("  own_shared(0u) = id; own_shared(1u) = ~id;");
-    line("  own_shared_byte(0u) = uint8_t(id); own_shared_byte(1u) = uint8_t(200);");
-    expressions_.in_scope.clear();
+    expressions_.forget_after(0);
+    expressions_.uniform = false;
     result_ = nullptr;
-    const bool with_barriers = random_.one_in(3);
-    // Now and then, enough live values to strain the registers.
-    const uint32_t variables = random_.one_in(16) ? 40 : 2 + random_.below(5);
     ++indent_;
-    for (uint32_t count = 0; count < variables; ++count) declaration();
-    --indent_;
-    budget_ = 4 + random_.below(20);
-    block({.can_return = !with_barriers, .all_arrive = with_barriers}, budget_);
-    ++indent_;
+    every_line("start");
+    for (uint32_t count = 2 + random_.below(4); count > 0; --count) {
+      removable([&] { declaration(); });
+    }
+    if (has("pressure")) live_values();
+    if (starts_together_) {
+      budget_ = 3 + random_.below(10);
+      statements({.all_arrive = true}, budget_);
+      if (random_.one_in(2)) add("kills");
+    }
+    budget_ = starts_together_ ? 1 + random_.below(6)
+                               : 3 + random_.below(stage_ == Stage::vertex ? 8 : 16);
+    statements({.can_return = true}, budget_);
     close_scope(0);
-    line("own_word(0u) += hash;");
+    every_line("finish");
     --indent_;
     line("}}");
   }
 
-  void block(const Place& place, uint32_t statements) {
+  // Each is made from the one before and digested after it, so no order of the code spares a
+  // register.
+  void live_values() {
+    const std::string link = new_name("link");
+    const bool is_uniform = random_.one_in(3);
+    removable([&] { line("uint {} = {};", link, is_uniform ? "pushed.y" : "id"); });
+    for (uint32_t count = random_.among(kLiveValues); count > 0; --count) {
+      const Variable variable = {new_name("v"), &expressions_.any_type(), 0, false, is_uniform};
+      const std::string word = fmt::format("({0} = ({0} ^ {1}u) * 9u)", link, count);
+      removable([&] { declare(variable, expressions_.from_word(word, *variable.type)); });
+    }
+  }
+
+  void statements(const Place& place, uint32_t count) {
+    do removable([&] { statement(place); });
+    while (--count > 0 && budget_ > 0);
+  }
+  void block(const Place& place, uint32_t count) {
     const size_t outer = expressions_.in_scope.size();
     ++indent_;
-    do statement(place);
-    while (--statements > 0 && budget_ > 0);
+    statements(place, count);
     close_scope(outer);
     --indent_;
   }
   void inner_block(const Place& place) { block(place, 1 + random_.below(4)); }
 
   void close_scope(size_t kept) {
-    std::vector<Variable>& variables = expressions_.in_scope;
-    for (; variables.size() > kept; variables.pop_back()) {
-      const Variable& variable = variables.back();
-      const std::string element =
-          variable.is_array ? fmt::format("[hash % {}u]", kArrayLength) : "";
-      line("hash = hash * 31u + {};", Expressions::digest(variable.name + element, *variable.type));
+    for (size_t index = expressions_.in_scope.size(); index-- > kept;) {
+      const Variable& variable = expressions_.in_scope[index];
+      std::string element = variable.name;
+      if (variable.length != 0) append(element, "[hash % {}u]", variable.length);
+      removable(
+          [&] { line("hash = hash * 31u + {};", expressions_.digest(element, *variable.type)); });
     }
+    expressions_.forget_after(kept);
   }
 
   void statement(const Place& place) {
     budget_ -= budget_ > 0;
     expressions_.uniform = random_.one_in(4);
-    if (place.all_arrive && random_.one_in(4)) return exchange(place);
+    if (place.all_arrive && random_.one_in(3)) return together(place);
     if (place.nesting < kMaxNesting && random_.below(5) < 2) return construct(place);
-    switch (random_.below(8)) {
+    switch (random_.below(9)) {
       case 0:
         return declaration();
       case 1:
-        return line("{}", expressions_.fill(random_.among(kStores)));
       case 2:
-        return functions_.empty() ? declaration() : call();
+        return statement_from("store");
       case 3:
+        return functions_.empty() ? declaration() : call();
       case 4:
+      case 5:
         return jump(place);
+      case 6:
+        return statement_from("ending");
       default:
         return assignment();
     }
+  }
+
+  void statement_from(std::string_view pool) {
+    const std::string text = expressions_.from_pool(pool);
+    if (text.empty()) return assignment();
+    line("{}", text);
   }
 
   void construct(const Place& place) {
     const uint32_t choice = random_.below(7);
     if (choice == 0) return switch_statement(place);
     if (choice < 3 && place.loops < kMaxLoopNesting) return loop(place);
-    const std::string_view hint = random_.among(kSelectionHints);
-    line("{}if ({}) {{", hint, expressions_.value(kBoolType));
+    const std::string keyword = expressions_.from_pool("selection_hint");
+    line("{} ({}) {{", keyword, expressions_.value(kBoolType));
     inner_block(place.inside());
     if (random_.one_in(2)) {
       line("}} else {{");
@@ -166,17 +228,33 @@ class Generator {
     line("}}");
   }
 
+  void declare(const Variable& variable, const std::string& initial) {
+    line("{}{} {} = {};", variable.type->precision, variable.type->name, variable.name, initial);
+    expressions_.in_scope.push_back(variable);
+  }
+
   void declaration() {
-    const Variable variable = {new_name("v"), &expressions_.any_type(), random_.one_in(8),
-                               random_.one_in(4)};
-    expressions_.uniform = variable.is_uniform;
-    std::string initial = expressions_.value(*variable.type);
-    if (variable.is_array) {
-      for (unsigned i = 1; i < kArrayLength; ++i)
-        initial += expressions_.fill(", $k", *variable.type);
-      line("{} {}[] = {{{}}};", variable.type->name, variable.name, initial);
+    Variable variable = {new_name("v"), &expressions_.any_type()};
+    expressions_.uniform = variable.is_uniform = random_.one_in(4);
+    const ScalarType& type = *variable.type;
+    const uint32_t shape = random_.below(8);
+    if (shape > 1) return declare(variable, expressions_.value(type));
+    variable.is_vector = shape == 0;
+    variable.length = variable.is_vector ? 2 + random_.below(3) : random_.among(kArrayLengths);
+    if (variable.length > 5) {
+      const std::string word = expressions_.fill("(n * 77u + $l)");
+      line("{0} {1}[{2}]; for (uint n = 0u; n < {2}u; ++n) {1}[n] = {3};", type.name, variable.name,
+           variable.length, expressions_.from_word(word, type));
     } else {
-      line("{} {} = {};", variable.type->name, variable.name, initial);
+      std::string elements = expressions_.value(type);
+      for (unsigned i = 1; i < variable.length; ++i) {
+        elements += expressions_.fill(random_.one_in(2) ? ", $k" : ", $l", type);
+      }
+      if (variable.is_vector) {
+        line("{}vec{} {} = {{{}}};", type.vector_prefix, variable.length, variable.name, elements);
+      } else {
+        line("{} {}[] = {{{}}};", type.name, variable.name, elements);
+      }
     }
     expressions_.in_scope.push_back(variable);
   }
@@ -185,30 +263,38 @@ class Generator {
     const Variable variable = random_.among(expressions_.in_scope);
     if (!variable.is_writable) return declaration();
     expressions_.uniform = variable.is_uniform;
-    const std::string element =
-        variable.is_array ? expressions_.fill(fmt::format("[$u % {}u]", kArrayLength)) : "";
-    const bool accumulates = variable.type->is_integer() && random_.one_in(2);
-    line("{}{} {} {};", variable.name, element, accumulates ? "+=" : "=",
-         expressions_.value(*variable.type));
+    const ScalarType& type = *variable.type;
+    const bool accumulates = type.is_integer() && random_.one_in(2);
+    if (variable.is_vector && random_.one_in(2)) {
+      return line("{0}.yx {1} {2}vec2({0}.x, {3});", variable.name, accumulates ? "*=" : "=",
+                  type.vector_prefix, expressions_.value(type));
+    }
+    std::string target = variable.name;
+    if (variable.length != 0)
+      append(target, "[{} % {}u]", expressions_.fill("$u"), variable.length);
+    line("{} {} {};", target, accumulates ? "+=" : "=", expressions_.value(type));
   }
 
   void call() {
     const Function& callee = random_.among(functions_);
     const Variable in_out = {new_name("v"), &kUintType};
-    const Variable result = {new_name("v"), callee.result};
-    line("uint {} = {};", in_out.name, expressions_.value(kUintType));
-    line("{} {} = {}({}, {});", result.type->name, result.name, callee.name,
-         expressions_.value(*callee.by_value), in_out.name);
-    expressions_.in_scope.insert(expressions_.in_scope.end(), {in_out, result});
+    const std::string argument = expressions_.value(*callee.by_value);
+    declare(in_out, expressions_.value(kUintType));
+    declare({new_name("v"), callee.result},
+            fmt::format("{}({}, {})", callee.name, argument, in_out.name));
   }
 
   void jump(const Place& place) {
     std::vector<std::string> jumps;
     if (place.can_break) jumps.emplace_back("break;");
     if (place.can_continue) jumps.emplace_back("continue;");
-    if (place.can_return && place.nesting > 0 && (result_ || random_.one_in(3))) {
-      jumps.push_back(result_ ? fmt::format("return {};", expressions_.value(*result_))
-                              : "{ own_word(1u) += hash; return; }");
+    if (place.can_return && place.nesting > 0 && result_) {
+      jumps.push_back(fmt::format("return {};", expressions_.value(*result_)));
+    } else if (place.can_return && place.nesting > 0 && random_.one_in(3)) {
+      std::string& text = jumps.emplace_back("{ ");
+      for (const std::string_view last : grammar_.every("finish", expressions_.traits))
+        text += last;
+      text += " return; }";
     }
     if (jumps.empty()) return assignment();
     const std::string condition = expressions_.value(kBoolType);
@@ -217,25 +303,43 @@ class Generator {
 
   // Every form counts its trips in a variable that the body cannot change.
   void loop(const Place& place) {
-    const std::string counter = new_name("i");
+    Variable counter = {new_name("i"), &kUintType, 0, false, true, false};
+    const std::string& name = counter.name;
     const std::string bound = expressions_.fill(random_.one_in(2) ? "$s % 5u" : "$u % 5u");
     const std::string_view hint = random_.among(kLoopHints);
-    const uint32_t form = random_.below(4);
-    if (form == 0) {
-      line("uint {} = 0u; {}do {{", counter, hint);
-    } else if (form == 1) {
-      line("uint {0} = 0u; {1}while (true) {{ if ({0}++ >= {2}) break;", counter, hint, bound);
+    enum Form : uint8_t { test_last, test_inside, strided, plain };
+    const uint32_t form = std::min<uint32_t>(random_.below(5), plain);
+    if (form == test_last) {
+      line("uint {} = 0u; {}do {{", name, hint);
+    } else if (form == test_inside) {
+      line("uint {0} = 0u; {1}while (true) {{ if ({0}++ >= {2}) break;", name, hint, bound);
+    } else if (form == strided) {
+      counter.type = &expressions_.integer_type();
+      line("{}for ({}) {{", hint, strided_header(counter));
     } else {
-      line("{1}for (uint {0} = 0u; {0} < {2}; ++{0}) {{", counter, hint, bound);
+      line("{1}for (uint {0} = 0u; {0} < {2}; ++{0}) {{", name, hint, bound);
     }
     Place inner = place.inside();
     ++inner.loops;
     inner.can_break = inner.can_continue = true;
-    expressions_.in_scope.push_back({counter, &kUintType, false, true, false});
+    expressions_.in_scope.push_back(counter);
     inner_block(inner);
     // The first two forms leave the counter in scope.
-    if (form > 1) expressions_.in_scope.pop_back();
-    line("}}{}", form == 0 ? fmt::format(" while (++{} < {});", counter, bound) : "");
+    if (form >= strided) expressions_.forget_after(expressions_.in_scope.size() - 1);
+    line("}}{}", form == test_last ? fmt::format(" while (++{} < {});", name, bound) : "");
+  }
+
+  // With constant ends. A signed counter may pass zero.
+  std::string strided_header(const Variable& counter) {
+    constexpr std::string_view kUp[] = {"<", "<=", "!="};
+    constexpr std::string_view kDown[] = {">", ">=", "!="};
+    const bool is_signed = counter.type->kind == ScalarType::Kind::signed_integer;
+    const int first = static_cast<int>(random_.below(32)) + (is_signed ? -16 : 36);
+    const int direction = random_.one_in(2) ? 1 : -1;
+    const int step = direction * static_cast<int>(1 + random_.below(7));
+    const int last = first + step * static_cast<int>(random_.below(5));
+    return fmt::format("{0} {1} = {0}({2}); {1} {3} {0}({4}); {1} += {0}({5})", counter.type->name,
+                       counter.name, first, random_.among(step > 0 ? kUp : kDown), last, step);
   }
 
   void switch_statement(const Place& place) {
@@ -252,23 +356,24 @@ class Generator {
     line("}}");
   }
 
-  // Reads what a neighbour has in shared memory, perhaps in a loop that all invocations share.
-  void exchange(const Place& place) {
-    const bool repeats = place.loops == 0 && random_.one_in(3);
-    if (repeats) {
-      line("for (uint round = 0u; round <= pushed.x % 3u; ++round) {{");
+  // A barrier or a derivative, perhaps in control flow that all invocations share.
+  void together(const Place& place) {
+    const bool is_nested = place.loops == 0 && random_.one_in(3);
+    if (is_nested) {
+      line("{} {{", random_.one_in(3) ? "if (pushed.z % 3u != 1u)"
+                                      : "for (uint trip = 0u; trip <= pushed.x % 3u; ++trip)");
       inner_block({.nesting = place.nesting + 1, .loops = 1, .all_arrive = true});
     }
-    const uint32_t distance = random_.below(256);
-    line(
-        "barrier(); hash += shared_words[(local + {0}u) % (2u * kGroupSize)] + "
-        "shared_bytes[(local * 3u + {0}u) % (2u * kGroupSize)]; barrier();",
-        distance);
-    if (repeats) line("}}");
+    expressions_.uniform = false;
+    removable([&] { statement_from("together"); });
+    if (is_nested) line("}}");
   }
 
-  Random random_;
+  const Grammar& grammar_;
+  Random& random_;
+  Stage stage_;
   Expressions expressions_;
+  bool starts_together_ = false;  // The first part of main has barriers or derivatives.
   std::string text_;
   unsigned indent_ = 0;
   unsigned names_ = 0;
@@ -279,20 +384,18 @@ class Generator {
 
 }  // namespace
 
-std::string generate_shader(uint64_t seed, const std::string& frame) {
-  return Generator(seed).shader(frame);
-}
-
-GeneratedInputs generate_inputs(uint64_t seed) {
-  Random random(~seed);
-  const auto words = [&](uint32_t count) {
-    std::vector<uint32_t> result(count);
-    for (uint32_t& word : result) word = static_cast<uint32_t>(random.integer(32));
-    return result;
-  };
-  return {words(4),
-          {words(256), words(64), words(8 * kMaxInvocations), words(2 * kMaxInvocations),
-           words(kMaxInvocations), words(kMaxInvocations), words(12)}};
+Drafts generate_shaders(uint64_t seed, const Grammar& grammar, TraitSet allowed) {
+  Random random(seed);
+  TraitSet features = grammar.choose_features(random) & allowed;
+  if (!(features & grammar.traits("exact"))) features &= ~grammar.traits("float_controls");
+  if (!(features & grammar.traits("graphics"))) {
+    return {Generator(grammar, random, Stage::compute, features).shader()};
+  }
+  // Only one stage has high pressure, which is dear to compile.
+  const TraitSet light = features & ~grammar.traits("pressure");
+  const bool vertex_is_light = !random.one_in(3);
+  return {Generator(grammar, random, Stage::vertex, vertex_is_light ? light : features).shader(),
+          Generator(grammar, random, Stage::fragment, vertex_is_light ? features : light).shader()};
 }
 
 }  // namespace scoria::test

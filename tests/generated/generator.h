@@ -1,22 +1,12 @@
-// Random, structured compute shaders whose results are defined, with inputs for them.
+// Random, structured shaders whose results are defined.
 #pragma once
 
-#include <cstdint>
-#include <string>
-#include <vector>
+#include "generated/draft.h"
+#include "generated/grammar.h"
 
 namespace scoria::test {
 
-constexpr uint32_t kGeneratedWorkgroups = 2;
-constexpr uint32_t kGeneratedUniformBinding = 1;  // The other bindings are storage buffers.
-
-struct GeneratedInputs {
-  std::vector<uint32_t> push_constants;
-  std::vector<std::vector<uint32_t>> buffers;  // By their bindings in frame.glsl.
-};
-
-// GLSL with a statement on each line. `frame` is the text of frame.glsl.
-std::string generate_shader(uint64_t seed, const std::string& frame);
-GeneratedInputs generate_inputs(uint64_t seed);
+// The seed chooses among the `allowed` features.
+Drafts generate_shaders(uint64_t seed, const Grammar& grammar, TraitSet allowed);
 
 }  // namespace scoria::test

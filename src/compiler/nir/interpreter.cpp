@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "compiler/nir/evaluate.h"
+#include "compiler/nir/surroundings.h"
 #include "util/bits.h"
 #include "util/error.h"
 
@@ -35,18 +36,40 @@ uint64_t apply_atomic(Atomic atomic, unsigned bits, uint64_t old, uint64_t data)
   return evaluate(kOps[static_cast<size_t>(atomic)], bits, bits, sources);
 }
 
+uint64_t difference(uint64_t a, uint64_t b) {
+  return from_float(to_float(a, 32) - to_float(b, 32), 32);
+}
+
 [[noreturn]] void refuse(Op op) {
   fail(ErrorKind::unsupported, "{} cannot be interpreted", info(op).name);
 }
 
+class NoSurroundings final : public Surroundings {
+  void run(const Shader& shader, Value value, const LaneValues&) override {
+    if (shader.op(value) != Op::descriptor) refuse(shader.op(value));
+  }
+};
+
+bool is_external(const Shader& shader, Value value) {
+  const Op op = shader.op(value);
+  if (op == Op::descriptor) {
+    const Resource::Kind kind = shader.interface.resources[shader[value].immediate()].kind;
+    return kind != Resource::Kind::uniform_buffer && kind != Resource::Kind::storage_buffer;
+  }
+  return info(op).is(kTraitImage) || (op >= Op::store_output && op <= Op::load_flat);
+}
+
 class Interpreter {
  public:
-  Interpreter(const Shader& shader, const InterpreterJob& job)
+  Interpreter(const Shader& shader, const InterpreterJob& job, Surroundings& surroundings)
       : shader_(shader),
         job_(job),
+        surroundings_(surroundings),
         size_(shader.interface.workgroup_size),
         lane_count_(shader.interface.stage == Stage::compute ? size_[0] * size_[1] * size_[2]
-                                                             : job.subgroup_size),
+                    : surroundings.helpers.empty()
+                        ? job.subgroup_size
+                        : static_cast<uint32_t>(surroundings.helpers.size())),
         registers_(shader.size()) {
     for (const Value value : values(shader)) {
       const Instr& instr = shader[value];
@@ -63,7 +86,8 @@ class Interpreter {
     for (const PrivateArray& array : shader_.interface.private_arrays) {
       private_.emplace_back(size_t{array.bytes} * lane_count_, std::byte{kJunkByte});
     }
-    helpers_.assign(lane_count_, false);
+    helpers_ = surroundings_.helpers;
+    helpers_.resize(lane_count_);
     active_.clear();
     for (uint32_t lane = 0; lane < lane_count_; ++lane) active_.push_back(lane);
 
@@ -75,6 +99,8 @@ class Interpreter {
         at = run_marker(value, shader_.construct_of(value));
       } else if (op_info.is(kTraitDiscard)) {
         discard(value);
+      } else if (op_info.is(kTraitAlu)) {
+        alu(value);
       } else if (!op_info.is(kTraitPlaceless)) {
         for (const uint32_t lane : active_) execute(value, lane);
       }
@@ -153,9 +179,10 @@ class Interpreter {
 
   void execute(Value value, uint32_t lane) {
     const OpInfo& op_info = info(shader_.op(value));
-    if (op_info.is(kTraitImage) || op_info.immediate == Immediate::slot) refuse(shader_.op(value));
-    if (helpers_[lane] && (op_info.writes & kStateBuffer)) return;
-    if (op_info.is(kTraitStore)) {
+    if (helpers_[lane] && (op_info.writes & (kStateBuffer | kStateOutput))) return;
+    if (is_external(shader_, value)) {
+      surroundings_.run(shader_, value, {registers_, lane_count_, lane});
+    } else if (op_info.is(kTraitStore)) {
       store(value, lane);
     } else if (op_info.immediate == Immediate::access && op_info.writes) {
       atomic(value, lane);
@@ -168,7 +195,6 @@ class Interpreter {
 
   uint64_t result(Value value, uint32_t lane, unsigned component) {
     const Instr& instr = shader_[value];
-    if (info(instr.op).is(kTraitAlu)) return alu(value, lane, component);
     if (info(instr.op).is(kTraitLoad)) return load(value, lane, component);
     if (info(instr.op).reads == kStateLanes) return among_lanes(value, lane, component);
     switch (instr.op) {
@@ -245,6 +271,14 @@ class Interpreter {
         return read(source(value, 1, lane));
       case Op::quad_swizzle:
         return read(id - id % 4 + (instr.immediate() >> id % 4 * 2) % 4);
+      case Op::ddx_fine:
+        return difference(read(id | 1), read(id & ~1U));
+      case Op::ddy_fine:
+        return difference(read(id | 2), read(id & ~2U));
+      case Op::ddx_coarse:
+        return difference(read(id - id % 4 + 1), read(id - id % 4));
+      case Op::ddy_coarse:
+        return difference(read(id - id % 4 + 2), read(id - id % 4));
       default:
         if (info(instr.op).immediate != Immediate::reduction) refuse(instr.op);
         return reduce(value, lane);
@@ -266,16 +300,24 @@ class Interpreter {
     return total;
   }
 
-  uint64_t alu(Value value, uint32_t lane, unsigned component) {
+  // Most of a run is spent here, so what all lanes share is looked up once.
+  void alu(Value value) {
     const std::span<const Value> sources = shader_.sources(value);
-    std::array<uint64_t, 3> bits = {};
-    for (size_t i = 0; i < sources.size(); ++i) {
-      bits[i] = cell(sources[i], lane, component % shader_.type(sources[i]).components());
-    }
     const Op op = shader_.op(value);
+    const Type type = shader_.type(value);
     const unsigned size = shader_.type(sources[sizing_source(op)]).bits();
-    return evaluate(op, shader_.type(value).bits(), size, bits.data(),
-                    shader_.interface.float_mode);
+    for (unsigned component = 0; component < type.components(); ++component) {
+      std::array<const uint64_t*, 3> rows = {};
+      for (size_t i = 0; i < rows.size(); ++i) {
+        const Value source = sources[std::min(i, sources.size() - 1)];
+        rows[i] = &cell(source, 0, component % shader_.type(source).components());
+      }
+      uint64_t* const results = &cell(value, 0, component);
+      for (const uint32_t lane : active_) {
+        const uint64_t bits[] = {rows[0][lane], rows[1][lane], rows[2][lane]};
+        results[lane] = evaluate(op, type.bits(), size, bits, shader_.interface.float_mode);
+      }
+    }
   }
 
   // A descriptor is the index of its buffer in the job.
@@ -366,6 +408,7 @@ class Interpreter {
 
   const Shader& shader_;
   const InterpreterJob& job_;
+  Surroundings& surroundings_;
   std::array<uint32_t, 3> size_;
   uint32_t lane_count_;
   std::vector<std::vector<uint64_t>> registers_;
@@ -381,7 +424,12 @@ class Interpreter {
 }  // namespace
 
 void interpret(const Shader& shader, const InterpreterJob& job) {
-  Interpreter interpreter(shader, job);
+  NoSurroundings nothing;
+  interpret(shader, job, nothing);
+}
+
+void interpret(const Shader& shader, const InterpreterJob& job, Surroundings& surroundings) {
+  Interpreter interpreter(shader, job, surroundings);
   for (uint32_t z = 0; z < job.workgroup_count[2]; ++z) {
     for (uint32_t y = 0; y < job.workgroup_count[1]; ++y) {
       for (uint32_t x = 0; x < job.workgroup_count[0]; ++x) interpreter.run_workgroup({x, y, z});

@@ -7,7 +7,7 @@ test(
   executable(
     'link_test',
     files('../../generated/glsl.cpp', 'link_test.cpp'),
-    dependencies: [dep_test, dep_compiler, dep_glslang, dep_glslang_limits],
+    dependencies: [dep_test, dep_compiler, dep_glslang, dep_glslang_limits, dep_spirv_headers],
     override_options: test_options,
   ),
 )

@@ -6,7 +6,8 @@
 namespace scoria::test {
 namespace {
 
-void add_properties(const Device& device, VkPipeline pipeline, Executable& executable) {
+void add_properties(const Device& device, VkPipeline pipeline, uint32_t index,
+                    Executable& executable) {
   const auto query = SCORIA_DEVICE_FUNCTION(device, vkGetPipelineExecutablePropertiesKHR);
   const VkPipelineInfoKHR info{.sType = VK_STRUCTURE_TYPE_PIPELINE_INFO_KHR, .pipeline = pipeline};
   const auto all = enumerate<VkPipelineExecutablePropertiesKHR>(
@@ -14,7 +15,7 @@ void add_properties(const Device& device, VkPipeline pipeline, Executable& execu
         check(query(device, &info, count, items), "listing executables");
       },
       {.sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_PROPERTIES_KHR});
-  executable.subgroup_size = all.at(0).subgroupSize;
+  executable.subgroup_size = all.at(index).subgroupSize;
 }
 
 void add_statistics(const Device& device, const VkPipelineExecutableInfoKHR& info,
@@ -55,11 +56,12 @@ void add_representations(const Device& device, const VkPipelineExecutableInfoKHR
 
 }  // namespace
 
-Executable describe_executable(const Device& device, VkPipeline pipeline) {
+Executable describe_executable(const Device& device, VkPipeline pipeline, uint32_t index) {
   const VkPipelineExecutableInfoKHR info{.sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR,
-                                         .pipeline = pipeline};
+                                         .pipeline = pipeline,
+                                         .executableIndex = index};
   Executable executable;
-  add_properties(device, pipeline, executable);
+  add_properties(device, pipeline, index, executable);
   add_statistics(device, info, executable);
   add_representations(device, info, executable);
   return executable;

@@ -1,4 +1,4 @@
-// What VK_KHR_pipeline_executable_properties tells about a compute pipeline.
+// What VK_KHR_pipeline_executable_properties tells about a pipeline.
 #pragma once
 
 #include "vulkan/harness/device.h"
@@ -16,6 +16,7 @@ struct Executable {
   std::vector<std::pair<std::string, std::string>> representations;  // The last is the assembly.
 };
 
-Executable describe_executable(const Device& device, VkPipeline pipeline);
+// `index` is 1 for a fragment shader.
+Executable describe_executable(const Device& device, VkPipeline pipeline, uint32_t index = 0);
 
 }  // namespace scoria::test
