@@ -453,6 +453,25 @@ TEST_CASE_METHOD(A750, "the generic clear fills the chosen components of a recta
   CHECK_THAT(clear({}, 0xf, a7xx::ResolveKind::store), contains("GMEM is not simulated"));
 }
 
+TEST_CASE_METHOD(A750, "the generic clear leaves its bytes in the CCU in its own format") {
+  const auto clear_again_as = [&](Format format) {
+    const a7xx::CpEventWrite7 clear = {a7xx::Event::ccu_resolve};
+    return outcome(Packets()
+                       .set(a7xx::RbBlitInfo{.kind = a7xx::ResolveKind::clear, .mask = 1},
+                            a7xx::RbBlitClearMode{})
+                       .set_words(a7xx::RbBlitClearColor::kAddress, Words(4))
+                       .set_address<a7xx::RbBlitDst>(kData)
+                       .set(a7xx::RbBlitDstPitch{1})
+                       .set(RbBlitScissor{0, 0}, RbBlitScissor{0, 0})
+                       .set(a7xx::RbBlitDstInfo{.format = Format::rgba8_unorm})
+                       .add(clear)
+                       .set(a7xx::RbBlitDstInfo{.format = format})
+                       .add(clear));
+  };
+  CHECK(clear_again_as(Format::rgba8_uint) == "");
+  CHECK_THAT(clear_again_as(Format::rg16_uint), contains("in another format"));
+}
+
 TEST_CASE_METHOD(A750, "a7xx's blitter reads a buffer at any texel and pitch") {
   using Bytes = std::vector<uint8_t>;
   std::iota(bytes(kData), bytes(kData + 64), 0);

@@ -3,6 +3,7 @@
 #include "sim/adreno/a7xx/events.h"
 #include "sim/adreno/formats.h"
 #include "sim/adreno/texel_layout.h"
+#include "sim/core/raster/output.h"
 
 namespace scoria::sim::adreno {
 namespace {
@@ -74,6 +75,7 @@ void resolve(const RingState& state) {
       state.hardware.gpu, job);
   const Pattern pattern = pattern_of(state, format, operation.mask);
   const Cache cache = operation.depth ? Cache::depth : Cache::color;
+  announce_format(job, format);
   const bool is_whole = (format.components() & ~operation.mask) == 0;
   const auto first = registers.get<pm4::RbBlitScissor>(0);
   const auto last = registers.get<pm4::RbBlitScissor>(1);

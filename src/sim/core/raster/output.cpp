@@ -13,10 +13,6 @@ namespace {
 
 using Color = std::array<float, 4>;
 
-void announce_format(Job& job, const Format& format) {
-  if (job.coherence) job.coherence->set_format(format.bytes << 8U | format.channels[0].bits);
-}
-
 // One texel of a surface, read into a register of the unit.
 class Cell {
  public:
@@ -240,6 +236,10 @@ Texel blend(const ColorTarget& target, const Color& constant, const Texel& sourc
   for (unsigned i = 0; i < 4; ++i)
     result[i] = blender.evaluate(i < 3 ? target.color : target.alpha, i);
   return std::bit_cast<Texel>(result);
+}
+
+void announce_format(Job& job, const Format& format) {
+  if (job.coherence) job.coherence->set_format(format.bytes << 8U | format.channels[0].bits);
 }
 
 uint32_t written_targets(const ColorState& state) {

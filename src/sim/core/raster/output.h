@@ -138,6 +138,9 @@ bool test_depth_stencil(Job& job, const DepthStencilState& state, const StencilF
 Texel blend(const ColorTarget& target, const std::array<float, 4>& constant, const Texel& source,
             const Texel& second_source, const Texel& stored);
 
+// Tells the stale check which format the colour cache's next accesses have.
+void announce_format(Job& job, const Format& format);
+
 // A bit for each target that a fragment changes.
 uint32_t written_targets(const ColorState& state);
 
