@@ -14,11 +14,10 @@ from typing import BinaryIO
 
 from . import corpus, gpus, narrow
 from .command import Argument, Error, build, output_of, run_script
-from .dxil_spirv import VERIFY, Refusal, at_lowest_model, bitcode_of, to_spirv
+from .dxil_spirv import NEWEST_MINOR, VERIFY, Refusal, at_lowest_model, bitcode_of, to_spirv
 
 CORPUS_MINOR = 2
 # Without and with 16-bit types; and with the newer handles, packed dot products and wide atomics.
-NARROW_MINORS = (0, 2)
 MINORS = (0, 2, 6)
 
 # The tests of values in compute shaders.
@@ -150,6 +149,7 @@ def corpus_converts(judge: Judge) -> bool:
 def narrow_accesses_agree(judge: Judge, minor: int, env: dict[str, str]) -> bool:
     numbers = random.Random(minor)
     inputs, outputs = judge.folder / "inputs", judge.folder / "outputs"
+    one = narrow.ONE_BY_ATOMICS if minor == NEWEST_MINOR else narrow.PLAIN_ONE
     expected = {}
     for case in narrow.CASES:
         name = f"{case.name}.comp"
@@ -158,7 +158,7 @@ def narrow_accesses_agree(judge: Judge, minor: int, env: dict[str, str]) -> bool
         for file, data in {"0.0": source, "0.1": sink, "work": struct.pack("3I", 1, 1, 1)}.items():
             (inputs / name / file).write_bytes(data)
         glslang = ("glslangValidator", "--target-env", "vulkan1.2", "--stdin", "-S", "comp")
-        output_of(*glslang, "-o", inputs / f"{name}.spv", stdin=case.source())
+        output_of(*glslang, "-o", inputs / f"{name}.spv", stdin=case.source(one))
         expected[name] = case.expected(source, sink)
     runner = build("ci/run_shader/run_shader")[0]
     if not run_through(judge, minor, [runner, inputs, outputs, *inputs.glob("*.spv")], env):
@@ -180,7 +180,7 @@ def verdicts(first_seed: int, shaders: int, env: dict[str, str]) -> dict[str, bo
 
         title, judge = begin("the corpus")
         found[title] = corpus_converts(judge)
-        for minor in NARROW_MINORS:
+        for minor in MINORS:
             title, judge = begin(f"narrow accesses at 6.{minor}")
             found[title] = narrow_accesses_agree(judge, minor, env)
         for index, minor in enumerate(MINORS):

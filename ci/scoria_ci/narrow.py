@@ -22,6 +22,25 @@ layout(local_size_x = {INVOCATIONS}) in;
 """
 
 
+# Ways to a 1. The second takes atomics of two sizes, which gives shared memory cells of 64 bits.
+PLAIN_ONE = "uint one() { return 1; }\n"
+ONE_BY_ATOMICS = f"""#extension GL_EXT_shader_atomic_int64 : require
+shared uint64_t wide;
+shared uint sum, slots[{INVOCATIONS}];
+uint one() {{
+  wide = sum = 0;
+  slots[own] = own;
+  barrier();
+  atomicAdd(wide, 1ul << 32);
+  atomicAdd(sum, 0x90000000u + own);
+  uint old = atomicCompSwap(slots[own], own, 7) + atomicCompSwap(slots[own], 8, 9);
+  barrier();
+  return uint(wide >> 32 == {INVOCATIONS} && sum == {sum(range(INVOCATIONS))}
+              && old == own + 7 && slots[own ^ 1] == 7);
+}}
+"""
+
+
 @dataclasses.dataclass(frozen=True)
 class Case:
     scalar_bytes: int
@@ -42,7 +61,7 @@ class Case:
         """How far into a word an item may start."""
         return range(0, 4, self.scalar_bytes)
 
-    def source(self) -> str:
+    def source(self, one: str = PLAIN_ONE) -> str:
         scalar, other = SCALARS[self.scalar_bytes], SCALARS[self.neighbour_bytes]
         item = f"u{8 * self.scalar_bytes}vec{self.components}" if self.components > 1 else scalar
         types, members, places = "", "", []
@@ -66,16 +85,16 @@ class Case:
             ]
 
         target = "" if self.through_shared else "sink."
-        lines = [f"{target}{at} = source.{at} + {kind}(1);" for at, kind in places]
+        lines = [f"{target}{at} = source.{at} + {kind}(step);" for at, kind in places]
         body = "\n".join(lines).replace("@", "own")
         if self.through_shared:
             copies = "\n".join(f"sink.{at} = {at};" for at, _ in places)
             body += "\nbarrier();\n" + copies.replace("@", "(own ^ 5)")
         return (
-            f"{HEAD}{types}"
+            f"{HEAD}{one}{types}"
             f"layout(binding = 0, scalar) readonly buffer Source {{\n{members}}} source;\n"
             f"layout(binding = 1, scalar) buffer Sink {{\n{members}}} sink;\n"
-            f"void main() {{\n{body}\n}}\n"
+            f"void main() {{\nuint step = one();\n{body}\n}}\n"
         )
 
     def scalars(self) -> Iterator[tuple[int, int]]:
