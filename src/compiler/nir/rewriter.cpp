@@ -4,6 +4,9 @@
 
 namespace scoria::nir {
 
+// Twice what vtn may build. One op can be lowered to a hundred.
+constexpr uint32_t kMostInstructions = 1 << 22;
+
 Rewriter::Rewriter(const Shader& old, const Uses& uses, RewriteGate& gate, Lowering* lowering)
     : old_(old),
       uses_(uses),
@@ -20,6 +23,11 @@ Shader Rewriter::run() {
     const Value value{at};
     const OpInfo& op_info = info(old_.op(value));
     if (!uses_.live[value] || op_info.is(kTraitPlaceless)) continue;
+    if (new_.size() > kMostInstructions) [[unlikely]] {
+      fail(ErrorKind::unsupported,
+           "the shader exceeds the limit of {} nir instructions after unrolling and lowering",
+           kMostInstructions);
+    }
     builder_.set_exact(old_[value].exact);
     builder_.set_location(old_.location(value));
     if (op_info.is(kTraitMarker)) {

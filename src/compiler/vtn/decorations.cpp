@@ -85,8 +85,9 @@ void translate_annotation(Context& context, Instruction instruction) {
   }
 }
 
-std::optional<uint32_t> find_decoration(const Context& context, uint32_t id, spv::Decoration kind) {
+std::optional<uint32_t> find_decoration(Context& context, uint32_t id, spv::Decoration kind) {
   for (const Decoration* item = context.decorations[id]; item; item = item->next) {
+    context.budget.charge(1);
     if (item->kind == kind && item->member == Decoration::kWhole) return item->operand;
   }
   return std::nullopt;

@@ -17,7 +17,7 @@ struct Decoration {
 void translate_annotation(Context& context, Instruction instruction);
 
 // The operand of the id's decoration of that kind; 0 if it takes none.
-std::optional<uint32_t> find_decoration(const Context& context, uint32_t id, spv::Decoration kind);
+std::optional<uint32_t> find_decoration(Context& context, uint32_t id, spv::Decoration kind);
 
 // Does nothing unless the decoration is one of an input or output.
 void decorate_io(IoDecorations& io, const Decoration& decoration);

@@ -18,8 +18,7 @@ class Disassembler {
 
   std::string run() {
     const std::span<const uint32_t> words = module_.words;
-    append(text_, "; SPIR-V {}.{}, id bound {}\n", words[1] >> 16, words[1] >> 8 & 0xff,
-           module_.id_bound);
+    append(text_, "; SPIR-V {}.{}, id bound {}\n", words[1] >> 16, words[1] >> 8 & 0xff, words[3]);
     for (uint32_t offset = kHeaderWords; offset < words.size();) {
       const uint32_t count = word_count_of(words[offset]);
       print_instruction(words.subspan(offset, count));

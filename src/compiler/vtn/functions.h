@@ -40,6 +40,7 @@ struct Function {
   std::span<Block*> order;
   Target exit;
   uint32_t block_count = 0;
+  uint32_t call_depth = 0;  // Of the calls that it makes, and those below them.
   uint64_t inlined_words = 0;
   Visit visit = Visit::unseen;
 };

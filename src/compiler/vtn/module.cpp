@@ -58,6 +58,21 @@ void index_instructions(Module& module) {
   }
 }
 
+// Tables are sized by the bound, and a header may claim far more ids than any word names.
+void tighten_id_bound(Module& module) {
+  constexpr size_t kMostIdsForAWord = 4;
+  if (module.id_bound <= kMostIdsForAWord * module.words.size()) return;
+  uint32_t highest = 0;
+  for (auto rest = module.words.subspan(kHeaderWords); !rest.empty();) {
+    const uint32_t count = word_count_of(rest[0]);
+    for (const uint32_t word : rest.subspan(1, count - 1)) {
+      if (word < module.id_bound) highest = std::max(highest, word);
+    }
+    rest = rest.subspan(count);
+  }
+  module.id_bound = highest + 1;
+}
+
 }  // namespace
 
 std::optional<CompileFailure> open_module(std::span<const uint32_t> words,
@@ -67,6 +82,7 @@ std::optional<CompileFailure> open_module(std::span<const uint32_t> words,
       check_header(words);
       module = {.words = words, .id_bound = words[kIdBoundWord]};
       index_instructions(module);
+      tighten_id_bound(module);
       module.hash = hash_bytes(std::as_bytes(words));
       return std::nullopt;
     } catch (const CompileError& error) {

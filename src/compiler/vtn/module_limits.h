@@ -29,6 +29,7 @@ constexpr Limit kIoScalars = {128, "scalars in an input or output"};
 constexpr Limit kPrivateBytes = {1 << 20, "bytes in private arrays"};
 constexpr Limit kPrivateArrays = {UINT16_MAX, "private arrays"};
 constexpr Limit kNesting = {1024, "levels of control flow"};
+constexpr Limit kCallDepth = {1 << 16, "levels of calls"};
 constexpr Limit kInlinedWords = {1 << 23, "words of code after inlining"};
 constexpr Limit kNirInstructions = {1 << 21, "nir instructions"};
 constexpr Limit kSteps = {1 << 25, "steps of work on composites, phis and decorations"};

@@ -55,8 +55,10 @@ class Orderer {
         usages_.note_argument(arguments[i], callee.parameters[i][2]);
       }
       function.inlined_words += callee.inlined_words;
+      function.call_depth = std::max(function.call_depth, callee.call_depth + 1);
     }
     context_.current = function.start;
+    kCallDepth.check(function.call_depth);
     kInlinedWords.check(function.inlined_words);
     if (!function.entry) malformed("the function has no body");
     order_blocks(function);

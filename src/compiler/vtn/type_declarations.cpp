@@ -16,6 +16,16 @@ uint32_t saturate(uint64_t size) {
   return static_cast<uint32_t>(std::min(size, kBeyondEveryLimit));
 }
 
+// Only OpTypeForwardPointer lets a type name itself, or one that follows it.
+const Type& part_type(Context& context, uint32_t id) {
+  const Id::Kind kind = context.id(id).kind;
+  if (kind == Id::Kind::unused)
+    malformed("%{} must be declared first, so that no type is cyclic", id);
+  if (kind != Id::Kind::type && id == context.current[1])
+    malformed("the type is cyclic: it contains itself");
+  return context.type(id);
+}
+
 bool has_size(Features features, Base base, uint32_t bits) {
   if (bits == 64) return features & (base == Base::real ? kFeatureFloat64 : kFeatureInt64);
   if (bits == 16 || (bits == 8 && base == Base::integer)) return features & kFeatureNarrowTypes;
@@ -65,7 +75,7 @@ Type vector_or_matrix_type(Kind kind, const Type& element, uint32_t length) {
 }
 
 Type array_type(Context& context, Instruction instruction, uint32_t length) {
-  const Type& element = context.type(instruction[2]);
+  const Type& element = part_type(context, instruction[2]);
   Type type = sequence_type(Kind::array, element, length);
   const auto stride = find_decoration(context, instruction[1], spv::DecorationArrayStride);
   type.array_stride = stride.value_or(0);
@@ -94,7 +104,7 @@ Type structure_type(Context& context, Instruction instruction) {
   const std::span<Member> members = context.arena.array<Member>(instruction.size() - 2);
   Type type = {.kind = Kind::structure, .is_value = true, .members = members.data()};
   for (const uint32_t id : instruction.from(2)) {
-    const Type& part = context.type(id);
+    const Type& part = part_type(context, id);
     const uint32_t offset = align_up(type.packed_bytes, part.alignment);
     members[type.length++] = {.type = &part, .first_scalar = type.scalars, .packed_offset = offset};
     type.is_value &= part.is_value;
@@ -177,7 +187,7 @@ nir::Dimension dimension_of(uint32_t dim) {
 // Whether it holds depths, and its format, make no difference: the descriptor has the format.
 Type image_type(Context& context, Instruction instruction) {
   constexpr uint32_t kWithoutSampler = 2;
-  const Type& texel = context.type(instruction[2]);
+  const Type& texel = part_type(context, instruction[2]);
   const bool is_real = texel.numeric.base == Base::real;
   if (as_scalar(texel, is_real ? Base::real : Base::integer).bits == 64) {
     unsupported("texels of 64 bits are not supported");
@@ -219,9 +229,11 @@ Type read_type(Context& context, Instruction instruction) {
     case spv::OpTypeFloat:
       return scalar_type(context, Base::real, instruction[2]);
     case spv::OpTypeVector:
-      return vector_or_matrix_type(Kind::vector, context.type(instruction[2]), instruction[3]);
+      return vector_or_matrix_type(Kind::vector, part_type(context, instruction[2]),
+                                   instruction[3]);
     case spv::OpTypeMatrix:
-      return vector_or_matrix_type(Kind::matrix, context.type(instruction[2]), instruction[3]);
+      return vector_or_matrix_type(Kind::matrix, part_type(context, instruction[2]),
+                                   instruction[3]);
     case spv::OpTypeArray:
       return array_type(context, instruction, array_length(context, instruction[3]));
     case spv::OpTypeRuntimeArray:
@@ -229,7 +241,7 @@ Type read_type(Context& context, Instruction instruction) {
     case spv::OpTypeStruct:
       return structure_type(context, instruction);
     case spv::OpTypePointer:
-      return pointer_type(context, instruction, context.type(instruction[3]));
+      return pointer_type(context, instruction, part_type(context, instruction[3]));
     case spv::OpTypeForwardPointer:
       if (instruction[2] != spv::StorageClassPhysicalStorageBuffer) refuse_instruction(instruction);
       return pointer_type(context, instruction, kUnknownPointee);
@@ -240,7 +252,7 @@ Type read_type(Context& context, Instruction instruction) {
     case spv::OpTypeSampler:
       return handle_type(Kind::sampler);
     case spv::OpTypeSampledImage:
-      return sampled_image_type(context.type(instruction[2]));
+      return sampled_image_type(part_type(context, instruction[2]));
     default:
       refuse_instruction(instruction);
   }

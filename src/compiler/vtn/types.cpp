@@ -15,8 +15,8 @@ const char* base_name(Base base) {
 bool same_parts(const Type& a, const Type& b, Budget& budget) {
   if (a.kind != b.kind || a.numeric != b.numeric || a.length != b.length) return false;
   if (a.numeric.base != Base::none) return true;
+  budget.charge(a.element ? 1 : a.length);
   if (a.element) return same_shape(*a.element, *b.element, budget);
-  budget.charge(a.length);
   for (uint32_t i = 0; i < a.length; ++i) {
     if (!same_shape(a.part(i), b.part(i), budget)) return false;
   }
