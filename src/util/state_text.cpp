@@ -16,6 +16,7 @@ constexpr std::string_view kPrefix = ";!";
 constexpr size_t kLineLength = 80;  // After which no further number is added.
 constexpr uint64_t kLargestDecimal = 9999;
 constexpr uint64_t kMaxItems = 1 << 20;
+constexpr uint64_t kMostPlainItems = 256;
 
 // A long list goes on in the next line, under the same name.
 class Printer {
@@ -129,6 +130,8 @@ StateVisitor StateReader::reader() {
       refuse(member->line, fmt::format("{} has {} values and needs {}", path, member->values.size(),
                                        numbers.values.size()));
     }
+    // Each item of a list is visited, and few can be so plain that the text leaves them out.
+    if (numbers.largest == kMaxItems) numbers.largest = members_.size() + kMostPlainItems;
     for (const uint64_t value : member->values) {
       if (value <= numbers.largest) continue;
       refuse(member->line, fmt::format("{} is from 0 to {}", path, numbers.largest));

@@ -101,7 +101,7 @@ void set_memory_fields(isa::Instruction& machine, const Instr& instr) {
 
 // The operand's place in the next repeat, if it goes on as it did or this is the first repeat.
 bool continues(isa::Operand& source, isa::Operand next, unsigned repeat) {
-  const int32_t distance = next.value - source.value;
+  const int64_t distance = int64_t{next.value} - source.value;
   const bool can_advance = source.kind == Kind::constant ||
                            (source.kind == Kind::reg && next.value < int32_t{isa::kRegisterCount});
   if (repeat == 0) source.advances = can_advance && distance == 1;

@@ -90,10 +90,10 @@ constexpr backend::Pass<Work> kPasses[] = {
     {"schedule", run_scheduler, Form::ssa, true},
     {"spill", run_spiller, Form::spilled},
     {"allocate", run_allocator, Form::allocated, false, DebugFlag::ir},
-    {"lower_pseudos", run_lowering, Form::allocated},
-    {"reschedule", run_rescheduler, Form::allocated, true},
-    {"branches", run_branches, Form::allocated},
-    {"legalize", run_legalizer, Form::allocated},
+    {"lower_pseudos", run_lowering, Form::lowered},
+    {"reschedule", run_rescheduler, Form::lowered, true},
+    {"branches", run_branches, Form::laid_out},
+    {"legalize", run_legalizer, Form::laid_out},
 };
 
 }  // namespace

@@ -29,6 +29,8 @@ constexpr std::string_view kTestNames[] = {"predicate",  "both",    "either",   
 constexpr std::string_view kComponents = "xyzw";
 constexpr uint32_t kMaxInvocations = 1024;
 constexpr uint32_t kMaxConstantVec4s = 512;
+// Far above what a compile makes, and far below an overflow.
+constexpr uint32_t kMostPrivateBytes = 1 << 26;
 
 // Only moves have types. The payload of other arithmetic may be zero.
 struct MoveFields : AluFields {};
@@ -204,6 +206,52 @@ class Syntax final : public backend::TargetSyntax {
   }
 };
 
+void check_amounts(const Scanner& scanner, const Program& program) {
+  const Usage& usage = program.usage;
+  const auto check = [&](const char* name, uint32_t amount, uint32_t most) {
+    if (amount > most) scanner.error("{} is out of range for {}", amount, name);
+  };
+  check("local", program.local_bytes, program.gpu->local_memory_bytes);
+  check("private", program.private_bytes, kMostPrivateBytes);
+  check("constants", program.constant_vec4s, kMaxConstantVec4s);
+  check("registers", usage.registers, isa::kRegisterCount);
+  check("first_reserved", usage.first_reserved, isa::kRegisterCount);
+  check("shared_slots", usage.shared_slots, isa::kRegisterCount);
+  check("private_slots", usage.private_slots, kMostPrivateBytes);
+}
+
+// Before the branches are lowered, a marker follows it.
+void check_end(const Program& program, backend::Form form) {
+  const Block& last = program.blocks.back();
+  const uint32_t following = form == backend::Form::laid_out ? 0 : 1;
+  backend::require_of_text(
+      last.instrs.size() > following &&
+          opcode_of(*last.instrs[last.instrs.size() - 1 - following]) == Opcode::end,
+      last, "the program's last instruction must be `end`");
+}
+
+void check_laid_out(const Block& block) {
+  backend::require_of_text(!block.instrs.empty(), block, "it is empty");
+  for (const Instr* instr : block.instrs) {
+    backend::require_of_text(instr->opcode < isa::kOpcodeCount, block,
+                             "it has a pseudo-instruction that is gone after this pass");
+    backend::require_of_text(
+        info(*instr).format != isa::Format::branch ||
+            (instr == block.instrs.back() && block.successors.scalar.size() != 0),
+        block, "a branch must end a block that has a successor");
+  }
+}
+
+void check_structured(const Block& block) {
+  const Instr* terminator = block.terminator();
+  backend::require_of_text(!terminator || opcode_of(*terminator) == kBranch, block,
+                           "its terminator must be `branch`");
+  for (const Instr* instr : block.instrs) {
+    backend::require_of_text(info(*instr).format != isa::Format::branch, block,
+                             "it has a branch of the hardware before the pass `branches`");
+  }
+}
+
 Program parse_header(Arena& arena, Scanner& scanner) {
   scanner.next_line();
   scanner.expect("program");
@@ -219,6 +267,7 @@ Program parse_header(Arena& arena, Scanner& scanner) {
   if (program.workgroup_invocations == 0 || program.workgroup_invocations > kMaxInvocations) {
     scanner.error("a workgroup has 1 to {} invocations", kMaxInvocations);
   }
+  check_amounts(scanner, program);
   return program;
 }
 
@@ -235,6 +284,18 @@ std::string print(const Program& program) {
 
 std::string print(const Program& program, const Instr& instr) {
   return backend::print_instr(program, instr, Syntax());
+}
+
+void check_text(const Program& program, backend::Form form) {
+  backend::check_text_shape(program, form);
+  if (form == backend::Form::laid_out) {
+    for (const Block& block : program.blocks) check_laid_out(block);
+  } else {
+    for (const File file : backend::kFiles) backend::check_text_constructs(program, file);
+    backend::check_text_markers(program);
+    for (const Block& block : program.blocks) check_structured(block);
+  }
+  check_end(program, form);
 }
 
 Program parse(Arena& arena, std::string_view text) {

@@ -5,6 +5,7 @@
 #include "adreno/ir3/text.h"
 #include "adreno/lower/discards.h"
 #include "adreno/lower/target.h"
+#include "compiler/nir/image.h"
 
 namespace scoria {
 namespace {
@@ -103,9 +104,39 @@ Lowered lower(const Gpu& gpu, StageJob& job, const PipelineKey& key, ShaderConfi
   return {target.arguments(), target.subgroup_size(), target.observes_subgroups()};
 }
 
+// How many of its first sources are descriptors.
+unsigned descriptor_count(nir::Op op) {
+  using enum nir::Op;
+  if (info(op).is(nir::kTraitImage)) return nir::takes_sampler(op) ? 2 : 1;
+  return op == load_buffer || op == store_buffer || op == atomic_buffer ||
+         op == compare_swap_buffer || op == load_uniform || op == buffer_size;
+}
+
+// What lowering leaves for certain, and selection relies on.
+void check_lowered(const Gpu& gpu, const StageJob& job, const nir::Shader& shader,
+                   const Lowered& lowered) {
+  job.require(shader.interface.shared_bytes <= gpu.local_memory_bytes,
+              "there is not so much shared memory");
+  job.require(!lowered.arguments.allows_prefetches || !lowered.arguments.inputs.empty(),
+              "prefetches need an input");
+  for (const nir::Value value : values(shader)) {
+    const nir::Op op = shader.op(value);
+    job.require(op != nir::Op::extract || shader.type(shader.source(value, 0)).components() > 1,
+                "after lowering, extract takes a vector");
+    for (const nir::Value descriptor : shader.sources(value).first(descriptor_count(op))) {
+      const bool is_pair =
+          shader.op(descriptor) == nir::Op::vec && shader.type(descriptor) == nir::Type(32, 2);
+      job.require(is_pair && shader.is_constant(shader.source(descriptor, 0)) &&
+                      shader[shader.source(descriptor, 0)].bits() <= ir3::kNotBindless,
+                  "a descriptor is a vec of a constant base, up to 7, and a slot");
+    }
+  }
+}
+
 ir3::Program select(const Gpu& gpu, StageJob& job, const Lowered& lowered, ShaderConfig& config,
                     Selected& selected) {
   const nir::Shader shader = job.finish_lowering();
+  if (job.context().debug.has(DebugFlag::validate)) check_lowered(gpu, job, shader, lowered);
   ir3::Program program(job.arena(), gpu);
   program.wave_size = lowered.subgroup_size;
   program.may_double = may_double(shader.interface, lowered, job.context().debug);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "amd/aco/accesses.h"
+#include "util/error.h"
 
 namespace scoria::aco {
 namespace {
@@ -269,6 +270,8 @@ Instruction dual_encoding(const Instr& dual) {
 }
 
 Instruction single_encoding(const Instr& instr, Generation generation) {
+  SCORIA_ASSERT(instr.opcode <
+                isa::kOpcodeCount);  // A text may keep a pseudo-instruction too long.
   const isa::OpcodeInfo& opcode = info(instr);
   Instruction machine = {.opcode = opcode_of(instr)};
   for (unsigned slot = 0; slot < instr.definition_count; ++slot) {

@@ -76,12 +76,12 @@ constexpr backend::Pass<Work> kPasses[] = {
     {"schedule", run_scheduler, Form::ssa, true},
     {"spill", run_spiller, Form::spilled},
     {"allocate", run_allocator, Form::allocated, false, DebugFlag::ir},
-    {"lower_pseudos", [](Work& work) { lower_pseudos(work.program); }, Form::allocated},
-    {"branches", [](Work& work) { simplify_branches(work.program); }, Form::allocated},
-    {"dual_issue", run_pairing, Form::allocated, true},
-    {"waits", run_waits, Form::allocated},
-    {"hazards", run_hazards, Form::allocated},
-    {"alu_delays", run_delays, Form::allocated, true},
+    {"lower_pseudos", [](Work& work) { lower_pseudos(work.program); }, Form::lowered},
+    {"branches", [](Work& work) { simplify_branches(work.program); }, Form::laid_out},
+    {"dual_issue", run_pairing, Form::laid_out, true},
+    {"waits", run_waits, Form::laid_out},
+    {"hazards", run_hazards, Form::laid_out},
+    {"alu_delays", run_delays, Form::laid_out, true},
 };
 
 }  // namespace

@@ -15,6 +15,7 @@
 #include <string_view>
 
 #include "amd/aco/ir.h"
+#include "compiler/backend/text_checks.h"
 
 namespace scoria::aco {
 
@@ -23,5 +24,7 @@ std::string print(const Program& program, const Instr& instr);
 
 // Errors are CompileErrors that read "LINE: cause".
 Program parse(Arena& arena, std::string_view text);
+// Refuses a parsed program that the passes from that form on cannot take.
+void check_text(const Program& program, backend::Form form);
 
 }  // namespace scoria::aco

@@ -84,6 +84,8 @@ aco::Program select(const Gpu& gpu, StageJob& job, const PipelineKey& key, Shade
     arguments = {target.abi().scratch_offset, target.abi().primitives};
   }
   const nir::Shader shader = job.finish_lowering();
+  job.require(shader.interface.shared_bytes <= gpu.lds_bytes_per_workgroup,
+              "there is not so much shared memory");
   aco::Program program(job.arena(), gpu, config.wave_size);
   program.scratch_offset_sgpr = arguments.scratch_offset;
   program.primitive_sgpr = arguments.primitives;

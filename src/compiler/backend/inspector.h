@@ -2,12 +2,14 @@
 // flags ask. A dump holds what the passes hand on besides the program, so they can go on from it.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "compiler/backend/liveness.h"
 #include "compiler/backend/route.h"
+#include "compiler/backend/text_checks.h"
 #include "compiler/backend/validate.h"
 #include "compiler/request.h"
 #include "util/dump.h"
@@ -41,8 +43,6 @@ struct Work {
   std::optional<Liveness> known_liveness;
 };
 
-enum class Form : uint8_t { ssa, spilled, allocated };
-
 // The first of a table stands for instruction selection, and has no function.
 template <typename TargetWork>
 struct Pass {
@@ -62,7 +62,8 @@ std::vector<PassInfo> describe_passes(std::span<const Pass<TargetWork>> passes) 
   return infos;
 }
 
-// The target's namespace has print(program) and validate_instructions(program).
+// The target's namespace has print(program), validate_instructions(program) and
+// check_text(program, form).
 template <typename TargetWork>
 class Inspector {
  public:
@@ -91,16 +92,27 @@ class Inspector {
     return nullptr;
   }
 
+  // For a pass that is named, on the text that `last` has left. The title need not say how far an
+  // allocated program has come.
+  Form form_before(const TargetPass& pass, const TargetPass& last) const {
+    if (!work_.program.allocated) return std::min(last.leaves, Form::spilled);
+    return std::max((&pass - 1)->leaves, Form::allocated);
+  }
+
   const TargetPass* resume(const Route& route) {
     const TargetPass* pass = find(route.step);
     if (!pass) route.state->refuse_title(fmt::format("there is no pass '{}'", route.step));
     const bool is_allocated = work_.program.allocated;
-    if (route.only.empty() && is_allocated != (pass->leaves == Form::allocated)) {
+    if (route.only.empty() && is_allocated != (pass->leaves >= Form::allocated)) {
       route.state->refuse_title(fmt::format("after {}, a program is {}allocated", pass->name,
                                             is_allocated ? "not " : ""));
     }
     route.state->read("passes", work_.carried);
-    with_file_name(route.file, [&] { check(is_allocated ? Form::allocated : pass->leaves); });
+    const Form form = route.only.empty() ? pass->leaves : form_before(*find(route.only[0]), *pass);
+    with_file_name(route.file, [&] {
+      check_text(work_.program, form);
+      check(form);
+    });
     if (pass->leaves == Form::spilled)
       work_.known_liveness = read_loop_inputs(work_.program, route);
     return pass;
@@ -110,9 +122,12 @@ class Inspector {
     const TargetPass* pass = nullptr;
     for (const std::string_view name : route.only) {
       pass = find(name);
-      if (work_.program.allocated != ((pass - 1)->leaves == Form::allocated)) {
+      if (work_.program.allocated != ((pass - 1)->leaves >= Form::allocated)) {
         fail(ErrorKind::invalid_input, "{}: {} needs a program that is {}allocated", route.file,
              name, work_.program.allocated ? "not " : "");
+      }
+      if (work_.program.allocated) {
+        with_file_name(route.file, [&] { check_text(work_.program, (pass - 1)->leaves); });
       }
       run(*pass);
       check(pass->leaves);

@@ -59,8 +59,10 @@ unsigned total_size(std::span<const Operand> values) {
 
 class Validator {
  public:
-  explicit Validator(const Program& program)
-      : program_(program), origins_(program.arena().array<Origin>(program.temp_count)) {}
+  Validator(const Program& program, bool is_ssa)
+      : program_(program),
+        is_ssa_(is_ssa),
+        origins_(program.arena().array<Origin>(program.temp_count)) {}
 
   void run() {
     require(!program_.blocks.empty(), "the program is empty");
@@ -302,7 +304,8 @@ class Validator {
   void define(const Definition& definition) {
     if (!definition.is_temp()) return;
     Origin& origin = origins_[definition.id()];
-    require(!origin.temp, "%{} is defined twice", definition.id());
+    require(!origin.temp || (!is_ssa_ && origin.temp == definition.temp()), "%{} is defined twice",
+            definition.id());
     origin = {definition.temp(), block_, place_};
   }
 
@@ -310,12 +313,14 @@ class Validator {
     const Origin& origin = origins_[temp.id()];
     require(static_cast<bool>(origin.temp), "%{} is never defined", temp.id());
     require(origin.temp == temp, "%{} is defined with another class", temp.id());
+    if (!is_ssa_) return;
     const bool in_order = in_phi() || origin.block != block_ || origin.place < place_;
     require(in_order && dominators.dominates(origin.block, user),
             "the definition of %{} does not dominate its use", temp.id());
   }
 
   const Program& program_;
+  bool is_ssa_;
   std::span<Origin> origins_;
   uint32_t block_ = 0;
   int64_t place_ = 0;  // Negative for phis.
@@ -325,6 +330,8 @@ class Validator {
 
 }  // namespace
 
-void validate(const Program& program) { Validator(program).run(); }
+void validate(const Program& program) { Validator(program, true).run(); }
+
+void validate_shape(const Program& program) { Validator(program, false).run(); }
 
 }  // namespace scoria::backend

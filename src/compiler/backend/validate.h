@@ -9,6 +9,8 @@ namespace scoria::backend {
 // Before spilling: the shape of both CFGs, the layout of blocks, the rules of pseudo-instructions
 // and constraints, and that each temp has one definition, which dominates its uses on its CFG.
 void validate(const Program& program);
+// The same without SSA form, for a program that may be spilled.
+void validate_shape(const Program& program);
 
 // Between assign_registers and resolve_pseudos. Follows what each register and slot holds along
 // every path, and sees that each operand and phi finds its value; also checks alignment, limits

@@ -12,6 +12,7 @@ void Emitter::emit_graphics(const Step& step) {
   const Operand location = immediate(instr.immediate());
   switch (instr.op) {
     case Op::lane_argument:
+      SCORIA_ASSERT(instr.immediate() < output_.arguments.size());
       return define_vector(value, output_.arguments[instr.immediate()].temp());
     case Op::store_output: {
       // One copy serves all outputs, so that equal ones can be told.

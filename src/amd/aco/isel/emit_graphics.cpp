@@ -5,6 +5,7 @@
 #include "amd/aco/isel/emitter.h"
 #include "amd/aco/isel/immediates.h"
 #include "compiler/nir/io.h"
+#include "util/error.h"
 
 namespace scoria::aco::isel {
 
@@ -67,6 +68,8 @@ void Emitter::emit_interpolation_in_registers(Value value, isa::InterpolationFie
 
 // Exports wait for the end, so that no register that one still reads is needed for something else.
 void Emitter::emit_export(Value value) {
+  constexpr uint32_t kFieldBits = std::bit_cast<uint32_t>(Export{UINT8_MAX, true, true, true});
+  SCORIA_ASSERT((shader_[value].immediate() & ~kFieldBits) == 0);  // A text may have any.
   const auto fields = std::bit_cast<Export>(shader_[value].immediate());
   if (fields.target >= isa::kExportParameter && program_.gpu->can.has_attribute_ring) {
     store_parameter(value, fields.target - isa::kExportParameter);

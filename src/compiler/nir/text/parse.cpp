@@ -15,6 +15,9 @@ namespace scoria::nir {
 namespace {
 
 constexpr uint32_t kMaxAlignment = 128;
+// As in a module, on any target.
+constexpr uint32_t kMaxInvocations = 1024;
+constexpr uint32_t kMaxPrivateBytes = 1 << 21;  // With room for the padding between lowered arrays.
 
 class Parser {
  public:
@@ -67,7 +70,10 @@ class Parser {
   bool parse_interface_line() {
     Interface& interface = shader_.interface;
     if (in_.accept("workgroup_size")) {
-      for (uint32_t& size : interface.workgroup_size) size = in_.integer_up_to(UINT16_MAX);
+      for (uint32_t& size : interface.workgroup_size) size = in_.integer_up_to(kMaxInvocations);
+      if (interface.workgroup_invocations() > kMaxInvocations) {
+        in_.error("a workgroup has at most {} invocations", kMaxInvocations);
+      }
     } else if (in_.accept("shared_bytes")) {
       interface.shared_bytes = number();
     } else if (in_.accept("locations")) {
@@ -76,7 +82,9 @@ class Parser {
       const auto kind = one_of<Resource::Kind>(kResourceKindNames);
       interface.resources.push_back({number(), number(), kind});
     } else if (in_.accept("private_array")) {
-      interface.private_arrays.push_back({number()});
+      const uint32_t bytes = in_.integer_up_to(kMaxPrivateBytes - private_bytes_);
+      private_bytes_ += bytes;
+      interface.private_arrays.push_back({bytes});
     } else if (in_.accept("constant_data")) {
       while (!in_.at_end_of_line()) interface.constant_data.push_back(number());
     } else {
@@ -374,6 +382,7 @@ class Parser {
   std::map<std::pair<uint8_t, uint64_t>, Value> constants_;
   std::vector<std::pair<Value, std::string_view>> next_values_;
   Value last_placed_ = kNoValue;
+  uint32_t private_bytes_ = 0;
 };
 
 }  // namespace
