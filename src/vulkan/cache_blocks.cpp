@@ -13,6 +13,9 @@ namespace {
 // The fastest level that still codes literals, as every compile waits for it.
 constexpr int kLevel = 1;
 
+// Four bytes of a frame can stand for 128 KiB, and no fewer can.
+constexpr uint64_t kBestRatio = ZSTD_BLOCKSIZE_MAX / 4;
+
 // A zstd frame follows it.
 struct BlockHead {
   uint64_t checksum;  // Of the rest of the block.
@@ -73,11 +76,17 @@ Bytes take_block(Bytes& blocks) {
 VkResult BlockCodec::unpack(Bytes block, uint64_t seed, HostVec<std::byte>& content) {
   const BlockHead head = head_of(block);
   if (head.checksum != checksum_of(block, seed)) return VK_SUCCESS;
+  // A wrong size must be a miss too, and not a lack of memory.
+  const Bytes frame = block.subspan(sizeof(head));
+  if (head.content_size != ZSTD_getFrameContentSize(frame.data(), frame.size()) ||
+      head.content_size / kBestRatio > frame.size()) {
+    return VK_SUCCESS;
+  }
   if (!unpacker_) unpacker_ = ZSTD_createDCtx_advanced(memory_from(allocator_));
   if (!unpacker_) return VK_ERROR_OUT_OF_HOST_MEMORY;
   SCORIA_TRY(content.reserve(head.content_size));
-  const size_t size = ZSTD_decompressDCtx(unpacker_, content.data(), head.content_size,
-                                          block.data() + sizeof(head), head.frame_size);
+  const size_t size =
+      ZSTD_decompressDCtx(unpacker_, content.data(), head.content_size, frame.data(), frame.size());
   if (size == head.content_size) content.extend_reserved(size);
   return VK_SUCCESS;
 }

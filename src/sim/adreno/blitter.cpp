@@ -154,8 +154,15 @@ class Blit {
            refuse("the source rectangle lies outside SP_PS_2D_SRC_SIZE");
   }
 
+  // For the watchdog, which else would let a blit of 16,384 rows pass as one step.
+  void spend_on_row() const {
+    constexpr uint32_t kTexelsInAStep = 16;
+    job_.spend(div_round_up(written_.width(), kTexelsInAStep));
+  }
+
   void for_each_texel(auto&& function) const {
     for (uint32_t y = written_.top; y <= written_.bottom; ++y) {
+      spend_on_row();
       for (uint32_t x = written_.left; x <= written_.right; ++x) function(x, y);
     }
   }
@@ -171,6 +178,7 @@ class Blit {
 
   // `row` holds what the rectangle gets in row `y`.
   void write_row(uint32_t y, std::span<const std::byte> row) const {
+    spend_on_row();
     const size_t piece = destination_.is_tiled() ? format_.bytes : row.size();
     uint32_t x = written_.left;
     for (size_t at = 0; at < row.size(); at += piece)

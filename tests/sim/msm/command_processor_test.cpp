@@ -291,6 +291,20 @@ TEST_CASE_METHOD(Machine, "the blitter copies and fills exactly its rectangle") 
   CHECK(Words(&at(kData + 72), &at(kData + 88)) == Words{0, 0xabcd, 0xabcd, 0});
 }
 
+TEST_CASE_METHOD(Machine, "the watchdog counts the texels of a blit") {
+  options.set(Check::address, Severity::off);
+  // By rows, and texel by texel.
+  for (const Rb2dUnknown8c01 keeps : {Rb2dUnknown8c01{}, Rb2dUnknown8c01{kBlitKeepsStencil}}) {
+    refuses(blit_after(blit_control({true, Format::rgba8_unorm, 0xf, BlitPrecision::unorm8})
+                           .set(keeps)
+                           .set_words(Rb2dSrcSolid::kAddress, Words(4))
+                           .set_address<Rb2dDst>(kEnd)
+                           .set(Rb2dDstPitch{64})
+                           .set(Gras2dDstTl{}, Gras2dDstBr{999, 999})),
+            "watchdog");
+  }
+}
+
 TEST_CASE_METHOD(Machine, "the blitter scales, flips, converts and tiles") {
   using Bytes = std::vector<uint8_t>;
   for (uint8_t x = 0; x < 8; ++x) bytes(kData)[x] = 40 * x;

@@ -19,10 +19,11 @@ class FragmentStage {
 
   // The shape must live until the next flush.
   void rasterize(const Shape& shape) {
+    constexpr int32_t kPixelsInAStep = 16;  // Of the watchdog, along a row.
     const Coverage coverage(state_.raster, shape);
     const Rectangle& bounds = coverage.bounds();
     for (int32_t y = bounds.top & ~1; y < bounds.bottom; y += 2) {
-      job_.spend(1);
+      job_.spend(1 + std::max(bounds.right - bounds.left, 0) / kPixelsInAStep);
       for (int32_t x = bounds.left & ~1; x < bounds.right; x += 2) {
         const Masks masks = coverage.quad(x, y);
         if (masks != Masks{}) add_pixels(shape.primitive, x, y, masks);
