@@ -3,8 +3,15 @@
 // shader module, a NUL and the words as variable-length integers follow the JSON.
 #include "capture/fossilize.h"
 
+// RapidJSON 1.1.0 adds to the null pointer of an empty stack, only to compare the sum.
+#ifdef __clang__
+#pragma clang attribute push(__attribute__((no_sanitize("pointer-overflow"))), apply_to = function)
+#endif
 #include <rapidjson/document.h>
 #include <rapidjson/error/en.h>
+#ifdef __clang__
+#pragma clang attribute pop
+#endif
 #include <zlib.h>
 
 #include <algorithm>

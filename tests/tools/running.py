@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import unittest
+import zlib
 from pathlib import Path
 
 SCORIAC = os.path.abspath(sys.argv[1])
@@ -39,6 +40,9 @@ class ScoriacCase(unittest.TestCase):
         path = self.folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(contents.encode() if isinstance(contents, str) else contents)
+        if seeds := os.environ.get("SCORIA_TEST_KEEP_INPUTS"):  # For tests/fuzz/seeds.py.
+            data = path.read_bytes()
+            Path(seeds, f"{zlib.crc32(data):08x}{path.suffix}").write_bytes(data)
         return name
 
     def scoriac(self, *arguments, status=0, stdin=b"", target="gfx1030", **variables):

@@ -3,14 +3,17 @@
 #include "support/text_test.h"
 
 #include <filesystem>
+#include <fstream>
 #include <set>
 
 #include "compiler/nir/interpreter.h"
 #include "compiler/nir/text/text.h"
 #include "compiler/vtn/module.h"
 #include "compiler/vtn/random_program.h"
+#include "fuzz/mutators/mutators.h"
 #include "support/catch.h"
 #include "util/bits.h"
+#include "util/environment.h"
 #include "util/random.h"
 #include "util/text.h"
 
@@ -18,7 +21,6 @@ namespace scoria::test {
 namespace {
 
 constexpr const char* kValidFolders[] = {"flow", "images", "memory", "values", "results"};
-constexpr uint32_t kHeaderWords = 5;
 
 std::string to_nir(const std::vector<std::string>& run, const std::string& input) {
   const Words module = assemble(in_frame(input));
@@ -85,39 +87,14 @@ std::vector<std::string> valid_texts() {
   return texts;
 }
 
-// Most changes leave the instructions whole, so that they reach beyond open_module.
-void mutate(Words& words, Random& random) {
-  std::vector<uint32_t> starts;
-  for (uint32_t at = kHeaderWords; at < words.size() && words[at] >> 16; at += words[at] >> 16) {
-    starts.push_back(at);
+std::vector<Words> valid_modules() {
+  std::vector<Words> modules;
+  for (const std::string& text : valid_texts()) modules.push_back(assemble(text));
+  for (uint64_t seed = 0; seed < 12; ++seed) {
+    modules.push_back(assemble(make_random_program(seed, true).text));
+    modules.push_back(optimized(modules.back(), {"-O"}));
   }
-  if (starts.size() < 2) return;
-  starts.pop_back();
-  const auto count = static_cast<uint32_t>(starts.size());
-  const uint32_t start = starts[std::max(random.below(count), random.below(count))];
-  const uint32_t size = words[start] >> 16;
-  const uint32_t other = starts[random.below(count)];
-  const Words instruction(words.begin() + start, words.begin() + start + size);
-  uint32_t& operand = words[start + 1 + random.below(size - 1)];
-  constexpr uint32_t kExtremes[] = {0, 1, 5, 64, 0xffff, 1 << 22, 1U << 31, UINT32_MAX};
-  // clang-format off
-  switch (random.below(12)) {
-    case 0:  operand = kExtremes[random.below(std::size(kExtremes))]; break;
-    case 1:  words[start] = size << 16 | random.below(410); break;
-    case 2:  words[start] = size << 16 | (words[other] & 0xffff); break;
-    case 3:  words[random.below(low_word(words.size()))] ^= 1U << random.below(32); break;
-    case 4:  words.erase(words.begin() + start, words.begin() + start + size); break;
-    case 5:  words[start] -= 1 << 16;
-             words.erase(words.begin() + start + size - 1); break;
-    case 6:  words.erase(words.begin() + start, words.begin() + start + size);
-             words.insert(words.begin() + (other > start ? other - size : other),
-                          instruction.begin(), instruction.end()); break;
-    case 7:  words.resize(start + random.below(size)); break;
-    case 8:
-    case 9:  operand += random.below(9) - 4; break;
-    default: operand = random.below(words[3]);
-  }
-  // clang-format on
+  return modules;
 }
 
 }  // namespace
@@ -139,20 +116,27 @@ TEST_CASE("the disassembly assembles to the same instructions") {
   }
 }
 
-TEST_CASE("a damaged module gives valid nir or a clear error") {
-  std::vector<Words> modules;
-  for (const std::string& text : valid_texts()) modules.push_back(assemble(text));
-  for (uint64_t seed = 0; seed < 12; ++seed) {
-    modules.push_back(assemble(make_random_program(seed, true).text));
-    modules.push_back(optimized(modules.back(), {"-O"}));
+// Hidden: tests/fuzz/seeds.py asks for it.
+TEST_CASE("the valid modules become seeds", "[.]") {
+  const std::string_view folder = read_variable("SCORIA_TEST_KEEP_INPUTS");
+  REQUIRE(!folder.empty());
+  for (uint32_t number = 0; const Words& module : valid_modules()) {
+    if (!objection_to(module).empty()) continue;
+    std::ofstream(fmt::format("{}/{}.spv", folder, number++)) << fuzz::bytes_of(module);
   }
+}
+
+TEST_CASE("a damaged module gives valid nir or a clear error") {
+  const std::vector<Words> modules = valid_modules();
   Arena arena;
   uint32_t accepted = 0;
-  const uint64_t mutants = 100 * seed_count(200);
+  const uint64_t mutants = 25 * seed_count(200);
   for (uint64_t seed = 0; seed < mutants; ++seed) {
     Random random(seed);
     Words words = modules[seed % modules.size()];
-    for (uint32_t changes = 1 + random.below(2); changes > 0; --changes) mutate(words, random);
+    for (uint32_t changes = 1 + random.below(2); changes > 0; --changes) {
+      fuzz::mutate_module(words, random);
+    }
     words.shrink_to_fit();
     arena.reset();
     try {

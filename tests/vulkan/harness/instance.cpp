@@ -53,7 +53,8 @@ Instance::Instance(MessageLog* log, const VkAllocationCallbacks* allocator,
                    std::vector<const char*> extensions)
     : allocator_(allocator) {
   // Also when run by hand, a test must compile its shaders and leave the user's cache alone.
-  [[maybe_unused]] static const int once = setenv("SCORIA_CACHE_SIZE", "0", /*overwrite=*/1);
+  [[maybe_unused]] static const int once =
+      setenv("SCORIA_CACHE_SIZE", "0", /*overwrite=*/!secure_getenv("SCORIA_TEST_KEEP_INPUTS"));
   const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                       .apiVersion = VK_API_VERSION_1_3};
   extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
