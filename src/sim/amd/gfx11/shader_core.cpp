@@ -372,6 +372,7 @@ class Dependencies final : public Hazards {
 
 const CoreRules kGfx11Core = {
     .loads_disturb_inactive_lanes = true,
+    .packed_fmac_repeats_constants = true,
     .can_deallocate_vgprs = true,
     .make_hazards = []() -> std::unique_ptr<Hazards> { return std::make_unique<Dependencies>(); },
 };

@@ -30,6 +30,7 @@ struct CoreRules {
   bool flat_completes_in_any_order = false;
   bool loads_disturb_inactive_lanes = false;
   bool a16_halves_gradients = false;
+  bool packed_fmac_repeats_constants = false;  // An inline one fills both halves.
   bool can_deallocate_vgprs = false;
   std::unique_ptr<Hazards> (*make_hazards)() = nullptr;
 };

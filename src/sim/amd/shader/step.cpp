@@ -32,6 +32,11 @@ Operand operand_of(const isa::Instruction& instruction, const isa::OpcodeInfo& o
   return operand;
 }
 
+void repeat_inline_half(Operand& operand) {
+  if (operand.is_constant && operand.code != isa::kLiteral)
+    operand.constant = (operand.constant & 0xffff) * 0x10001;
+}
+
 void list_touched_registers(Step& step, unsigned wave_size) {
   const Behaviour& behaviour = *step.behaviour;
   step.touched_count = 0;
@@ -90,6 +95,10 @@ void prepare(Step& step, const Program& program) {
   }
   for (unsigned slot = 0; slot < isa::kMaxOperands; ++slot)
     step.operands[slot] = operand_of(instruction, opcode, slot, wave_size);
+  if (instruction.opcode == isa::Opcode::v_pk_fmac_f16 &&
+      core_rules(*program.gpu).packed_fmac_repeats_constants) {
+    repeat_inline_half(step.operands[0]);
+  }
   if (step.behaviour->result_is_last_operand) step.operands[2] = step.results[0];
   list_touched_registers(step, wave_size);
 }
