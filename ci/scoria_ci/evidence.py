@@ -42,8 +42,9 @@ def coax_stock_driver(gpu: gpus.Gpu, env: dict[str, str], folder: Path) -> None:
     """Our own tests make it emit much that the samples do not, and check the results."""
     subprocess.run([ROOT / "ci/peers", "--part", "stock", "--gpu", gpu.name], env=env)
     stock = gpus.stock(gpu)
-    generated = [*build("tests/generated/compare_generated"), "1", "0", str(GENERATED_SHADERS)]
-    subprocess.run([*stock.launcher, *generated], env=env | stock.env, cwd=folder)
+    generator = build("tests/generated/compare_generated")[0]
+    arguments = ["--features=all", "1", "0", str(GENERATED_SHADERS)]
+    subprocess.run([*stock.launcher, generator, *arguments], env=env | stock.env, cwd=folder)
 
 
 def read_facts(gpu: gpus.Gpu, file: Path) -> set[str]:
