@@ -14,6 +14,7 @@ namespace scoria::amd {
 // - The layer of a sampled array is rounded.
 // - There is at most one offset, with a byte for each axis.
 // - A level of zero is left out.
-nir::Value lower_image(nir::Builder& builder, const nir::Operation& operation, const LoweringRules& rules);
+nir::Value lower_image(nir::Builder& builder, const nir::Operation& operation,
+                       const LoweringRules& rules);
 
 }  // namespace scoria::amd

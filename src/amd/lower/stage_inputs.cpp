@@ -21,11 +21,13 @@ constexpr uint32_t kSampleIdShift = 8;  // In the ancillary input.
 constexpr uint32_t kSampleIdBits = 4;
 
 Value vertex_index(Builder& b, const StageInputs& inputs) {
-  return b.iadd(b.lane_argument(kWord, lowering_rules(inputs.gpu).vertex_id_vgpr), b.argument(kWord, inputs.abi.base_vertex));
+  return b.iadd(b.lane_argument(kWord, lowering_rules(inputs.gpu).vertex_id_vgpr),
+                b.argument(kWord, inputs.abi.base_vertex));
 }
 
 Value instance_index(Builder& b, const StageInputs& inputs) {
-  return b.iadd(b.lane_argument(kWord, lowering_rules(inputs.gpu).instance_id_vgpr), b.argument(kWord, inputs.abi.base_instance));
+  return b.iadd(b.lane_argument(kWord, lowering_rules(inputs.gpu).instance_id_vgpr),
+                b.argument(kWord, inputs.abi.base_instance));
 }
 
 NumberType number_type(const ElementFormat& format) {
@@ -85,8 +87,8 @@ Fetch plan_fetch(const VertexAttribute& attribute, unsigned alignment, unsigned 
   const unsigned bytes = whole.sizes[0] / 8;
   if (is_packed(attribute.format) || (bytes != 1 && bytes != 2)) return whole;
   unsigned group = std::bit_floor(count);
-  while (group > 1 && (alignment % (group * bytes) != 0 ||
-                       channel / group * group + group > count)) {
+  while (group > 1 &&
+         (alignment % (group * bytes) != 0 || channel / group * group + group > count)) {
     group /= 2;
   }
   Fetch part = {.first_channel = channel / group * group};
@@ -102,7 +104,10 @@ Value load_attribute(Builder& b, nir::IoSlot slot, const StageInputs& inputs) {
   const unsigned location = location_of(slot);
   const VertexAttribute& attribute = key.attributes[location];
   const unsigned channel = channel_of(attribute.format, component_of(slot));
-  const unsigned alignment = lowering_rules(gpu).needs_aligned_fetches ? binding_alignment(key, fetched, attribute.binding) | attribute.offset : 0;
+  const unsigned alignment =
+      lowering_rules(gpu).needs_aligned_fetches
+          ? binding_alignment(key, fetched, attribute.binding) | attribute.offset
+          : 0;
   const Fetch fetch = plan_fetch(attribute, alignment, abi.inputs.masks[location], channel);
   const pm4::TexelFormat format = find_texel_format(fetch.sizes, number_type(attribute.format));
   if (!is_buffer_format(format)) {
@@ -170,7 +175,8 @@ Value lower_pixel_input(Builder& b, const nir::Operation& operation, const Pixel
 
 }  // namespace
 
-Value lower_stage_input(Builder& builder, const nir::Operation& operation, const StageInputs& inputs) {
+Value lower_stage_input(Builder& builder, const nir::Operation& operation,
+                        const StageInputs& inputs) {
   const Abi& abi = inputs.abi;
   switch (operation.op) {
     case Op::view_index:

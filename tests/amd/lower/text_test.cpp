@@ -89,7 +89,8 @@ TEST_CASE("from nir to machine code") {
     key.graphics.dual_source = key.graphics.alpha_to_coverage = dual_source;
     const amd::CompiledShader shader =
         amd::compile_nir(*gpu, nir::parse(input, arena), key, {gate, debug});
-    const std::string code = amd::isa::disassemble(shader.code, gpu->generation, shader.config.wave_size);
+    const std::string code =
+        amd::isa::disassemble(shader.code, gpu->generation, shader.config.wave_size);
     return describe(shader.config) + code.substr(0, code.rfind("s_endpgm\n")) + "s_endpgm\n";
   });
 }

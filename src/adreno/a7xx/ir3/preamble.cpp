@@ -56,7 +56,7 @@ std::span<Instr* const> take_early_preamble(Program& program) {
     arm->instrs.clear();
   }
   mark_address_writes(code);
-  return code;
+  return {code.data(), code.size()};  // The items are in the arena.
 }
 
 }  // namespace scoria::ir3::a7xx
