@@ -19,7 +19,11 @@ constexpr unsigned kLongestNop = 6;
 // Within one pass, Instr::scratch holds the idle slots before the instruction.
 uint8_t& idle_slots(Instr& instr) { return instr.scratch; }
 
-bool needs_carrier(const Instr& instr) { return issue_of(instr).ss && !info(instr).takes_ss(); }
+// Barriers and fences have a bit for (ss), but Turnip sets it only on `lock`.
+bool needs_carrier(const Instr& instr) {
+  return issue_of(instr).ss && info(instr).format >= isa::Format::texture &&
+         opcode_of(instr) != Opcode::lock;
+}
 
 struct Write {
   Units units;

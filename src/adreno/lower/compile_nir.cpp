@@ -47,6 +47,12 @@ constexpr uint32_t kDataAlignment = 64;
 constexpr uint32_t kConstantLengthUnit = 4;
 static_assert(static_cast<uint32_t>(PlainBuffer::immediates) == ir3::kImmediatesBuffer);
 
+// As in Turnip, which never runs a vertex shader with fewer than 8.
+uint32_t least_constant_vec4s(const Gpu& gpu, Stage stage) {
+  if (stage == Stage::vertex) return 2 * kConstantLengthUnit;
+  return stage == Stage::fragment && gpu.can.needs_fragment_constants ? kConstantLengthUnit : 0;
+}
+
 void describe_selection(const ir3::Selection& selection, ShaderConfig& config) {
   if (selection.reads_local_id) config.local_id_register = ir3::kLocalIdRegister;
   if (selection.reads_workgroup_id) config.workgroup_id_register = ir3::kWorkgroupIdRegister;
@@ -196,10 +202,8 @@ CompiledShader compile_stage(const Gpu& gpu, StageJob& job, const PipelineKey& k
     job.require(program.gpu == &gpu, "the program is for another GPU");
     binary = ir3::generate_code(program, job.context().debug, job.context().dumps, job.route());
     if (!job.gives_code()) return {};
-    config.constant_vec4s = align_up(program.constant_vec4s, kConstantLengthUnit);
-    if (gpu.can.needs_fragment_constants && program.stage == Stage::fragment) {
-      config.constant_vec4s = std::max(config.constant_vec4s, kConstantLengthUnit);
-    }
+    config.constant_vec4s = std::max(align_up(program.constant_vec4s, kConstantLengthUnit),
+                                     least_constant_vec4s(gpu, program.stage));
     config.local_bytes = program.local_bytes;
     data.words = program.constant_data;
     describe_binary(binary, config);

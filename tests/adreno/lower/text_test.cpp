@@ -90,6 +90,15 @@ TEST_CASE("a750's constants leave room for the local memory") {
   CHECK(constants_beside(25 << 10) <= 256);
 }
 
+TEST_CASE("a vertex shader declares constants that it does not read") {
+  Arena arena;
+  const DebugFlags debug = flags_of({});
+  nir::RewriteGate gate = make_gate(debug);
+  const nir::Shader empty = nir::parse("nir 1 vs\n", arena);
+  CHECK(compile_nir(gpus()[0], empty, {}, {gate, debug}).config.constant_vec4s == 8);
+  CHECK(config_on("a660", "").constant_vec4s == 0);
+}
+
 TEST_CASE("waves have 128 fibers where that pays and cannot be observed") {
   CHECK(wave_size_of(256, "local_id [0]", "") == 128);
   CHECK(wave_size_of(64, "local_id [0]", "") == 64);
