@@ -73,6 +73,21 @@ void check_edited(const Gpu& gpu, const StageJob& job, const ShaderConfig& confi
   job.require(config.pixel.attributes <= nir::kUserLocations + 1, "there are too many attributes");
 }
 
+// What lowering leaves for certain, and selection relies on.
+void check_lowered(const Gpu& gpu, const StageJob& job, const nir::Shader& shader) {
+  constexpr unsigned kWidestVectorAccess = 16;
+  job.require(shader.interface.shared_bytes <= gpu.lds_bytes_per_workgroup,
+              "there is not so much shared memory");
+  for (const nir::Value value : values(shader)) {
+    const nir::OpInfo& op_info = info(shader.op(value));
+    const bool stores = op_info.is(nir::kTraitStore);
+    if (!stores && !op_info.is(nir::kTraitImage)) continue;
+    job.require(
+        shader.type(stores ? shader.sources(value).back() : value).bytes() <= kWidestVectorAccess,
+        "after lowering, a store or a texel has at most 16 bytes");
+  }
+}
+
 aco::Program select(const Gpu& gpu, StageJob& job, const PipelineKey& key, ShaderConfig& config) {
   Arguments arguments;
   job.keep("arguments", arguments, Phase::lowered, Phase::lowered);
@@ -84,8 +99,7 @@ aco::Program select(const Gpu& gpu, StageJob& job, const PipelineKey& key, Shade
     arguments = {target.abi().scratch_offset, target.abi().primitives};
   }
   const nir::Shader shader = job.finish_lowering();
-  job.require(shader.interface.shared_bytes <= gpu.lds_bytes_per_workgroup,
-              "there is not so much shared memory");
+  if (job.context().debug.has(DebugFlag::validate)) check_lowered(gpu, job, shader);
   aco::Program program(job.arena(), gpu, config.wave_size);
   program.scratch_offset_sgpr = arguments.scratch_offset;
   program.primitive_sgpr = arguments.primitives;
