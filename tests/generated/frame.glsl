@@ -60,7 +60,7 @@ layout(binding = 0) readonly buffer HalfQuads { u16vec4 half_quads[]; }; // half
 layout(binding = 0) readonly buffer ByteQuads { u8vec4 byte_quads[]; }; // byte_quads
 struct Record { uint head; uvec2 pair; uvec3 triple; uint tail[2]; }; // Record
 layout(binding = 0) readonly buffer Records { Record records[]; }; // records
-layout(binding = 1) uniform Table { uvec4 table[16]; }; // table
+layout(binding = 1) uniform Table { uvec4 table[16]; uvec4 more_table[560]; }; // table more_table
 
 // An invocation has its own elements of these. The narrow ones share words with its neighbours'.
 #ifdef OWN_ACCESS // out_words
@@ -102,6 +102,7 @@ layout(location = 0) out uvec4 color; // color
 layout(location = 1) out vec4 tint; // tint
 
 shared uint shared_words[2u * kGroupSize]; // shared_words
+shared uint wide_words[6200]; // wide_words
 shared uint8_t shared_bytes[2u * kGroupSize]; // shared_bytes
 shared uint16_t shared_halves[2u * kGroupSize]; // shared_halves
 shared uint64_t shared_pairs[kGroupSize]; // shared_pairs
@@ -121,6 +122,7 @@ shared uint64_t shared_pairs[kGroupSize]; // shared_pairs
 #define own_shared(slot) shared_words[local * 2u + ((slot) & 1u)] // own_shared(
 #define own_shared_byte(slot) shared_bytes[((slot) & 1u) * kGroupSize + local] // own_shared_byte
 #define own_shared_half(slot) shared_halves[local * 2u + ((slot) & 1u)] // own_shared_half
+#define own_wide(slot) wide_words[local + ((slot) & 3u) * 1984u] // own_wide
 #define own_shared_pair shared_pairs[local] // own_shared_pair
 
 void fill_shared() { // fill_shared
@@ -128,6 +130,7 @@ void fill_shared() { // fill_shared
   shared_bytes[local] = uint8_t(id); shared_bytes[kGroupSize + local] = uint8_t(200); // own_shared_byte shared_bytes
   shared_halves[local * 2u] = uint16_t(id); shared_halves[local * 2u + 1u] = uint16_t(-9); // own_shared_half shared_halves
   shared_pairs[local] = uint64_t(id) * 0x123456789ul; // own_shared_pair
+  own_wide(0u) = id; own_wide(1u) = 5u; own_wide(2u) = ~id; own_wide(3u) = id * 9u; // own_wide
 } // fill_shared
 
 // Values reach the outputs through it as they go out of scope, so that little is dead.

@@ -18,6 +18,8 @@ constexpr std::array<uint32_t, 2> kCrowdedSizes[] = {{320, 1}, {32, 16}, {1024, 
 constexpr uint32_t kLiveValues[] = {20, 20, 40, 40, 40, 70, 110, 280};
 // The last is too long to be turned into values.
 constexpr unsigned kArrayLengths[] = {3, 5, 5, 8, 66};
+// Enough for the 256 blocks from which the back ends spill long lives, and to fill a constant file.
+constexpr uint32_t kLongStatements = 130;
 constexpr unsigned kMaxNesting = 4;
 constexpr unsigned kMaxLoopNesting = 2;
 
@@ -141,6 +143,7 @@ class Generator {
     }
     budget_ = starts_together_ ? 1 + random_.below(6)
                                : 3 + random_.below(stage_ == Stage::vertex ? 8 : 16);
+    if (has("long") && random_.one_in(3)) budget_ += kLongStatements;
     statements({.can_return = true}, budget_);
     close_scope(0);
     every_line("finish");

@@ -13,17 +13,18 @@ using Shape = Texture::Shape;
 using Texels = Texture::Texels;
 
 constexpr uint32_t kIds = 320;  // Above the `id` of any invocation.
+constexpr uint32_t kInputWords = 2304;
 constexpr uint32_t kPixels = kTargetSize * kTargetSize;
 // Those of the areas that start with random words.
-constexpr uint32_t kAreaWords[] = {256,
-                                   64,
+constexpr uint32_t kAreaWords[] = {kInputWords,
+                                   kInputWords,
                                    8 * kIds,
                                    2 * kIds,
                                    kIds,
                                    kIds,
                                    12,
                                    2 * kIds,
-                                   4 * kIds,
+                                   4 * kIds,  // Set 0.
                                    1104,
                                    kTexelWords* kIds,
                                    kStorageImageWidth* kStorageImageHeight};

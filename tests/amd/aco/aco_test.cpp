@@ -26,7 +26,7 @@ const amd::Gpu& gpu() { return *amd::find_gpu("gfx1030"); }
 
 // Also checks that the assembly text gives the same words. Leaves the padding out.
 std::string assembly_of(const Program& program, const Code& code) {
-  const std::string text = disassemble(program, code);
+  std::string text = disassemble(program, code);
   CHECK(isa::assemble(text, program.gpu->generation, program.wave_size) ==
         std::vector<uint32_t>(code.words.begin(), code.words.end()));
   const size_t padding = text.find("  s_code_end\n");
