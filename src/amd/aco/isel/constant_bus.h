@@ -33,9 +33,8 @@ inline unsigned short_literal_slots(const Step& step, const isa::OpcodeInfo& opc
 // was room, and takes nothing if not.
 class ConstantBus {
  public:
-  ConstantBus(const isa::OpcodeInfo& opcode, const isa::Traits& traits, unsigned literal_slots)
-      : room_(opcode.has(isa::Property::one_scalar) ? 1 : traits.constant_bus_limit),
-        literal_slots_(literal_slots) {}
+  ConstantBus(const isa::OpcodeInfo& opcode, const isa::Traits& traits)
+      : room_(opcode.has(isa::Property::one_scalar) ? 1 : traits.constant_bus_limit) {}
 
   // `id` is anything that tells registers apart.
   bool take_register(uint32_t id) {
@@ -47,9 +46,10 @@ class ConstantBus {
     return true;
   }
 
-  bool take_constant(uint32_t bits, isa::Type type, unsigned slot) {
+  // `allows_literal` is asked only for a constant that needs one, as the answer is slow on gfx9.
+  bool take_constant(uint32_t bits, isa::Type type, auto&& allows_literal) {
     if (isa::inline_constant(bits, type)) return true;
-    if (!(literal_slots_ >> slot & 1)) return false;
+    if (!allows_literal()) return false;
     if (has_literal_) return literal_ == bits;
     if (is_full()) return false;
     has_literal_ = true;
@@ -62,7 +62,6 @@ class ConstantBus {
 
  private:
   unsigned room_;
-  unsigned literal_slots_;
   unsigned register_count_ = 0;
   std::array<uint32_t, 2> registers_ = {};
   bool has_literal_ = false;

@@ -21,6 +21,10 @@ uint8_t modifiers_of(const Step& step, const isa::OpcodeInfo& opcode, unsigned i
   return opcode.format == isa::Format::vop3p && !is_word ? modifiers | kOpSelHi : modifiers;
 }
 
+bool uses_sdwa(const Step& step, const isa::OpcodeInfo& opcode) {
+  return step.selects != kWholeWords && opcode.has(isa::Property::sdwa);
+}
+
 }  // namespace
 
 Emitter::Emitter(const nir::Shader& shader, const Facts& facts, std::span<const Step> steps,
@@ -118,12 +122,14 @@ void Emitter::emit_other(Value value) {
   }
 }
 
-Operand Emitter::vector_unit_operand(Source source, isa::Slot slot, unsigned index,
+Operand Emitter::vector_unit_operand(const Step& step, isa::Slot slot, unsigned index,
                                      ConstantBus& bus) {
+  const Source source = step.sources[index];
   const RegClass scalar = scalar_class(isa::dwords(slot.type, program_.wave_size));
   Operand result = slot.file == isa::File::sgpr ? in_file(source, scalar) : operand(source, scalar);
   if (result.is_constant()) {
-    if (bus.take_constant(result.data, slot.type, index)) return result;
+    const auto allows_literal = [&] { return (literal_slots(step) >> index & 1) != 0; };
+    if (bus.take_constant(result.data, slot.type, allows_literal)) return result;
     if (!bus.is_full()) {
       const bool is_shared = source.is_constant() && scalar.word_count() == 1;
       result = is_shared ? shared_constant(source.bits()) : in_file(source, scalar);
@@ -144,7 +150,10 @@ void Emitter::emit_alu(const Step& step) {
   }
 }
 
-unsigned Emitter::literal_slots(const Step& step, const isa::OpcodeInfo& opcode) {
+unsigned Emitter::literal_slots(const Step& step) {
+  const isa::OpcodeInfo& opcode = info(step.opcode, program_.gpu->generation);
+  // Disassemblers take the literal of v_fma_mix for a half, so it gets none.
+  if (uses_sdwa(step, opcode) || opcode.has(isa::Property::mixed_precision)) return 0;
   if (traits_.has_vop3_literals) return kAnySlot;
   unsigned registers = 0;
   for (unsigned index = 0; index < slot_count(opcode); ++index) {
@@ -160,7 +169,7 @@ void Emitter::emit_vector_alu(const Step& step) {
   const isa::OpcodeInfo& opcode = info(step.opcode, program_.gpu->generation);
   const bool is_mixed = opcode.has(isa::Property::mixed_precision);
   AluFields fields = {.clamp = step.clamp, .omod = step.omod};
-  if (step.selects != kWholeWords && opcode.has(isa::Property::sdwa)) {
+  if (uses_sdwa(step, opcode)) {
     fields.sdwa = true;
     fields.selects = {step.selects[0], step.selects[1]};
   } else if (step.quad_lanes) {
@@ -169,13 +178,12 @@ void Emitter::emit_vector_alu(const Step& step) {
   }
   unsigned count = slot_count(opcode);
   std::array<Operand, isa::kMaxOperands> operands;
-  // Disassemblers take the literal of v_fma_mix for a half, so it gets none.
-  ConstantBus bus(opcode, traits_, fields.sdwa || is_mixed ? 0 : literal_slots(step, opcode));
+  ConstantBus bus(opcode, traits_);
   for (unsigned index = count; index-- > 0;) {
     isa::Slot slot = opcode.operands[index];
     if (is_mixed) slot.type = isa::Type::f32;
     operands[index] = step.quad_lanes ? in_file(step.sources[index], vector_class(1))
-                                      : vector_unit_operand(step.sources[index], slot, index, bus);
+                                      : vector_unit_operand(step, slot, index, bus);
     operands[index].modifiers = modifiers_of(step, opcode, index);
   }
   if (opcode.has(isa::Property::reads_result)) {
@@ -196,12 +204,12 @@ void Emitter::emit_scalar_alu(const Step& step) {
   const isa::OpcodeInfo& opcode = info(step.opcode);
   const unsigned count = slot_count(opcode);
   std::array<Operand, 2> operands;
-  ConstantBus bus(opcode, traits_, kAnySlot);  // For its limit of one literal.
+  ConstantBus bus(opcode, traits_);  // For its limit of one literal.
   for (unsigned index = count; index-- > 0;) {
     const isa::Type type = opcode.operands[index].type;
     const RegClass scalar = scalar_class(isa::dwords(type, program_.wave_size));
     Operand& next = operands[index] = operand(step.sources[index], scalar);
-    if (next.is_constant() ? !bus.take_constant(next.data, type, index)
+    if (next.is_constant() ? !bus.take_constant(next.data, type, [] { return true; })
                            : next.file() == File::vector) {
       next = in_file(step.sources[index], scalar);
     }

@@ -84,8 +84,8 @@ class Emitter final : scoria::isel::PhiOperands {
   void emit_vector_alu(const Step& step);
   void emit_scalar_alu(const Step& step);
   Definition define_result(const Step& step);
-  Operand vector_unit_operand(Source source, isa::Slot slot, unsigned index, ConstantBus& bus);
-  unsigned literal_slots(const Step& step, const isa::OpcodeInfo& opcode);
+  Operand vector_unit_operand(const Step& step, isa::Slot slot, unsigned index, ConstantBus& bus);
+  unsigned literal_slots(const Step& step);
   Temp emit_scalar(Opcode opcode, RegClass result, std::initializer_list<Operand> operands);
 
   // emit_arguments.cpp

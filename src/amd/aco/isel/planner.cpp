@@ -165,19 +165,20 @@ unsigned Planner::literal_slots(const Step& step) const {
 
 // Absorbing gains nothing if an operand must then be copied.
 bool Planner::fits_constant_bus(const Step& step) const {
-  ConstantBus bus(info(step.opcode), traits_, literal_slots(step));
+  ConstantBus bus(info(step.opcode), traits_);
   const isa::Type type = info(step.opcode).operands[0].type;
   // Where VOP3 has no literal, a scalar move is still better than a second vector instruction.
   const bool moves_constants = !traits_.has_vop3_literals;
   return std::all_of(step.sources.begin(), step.sources.end(), [&](const Source& used) {
     const auto slot = static_cast<unsigned>(&used - step.sources.data());
+    const auto allows_literal = [&] { return (literal_slots(step) >> slot & 1) != 0; };
     if (used.is_constant()) {
-      return bus.take_constant(used.bits(), type, slot) ||
+      return bus.take_constant(used.bits(), type, allows_literal) ||
              (moves_constants && bus.take_register(nir::kNoValue));
     }
     if (!used.is_value() || in_vgpr(used.value())) return true;
     const std::optional<uint32_t> bits = constant(used.value());
-    if (bits && bus.take_constant(*bits, type, slot)) return true;
+    if (bits && bus.take_constant(*bits, type, allows_literal)) return true;
     return (!bits || moves_constants || is_widely_used(used.value())) &&
            bus.take_register(used.value());
   });
