@@ -1,5 +1,6 @@
 // Each allocation and each ioctl of a scenario fails in turn. The call must give the right error,
 // leak nothing, and leave the device usable or cleanly lost.
+#include <algorithm>
 #include <csignal>
 #include <filesystem>
 #include <functional>
@@ -121,6 +122,17 @@ struct Faults {
     return walk(attempt, closes_handles);
   }
 
+  // How often the driver polls depends on its threads' timing. So the numbers of the later calls
+  // vary, and one walk may step over a call.
+  void check_walk(const std::string& pattern, const Results& expected, bool closes_handles = true) {
+    constexpr unsigned kMostWalks = 20;
+    Results seen;
+    for (unsigned walks = 0; walks < kMostWalks && !std::ranges::includes(seen, expected); ++walks)
+      seen.merge(walk_calls(pattern, closes_handles));
+    CAPTURE(pattern);
+    CHECK(seen == expected);
+  }
+
   std::optional<Host> host;
   VkPhysicalDevice physical = VK_NULL_HANDLE;
   bool is_amd = false;
@@ -207,9 +219,7 @@ TEST_CASE_METHOD(Faults, "each ioctl fails in turn with each of its errors", "[i
     if (row.call.starts_with(is_amd ? "MSM" : "AMDGPU")) continue;
     const bool closes_handles = row.call != "GEM_CLOSE" && row.call != "SYNCOBJ_DESTROY";
     for (const std::string_view error : row.errors) {
-      const std::string pattern = fmt::format("fail={}:{}:{{0}}", row.call, error);
-      CAPTURE(pattern);
-      CHECK(walk_calls(pattern, closes_handles) == row.results);
+      check_walk(fmt::format("fail={}:{}:{{0}}", row.call, error), row.results, closes_handles);
     }
   }
 }
@@ -222,7 +232,7 @@ TEST_CASE_METHOD(Faults, "an ioctl that is interrupted is made again", "[ioctls]
   calls.erase("mmap");
   for (const std::string_view call : calls) {
     const std::string pattern = fmt::format("fail={0}:EINTR:{{0}},fail={0}:EAGAIN:{{1}}", call);
-    CHECK(walk_calls(pattern) == Results{kFine});
+    check_walk(pattern, {kFine});
   }
 }
 
