@@ -69,7 +69,6 @@ Packets write_sample_count(uint64_t address) {
 }  // namespace
 
 const GraphicsOps kGraphicsOps = {.start_up = start_up,
-
                                   .prepare_fragment_waves = prepare_fragment_waves,
                                   .prefetch_command = prefetch_command,
                                   .set_depth_format = set_depth_format,
