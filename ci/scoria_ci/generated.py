@@ -23,6 +23,9 @@ SETTINGS = (
     "validate,noopt",
 )
 AGREED = "agree"
+CRASHED_LAVAPIPE = "crashed lavapipe, and ran again on every GPU without it"
+# The last of an option counts. No seed but 0 is a multiple of this period.
+WITHOUT_LAVAPIPE = (f"--peer-period={2**63}", "--gpus-each=99")
 
 
 @dataclass(frozen=True)
@@ -30,14 +33,14 @@ class Campaign:
     command: list[str]
     env: dict[str, str]
 
-    def run_batch(self, seeds: range) -> Counter[str]:
+    def run_batch(self, seeds: range, options: tuple[str, ...] = ()) -> Counter[str]:
         """Prints the findings, and returns the program's counts."""
         batch = seeds.start // BATCH
         flags = SETTINGS[batch % len(SETTINGS)].format(batch=batch + 1)
         folder = build_folder() / "generated"
         folder.mkdir(exist_ok=True)
         done = subprocess.run(
-            [*self.command, str(seeds.start), str(len(seeds))],
+            [*self.command, *options, str(seeds.start), str(len(seeds))],
             env={"SCORIA_DEBUG": flags} | self.env,
             cwd=folder,
             stdout=subprocess.PIPE,
@@ -46,10 +49,16 @@ class Campaign:
         flags = self.env.get("SCORIA_DEBUG", flags)
         for finding in re.findall(r"^seed .*", done.stdout, re.MULTILINE):
             print(f"SCORIA_DEBUG={flags}: {finding}", flush=True)
-        if crash := re.search(r"^seed (\d+).*crashed or hung", done.stdout, re.MULTILINE):
-            parts = (range(seeds.start, int(crash[1])), range(int(crash[1]) + 1, seeds.stop))
-            return sum((self.run_batch(part) for part in parts if part), Counter())
-        return counts_of(done.stdout, flags)
+        crash = re.search(r"^seed (\d+)(, llvmpipe)?.*crashed or hung", done.stdout, re.MULTILINE)
+        if not crash:
+            return counts_of(done.stdout, flags)
+        seed = int(crash[1])
+        parts = (range(seeds.start, seed), range(seed + 1, seeds.stop))
+        counts = sum((self.run_batch(part) for part in parts if part), Counter[str]())
+        if crash[2] and not options:
+            counts += self.run_batch(range(seed, seed + 1), WITHOUT_LAVAPIPE)
+            counts[CRASHED_LAVAPIPE] += 1
+        return counts
 
 
 def counts_of(output: str, flags: str) -> Counter[str]:

@@ -12,7 +12,8 @@ import unittest
 from pathlib import Path
 from unittest import mock
 
-from scoria_ci import comparison, cts, emitted, evidence, first_contact, gpus, test, workloads
+from scoria_ci import comparison, cts, emitted, evidence, first_contact, generated, gpus, test
+from scoria_ci import workloads
 from scoria_ci.command import Error
 
 
@@ -134,6 +135,32 @@ class Counting(unittest.TestCase):
             ("", True, (1, 0)),
         ]:
             self.assertEqual(test.count_cases(output, succeeded), counts, output)
+
+
+class Generated(unittest.TestCase):
+    # Seed 2 ends the process on the device of the first argument.
+    PROGRAM = """
+import sys
+device, *options, first, count = sys.argv[1:]
+if 2 in range(int(first), int(first) + int(count)) and not (options and device == "llvmpipe"):
+    print(f"seed 2, {device} (x): crashed or hung")
+else:
+    print(f"{count} of {count} shaders agree")
+"""
+
+    def counts_if_it_crashes(self, device):
+        folder = self.enterContext(tempfile.TemporaryDirectory())
+        self.enterContext(mock.patch.dict(os.environ, SCORIA_BUILD_DIR=folder))
+        self.enterContext(contextlib.redirect_stdout(io.StringIO()))
+        campaign = generated.Campaign([sys.executable, "-c", self.PROGRAM, device], {})
+        counts = campaign.run_batch(range(5))
+        return counts[generated.AGREED], counts[generated.CRASHED_LAVAPIPE]
+
+    def test_a_shader_that_crashes_scoria_does_not_agree(self):
+        self.assertEqual(self.counts_if_it_crashes("Scoria"), (4, 0))
+
+    def test_a_shader_that_crashes_lavapipe_is_judged_without_it(self):
+        self.assertEqual(self.counts_if_it_crashes("llvmpipe"), (5, 1))
 
 
 class Evidence(unittest.TestCase):
