@@ -94,6 +94,11 @@ void StageJob::read_text() {
     const nir::Shader shader = parse_nir(text, stage(), arena_);
     linked_.emplace(LinkedStage{shader, context_, summarize(shader)});
   }
+  if (phase_ == Phase::linked) {
+    const auto built_ins = std::span(linked_->summary.inputs.masks).subspan(nir::kUserLocations);
+    require(std::all_of(built_ins.begin(), built_ins.end(), std::logical_not()),
+            "after linking, a varying has a numbered location");
+  }
 }
 
 void StageJob::require(bool condition, std::string_view cause) const {

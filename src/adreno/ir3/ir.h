@@ -103,6 +103,7 @@ constexpr Operand with_modifiers(Operand operand, uint8_t modifiers) {
 
 // Special registers have their numbers of hw/isa, and the constant file follows them.
 constexpr uint32_t kFirstConstant = 256;
+constexpr uint32_t kMaxConstantVec4s = 512;
 
 constexpr RegClass width_class(bool half) { return half ? half_class() : shared_class(); }
 constexpr Operand predicate(unsigned index = 0) {

@@ -28,7 +28,6 @@ constexpr std::string_view kTestNames[] = {"predicate",  "both",    "either",   
                                            "all_fibers", "elected", "preamble", "otherwise"};
 constexpr std::string_view kComponents = "xyzw";
 constexpr uint32_t kMaxInvocations = 1024;
-constexpr uint32_t kMaxConstantVec4s = 512;
 // Far above what a compile makes, and far below an overflow.
 constexpr uint32_t kMostPrivateBytes = 1 << 26;
 

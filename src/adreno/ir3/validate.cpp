@@ -180,6 +180,7 @@ void check_capabilities(const adreno::Capabilities& can, const Instr& instr) {
 
 void check_hardware(const Program& program, const Instr& instr) {
   if (opcode_of(instr) == Opcode::end) {
+    require(instr.definition_count == 0, "wrong number of definitions");
     for (const Operand output : instr.operands()) {
       require(output.is_temp() && !is_shared(output), "an output must be in vector registers");
     }

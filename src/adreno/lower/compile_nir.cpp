@@ -5,7 +5,7 @@
 #include "adreno/ir3/text.h"
 #include "adreno/lower/discards.h"
 #include "adreno/lower/target.h"
-#include "compiler/nir/image.h"
+#include "compiler/nir/descriptors.h"
 
 namespace scoria {
 namespace {
@@ -110,17 +110,10 @@ Lowered lower(const Gpu& gpu, StageJob& job, const PipelineKey& key, ShaderConfi
   return {target.arguments(), target.subgroup_size(), target.observes_subgroups()};
 }
 
-// How many of its first sources are descriptors.
-unsigned descriptor_count(nir::Op op) {
-  using enum nir::Op;
-  if (info(op).is(nir::kTraitImage)) return nir::takes_sampler(op) ? 2 : 1;
-  return op == load_buffer || op == store_buffer || op == atomic_buffer ||
-         op == compare_swap_buffer || op == load_uniform || op == buffer_size;
-}
-
 // What lowering leaves for certain, and selection relies on.
 void check_lowered(const Gpu& gpu, const StageJob& job, const nir::Shader& shader,
                    const Lowered& lowered) {
+  constexpr uint32_t kConstantWords = ir3::kMaxConstantVec4s * kVec4Bytes / sizeof(uint32_t);
   job.require(shader.interface.shared_bytes <= gpu.local_memory_bytes,
               "there is not so much shared memory");
   job.require(!lowered.arguments.allows_prefetches || !lowered.arguments.inputs.empty(),
@@ -129,6 +122,10 @@ void check_lowered(const Gpu& gpu, const StageJob& job, const nir::Shader& shade
     const nir::Op op = shader.op(value);
     job.require(op != nir::Op::extract || shader.type(shader.source(value, 0)).components() > 1,
                 "after lowering, extract takes a vector");
+    job.require(op != nir::Op::load_table && op != nir::Op::load_constant_data,
+                "after lowering, Adreno reads tables and constant data by load_uniform");
+    job.require(op != nir::Op::argument || shader[value].immediate() < kConstantWords,
+                "an argument lies beyond the constant file");
     for (const nir::Value descriptor : shader.sources(value).first(descriptor_count(op))) {
       const bool is_pair =
           shader.op(descriptor) == nir::Op::vec && shader.type(descriptor) == nir::Type(32, 2);

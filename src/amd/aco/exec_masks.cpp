@@ -21,6 +21,7 @@
 
 #include "amd/aco/passes.h"
 #include "amd/aco/pixel_masks.h"
+#include "compiler/backend/text_checks.h"
 
 namespace scoria::aco {
 namespace {
@@ -184,7 +185,13 @@ class ExecMasks {
 
 }  // namespace
 
-void insert_exec_masks(Program& program) { ExecMasks(program).run(); }
+void insert_exec_masks(Program& program) {
+  for (const Block& block : program.blocks) {
+    backend::require_of_text(!block.terminator() || opcode_of(*block.terminator()) == kBranch,
+                             block, "before the pass `exec_masks`, its terminator is `branch`");
+  }
+  ExecMasks(program).run();
+}
 
 void note_last_uses(Program& program) {
   for (Block& block : program.blocks) {

@@ -7,6 +7,7 @@
 #include "compiler/dxil/llvm/print.h"
 #include "compiler/dxil/lower/target.h"
 #include "compiler/dxil/metadata.h"
+#include "compiler/nir/descriptors.h"
 #include "util/text.h"
 
 namespace scoria {
@@ -57,6 +58,18 @@ void check_limits(const Program& program) {
   }
 }
 
+// A handle of DXIL is no number.
+void check_descriptors(const StageJob& job, const nir::Shader& shader) {
+  for (const nir::Value value : values(shader)) {
+    const std::span<const nir::Value> sources = shader.sources(value);
+    for (size_t i = 0; i < sources.size(); ++i) {
+      const bool takes_one = i < descriptor_count(shader.op(value));
+      job.require(takes_one == (shader.op(sources[i]) == nir::Op::descriptor),
+                  "for dxil, a descriptor goes straight to an access and nowhere else");
+    }
+  }
+}
+
 std::string listing(const Program& program, std::span<const Feature> features) {
   constexpr std::string_view kRegisterLetters = "tubs";  // By ResourceClass.
   std::string text = fmt::format("; cs_6_{}\n", minor_of(program.model));
@@ -102,7 +115,9 @@ CompiledShader compile_stage(const Options& options, StageJob& job, const Pipeli
   Program program(job.arena());
   program.model = options.model;
   program.wave_size = options.wave_size;
-  select_instructions(job.finish_lowering(), lowered.layout, program);
+  const nir::Shader selected = job.finish_lowering();
+  if (job.context().debug.has(DebugFlag::validate)) check_descriptors(job, selected);
+  select_instructions(selected, lowered.layout, program);
   check_limits(program);
   const std::vector<Feature> features = find_features(program);
   add_metadata(program, features);

@@ -84,13 +84,24 @@ class Validator {
       const uint32_t limit = may_follow ? shader_.size() : value;
       if (!require(value, sources[i] < limit, "a source is defined too late")) return;
       const Type source = shader_.type(sources[i]);
-      if (op_info.is(kTraitImage)) continue;
-      require(value, variadic ? source == type.scalar() : fits(op_info.sources[i], source, same),
-              "a source has the wrong type");
-      require(value, source != kBool || !op_info.is(kTraitStore), "a boolean goes to memory");
+      if (!op_info.is(kTraitImage)) {
+        require(value, variadic ? source == type.scalar() : fits(op_info.sources[i], source, same),
+                "a source has the wrong type");
+      }
+      if (is_boolean(source)) check_boolean_source(value, i);
     }
     require(value, fits(op_info.result, type, same), "the result has the wrong type");
     check_sizes(value, same);
+  }
+
+  static bool is_boolean(Type type) { return type != Type() && type.bits() == 1; }
+  static bool computes_booleans(Op op) { return info(op).is(kTraitAlu | kTraitPlaceless); }
+
+  void check_boolean_source(Value value, size_t index) {
+    const OpInfo& op_info = info(shader_.op(value));
+    const bool is_named = op_info.source_count != kVariadic && op_info.sources[index] == Size::bit;
+    require(value, !op_info.is(kTraitStore), "a boolean goes to memory");
+    require(value, is_named || computes_booleans(shader_.op(value)), "it takes no boolean");
   }
 
   void check_sizes(Value value, Type same) {
@@ -102,6 +113,8 @@ class Validator {
     }
     if (info(op).is(kTraitPhi)) require(value, type.components() == 1, "it is a vector");
     if (info(op).is(kTraitLoad)) require(value, type.bits() != 1, "a boolean comes from memory");
+    require(value, !is_boolean(type) || info(op).result == Size::bit || computes_booleans(op),
+            "it does not give a boolean");
     if (op == Op::vec) {
       require(value, shader_.sources(value).size() == type.components(),
               "the number of sources is wrong");
@@ -127,7 +140,7 @@ class Validator {
     } else if (op_info.immediate == Immediate::image) {
       check_image(value);
     } else if (op_info.immediate == Immediate::slot) {
-      require(value, number < kIoSlotCount, "there is no such slot");
+      require(value, has_location(instr.op, location_of(instr.slot())), "there is no such slot");
     } else if (instr.op == Op::barycentrics) {
       require(value, instr.type == Type(32, 2), "the result has the wrong type");
     } else if (instr.op == Op::frag_coord || instr.op == Op::point_coord) {
@@ -142,6 +155,14 @@ class Validator {
                instr.op == Op::workgroup_count) {
       require(value, number < 3, "there is no such dimension");
     }
+  }
+
+  bool has_location(Op op, unsigned location) const {
+    if (location < kUserLocations) return true;
+    if (op == Op::load_attribute || location >= kLocationCount) return false;
+    const bool leaves_a_pixel =
+        op == Op::store_output && shader_.interface.stage == Stage::fragment;
+    return leaves_a_pixel == (location >= kDepthLocation);
   }
 
   void check_image(Value value) {
@@ -161,7 +182,23 @@ class Validator {
     for (const Value source : words.first(words.size() - (op == Op::image_store))) {
       require(value, shader_.type(source) == kWord, "a source has the wrong type");
     }
+    check_image_shape(value, op, access);
     check_image_operands(value, op, access);
+  }
+
+  void check_image_shape(Value value, Op op, ImageAccess access) {
+    const Dimension dimension = access.dimension;
+    const bool may_have_layers = dimension != Dimension::d3 && dimension != Dimension::buffer;
+    require(value,
+            (!access.arrayed || may_have_layers) &&
+                (!access.multisampled || dimension == Dimension::d2),
+            "there is no such image");
+    const unsigned extents = dimension == Dimension::cube ? 2 : axis_count(dimension);
+    const unsigned components = shader_.type(value).components();
+    require(value,
+            (op != Op::image_size || components <= extents + access.arrayed) &&
+                (op != Op::image_query_lod || components <= 2),
+            "the result has too many components");
   }
 
   void check_image_operands(Value value, Op op, ImageAccess access) {

@@ -52,7 +52,7 @@ Value Module::add_value(const ValueInfo& info) {
 }
 
 Value Module::constant(Type scalar, uint64_t bits) {
-  SCORIA_ASSERT(scalar < std::size(scalars_));  // Edited nir may compute with a descriptor.
+  SCORIA_ASSERT(scalar < std::size(scalars_));
   bits &= low_mask(types[scalar].number);
   Value& value = scalars_[scalar][bits];
   if (!value) value = add_value({ValueKind::scalar, scalar, bits});
