@@ -26,8 +26,11 @@ int LLVMFuzzerTestOneInput(const char* data, size_t size) {
 size_t LLVMFuzzerCustomMutator(char* data, size_t size, size_t room, unsigned seed) {
   scoria::Random random(seed);
   if (random.below(5) == 0) return LLVMFuzzerMutate(data, size, room);
+  // libFuzzer changes one input several times running, so the one before would mostly be this one.
+  static std::string other;
   std::string input(data, size);
-  target().mutate(input, {data, size}, random);
+  if (other.empty() || random.below(16) == 0) other = input;
+  target().mutate(input, other, random);
   return input.copy(data, room);
 }
 }

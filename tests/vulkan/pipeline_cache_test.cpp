@@ -10,6 +10,7 @@
 #include <future>
 
 #include "support/failing_allocator.h"
+#include "util/hash.h"
 #include "util/text.h"
 #include "vulkan/cached_pipelines.h"
 #include "vulkan/harness/executable.h"
@@ -106,6 +107,28 @@ TEST_CASE_METHOD(CacheFixture, "damage to any byte of a cache loses it quietly",
   const Created again = pipelines.create(create_cache(device, good.substr(0, good.size() - 1)));
   CHECK_FALSE(again.hit());
   pipelines.check_runs(again);
+}
+
+TEST_CASE_METHOD(CacheFixture, "a block that claims a huge size is a miss", "[.][driver]") {
+  struct BlockHead {
+    uint64_t checksum;
+    uint64_t frame_size;
+    uint64_t content_size;
+  };
+  pipelines.create(cache);
+  const std::string good = data_of(device, cache);
+  const auto with_size_added = [&](uint64_t added) {
+    std::string data = good;
+    auto& head = *reinterpret_cast<BlockHead*>(data.data() + kHeaderSize);
+    head.content_size += added;
+    const auto bytes = std::as_bytes(std::span(data));
+    head.checksum = hash_bytes(bytes.subspan(kHeaderSize + sizeof head.checksum),
+                               hash_bytes(bytes.first(kHeaderSize)));
+    return data;
+  };
+  REQUIRE(with_size_added(0) == good);
+  const Owned<VkPipelineCache> loaded = create_cache(device, with_size_added(uint64_t{1} << 60));
+  CHECK(data_of(device, loaded) == good.substr(0, kHeaderSize));
 }
 
 TEST_CASE_METHOD(CacheFixture, "the whole blocks of a partial cache still hit", "[.][driver]") {

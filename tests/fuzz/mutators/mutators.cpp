@@ -77,6 +77,32 @@ void replace_number(std::string& text, Random& random) {
   replace(text, digits, std::to_string(number));
 }
 
+// Such as "%12", of those that `text` has.
+std::string_view some_name(std::string_view text, Random& random) {
+  const size_t sign = text.rfind('%', place_in(text, random));
+  if (sign == std::string_view::npos) return "0";
+  return run_around(text, sign,
+                    [](unsigned char at) { return at == '%' || at == '_' || std::isalnum(at); });
+}
+
+// A line of `from` takes the place of one here and the name of its result, and reads earlier names.
+void graft_line(std::string& text, std::string_view from, Random& random) {
+  constexpr size_t kNearBytes = 300;
+  const std::string_view old = some_line(text, random);
+  const std::string_view before(text.data(), old.data() - text.data());
+  const std::string_view near = before.substr(before.size() - std::min(before.size(), kNearBytes));
+  std::string line(some_line(from, random));
+  const size_t equals = line.find(" = ");
+  for (size_t at = line.size(); at-- > 0;) {
+    if (line[at] != '%') continue;
+    const bool is_result = equals != std::string::npos && at < equals;
+    const std::string_view names = is_result ? old.substr(0, old.find(" = ")) : near;
+    const size_t end = std::min(line.find_first_of(":,@{[ \n", at), line.size());
+    line.replace(at, end - at, some_name(names, random));
+  }
+  replace(text, equals == std::string::npos ? old.substr(0, 0) : old, line);
+}
+
 // capture/fossilize.cpp describes the format.
 struct FossilizeEntry {
   static constexpr size_t kFileHeaderBytes = 16;
@@ -138,7 +164,7 @@ void mutate_text(std::string& text, std::string_view other, Random& random) {
   const std::string_view line = some_line(text, random);
   const std::string_view token = some_token(text, true, random);
   // clang-format off
-  switch (random.below(16)) {
+  switch (random.below(20)) {
     case 0:  return mutate_bytes(text, random);
     case 1:
     case 2:  return replace(text, line, "");
@@ -155,6 +181,10 @@ void mutate_text(std::string& text, std::string_view other, Random& random) {
     case 8:
     case 9:
     case 10: return replace_number(text, random);
+    case 11:
+    case 12:
+    case 13:
+    case 14: return graft_line(text, other, random);
     default: return replace_token(text, from, random);
   }
   // clang-format on
