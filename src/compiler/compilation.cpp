@@ -34,6 +34,33 @@ void check_name(std::string_view name, std::span<const PassInfo> known, const Fi
   fail(ErrorKind::invalid_input, "'{}' is no pass that {}; those are {}", name, cause, valid);
 }
 
+void check_edited(const StageJob& job, const ElementFormat& format) {
+  job.require(format.number <= ElementFormat::Number::srgb, "a format has no such kind of number");
+  for (size_t i = 0; i < format.bits.size(); ++i) {
+    job.require(format.bits[i] <= 64, "a component of a format has at most 64 bits");
+    for (size_t other = 0; other < i; ++other) {
+      job.require(
+          !format.bits[i] || !format.bits[other] || format.shifts[i] != format.shifts[other],
+          "two components of a format start at the same bit");
+    }
+  }
+}
+
+void check_edited(const StageJob& job, const PipelineKey& key) {
+  const uint32_t lanes = key.subgroup_size;
+  job.require(lanes == 32 || lanes == 64 || lanes == 128, "a subgroup has 32, 64 or 128 lanes");
+  for (const SetLayout& set : key.sets) {
+    for (const BindingLayout& binding : set.bindings) {
+      job.require(binding.kind <= DescriptorKind::other, "there is no such kind of descriptor");
+    }
+  }
+  const GraphicsKey& graphics = key.graphics;
+  job.require(std::has_single_bit(graphics.samples) && graphics.samples <= 16,
+              "a pixel has 1, 2, 4, 8 or 16 samples");
+  for (const VertexAttribute& attribute : graphics.attributes) check_edited(job, attribute.format);
+  for (const ColorTarget& target : graphics.color_targets) check_edited(job, target.format);
+}
+
 std::string describe_rewrites(const nir::RewriteGate& gate) {
   std::string text = fmt::format("rewrites: {}\n", gate.count());
   const nir::RewriteGate::Origin last = gate.last();
@@ -110,8 +137,7 @@ void Compilation::keep_key() {
     if (job.reader_ && !job.reader_->title().empty() && job.phase() < Phase::lowered) {
       PipelineKey dumped;
       job.reader_->read("key", dumped);
-      const uint32_t lanes = dumped.subgroup_size;
-      job.require(lanes == 32 || lanes == 64 || lanes == 128, "a subgroup has 32, 64 or 128 lanes");
+      check_edited(job, dumped);
       if (!has_module) request_.key = dumped;
     }
     if (!job.sink_) return;

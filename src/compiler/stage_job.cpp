@@ -4,6 +4,7 @@
 #include <ctime>
 
 #include "compiler/backend/inspector.h"
+#include "compiler/nir/descriptors.h"
 #include "compiler/nir/text/text.h"
 #include "compiler/vtn/source_map.h"
 #include "util/lines.h"
@@ -45,6 +46,19 @@ uint32_t location_in(std::string_view line) {
   if (mark == std::string_view::npos) return 0;
   line.remove_prefix(mark + 2);
   return static_cast<uint32_t>(parse_unsigned(cut(line, ' ')).value_or(0));
+}
+
+// Lowering changes a descriptor's type. Only an access takes that, or a store that shows it.
+bool computes_with_descriptor(const nir::Shader& shader) {
+  const auto is_descriptor = [&](nir::Value used) {
+    return shader.op(used) == nir::Op::descriptor;
+  };
+  for (const nir::Value value : values(shader)) {
+    auto others = shader.sources(value).subspan(descriptor_count(shader.op(value)));
+    if (info(shader.op(value)).is(nir::kTraitStore)) others = others.first(others.size() - 1);
+    if (std::any_of(others.begin(), others.end(), is_descriptor)) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -123,6 +137,8 @@ void StageJob::run_nir_passes() {
 }
 
 void StageJob::lower(const nir::Shader& input, nir::Target& target) {
+  if (reader_)
+    require(!computes_with_descriptor(input), "a descriptor is no number to compute with");
   linked_->shader = nir::lower(input, target, context_);
   phase_ = Phase::lowered;
   step_ = nir::kLowerStep;

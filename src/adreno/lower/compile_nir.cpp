@@ -1,5 +1,7 @@
 #include "adreno/lower/compile_nir.h"
 
+#include <fmt/core.h>
+
 #include "adreno/ir3/isel/select.h"
 #include "adreno/ir3/pipeline.h"
 #include "adreno/ir3/text.h"
@@ -110,6 +112,14 @@ Lowered lower(const Gpu& gpu, StageJob& job, const PipelineKey& key, ShaderConfi
   return {target.arguments(), target.subgroup_size(), target.observes_subgroups()};
 }
 
+bool computes_in_64_bits(const nir::Shader& shader, nir::Value value) {
+  using enum nir::Op;
+  const nir::Op op = shader.op(value);
+  if (!info(op).is(nir::kTraitAlu) || op == join_words || op == upper_word) return false;
+  const auto is_wide = [&](nir::Value used) { return shader.type(used).bits() == 64; };
+  return is_wide(value) || (op != u2u && is_wide(shader.source(value, 0)));
+}
+
 // What lowering leaves for certain, and selection relies on.
 void check_lowered(const Gpu& gpu, const StageJob& job, const nir::Shader& shader,
                    const Lowered& lowered) {
@@ -118,12 +128,16 @@ void check_lowered(const Gpu& gpu, const StageJob& job, const nir::Shader& shade
               "there is not so much shared memory");
   job.require(!lowered.arguments.allows_prefetches || !lowered.arguments.inputs.empty(),
               "prefetches need an input");
+  for (const nir::Op op : {nir::Op::load_table, nir::Op::load_constant_data, nir::Op::subgroup_id,
+                           nir::Op::subgroup_size}) {
+    job.require(!shader.ops().contains(op), fmt::format("lowering leaves no {}", info(op).name));
+  }
   for (const nir::Value value : values(shader)) {
     const nir::Op op = shader.op(value);
     job.require(op != nir::Op::extract || shader.type(shader.source(value, 0)).components() > 1,
                 "after lowering, extract takes a vector");
-    job.require(op != nir::Op::load_table && op != nir::Op::load_constant_data,
-                "after lowering, Adreno reads tables and constant data by load_uniform");
+    job.require(!computes_in_64_bits(shader, value),
+                "after lowering, 64 bits are only split and joined, and Adreno has no doubles");
     job.require(op != nir::Op::argument || shader[value].immediate() < kConstantWords,
                 "an argument lies beyond the constant file");
     for (const nir::Value descriptor : shader.sources(value).first(descriptor_count(op))) {

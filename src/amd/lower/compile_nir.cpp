@@ -1,5 +1,7 @@
 #include "amd/lower/compile_nir.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "amd/aco/isel/select.h"
@@ -78,6 +80,9 @@ void check_lowered(const Gpu& gpu, const StageJob& job, const nir::Shader& shade
   constexpr unsigned kWidestVectorAccess = 16;
   job.require(shader.interface.shared_bytes <= gpu.lds_bytes_per_workgroup,
               "there is not so much shared memory");
+  for (const nir::Op op : {nir::Op::any_lane, nir::Op::subgroup_id, nir::Op::subgroup_size}) {
+    job.require(!shader.ops().contains(op), fmt::format("lowering leaves no {}", info(op).name));
+  }
   for (const nir::Value value : values(shader)) {
     const nir::OpInfo& op_info = info(shader.op(value));
     const bool stores = op_info.is(nir::kTraitStore);

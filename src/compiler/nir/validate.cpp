@@ -143,6 +143,8 @@ class Validator {
       require(value, has_location(instr.op, location_of(instr.slot())), "there is no such slot");
     } else if (instr.op == Op::barycentrics) {
       require(value, instr.type == Type(32, 2), "the result has the wrong type");
+    } else if (instr.op == Op::load_formatted) {
+      require(value, instr.type.components() <= 4, "the result has too many components");
     } else if (instr.op == Op::frag_coord || instr.op == Op::point_coord) {
       require(value, number < (instr.op == Op::frag_coord ? 4U : 2U), "there is no such component");
     } else if (instr.op == Op::descriptor) {

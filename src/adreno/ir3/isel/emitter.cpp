@@ -1,5 +1,7 @@
 #include "adreno/ir3/isel/emitter.h"
 
+#include "util/error.h"
+
 #include <algorithm>
 
 namespace scoria::ir3::isel {
@@ -49,12 +51,13 @@ void Emitter::emit_other(const Step& step) {
   Operand& location = locations_[value].operand;
   switch (instr.op) {
     case Op::extract:
-      location = locations_[shader_.source(value, 0)].components[instr.immediate()];
-      break;
     case Op::u2u:
-    case Op::upper_word:
-      location = locations_[shader_.source(value, 0)].components[instr.op == Op::upper_word];
+    case Op::upper_word: {
+      const Operand* parts = locations_[shader_.source(value, 0)].components;
+      SCORIA_ASSERT(parts);
+      location = parts[instr.op == Op::extract ? instr.immediate() : instr.op == Op::upper_word];
       break;
+    }
     case Op::join_words:
     case Op::vec:
       emit_vec(value);

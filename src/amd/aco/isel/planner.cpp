@@ -51,7 +51,7 @@ std::span<const Step> Planner::run() {
 void Planner::plan(Value value) {
   const nir::Instr& instr = shader_[value];
   const nir::OpInfo& op = info(instr.op);
-  if (instr.type == nir::kBool && instr.op != Op::is_helper) {
+  if (instr.type == nir::kBool && (op.is(nir::kTraitAlu) || instr.op == Op::elect)) {
     plan_boolean(value);
   } else if (is_left_to_emission(value)) {
     leave_to_emission(value);
