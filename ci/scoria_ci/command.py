@@ -60,7 +60,8 @@ def output_of(
         command, env=os.environ | (env or {}), cwd=cwd, input=stdin, capture_output=True, text=True
     )
     if done.returncode != 0:
-        raise Error(f"{command[0]} ended with status {done.returncode}:\n{done.stderr.rstrip()}")
+        said = (done.stderr or done.stdout).rstrip()
+        raise Error(f"{command[0]} ended with status {done.returncode}:\n{said}")
     return done.stdout
 
 

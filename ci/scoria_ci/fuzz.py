@@ -9,16 +9,17 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
+from . import sanitizers
 from .command import ROOT, Argument, Error, build_folder, cache_folder, output_of
 from .command import positive, run_script
+from .sanitizers import LLVM_VERSION
 
 TARGETS = ("spirv", "nir", "ir", "assembly", "archives", "cache", "commands", "shaders")
-LLVM_VERSION = 22
 PROGRAM = "tests/fuzz/scoria-libfuzzer"
 COVERED = "src/compiler/vtn"
-SANITIZERS = "-fsanitize=address,undefined"
 # In the sanitizers' build. A mutant of the ordinary one gets a second.
 HANG_SECONDS = 60
 LARGEST_INPUT = 40_000
@@ -33,51 +34,49 @@ def make_seeds(folder: Path) -> Path:
 
 
 def build_fuzzer(folder: Path) -> Path:
-    run_script("install-packages", "fuzz")
-    build = build_folder() / "fuzz"
-    if not (build / "build.ninja").exists():
-        covered = folder / "covered.list"
+    covered = folder / "covered.list"
+    if not covered.exists():  # Every object depends on it.
         covered.write_text(f"src:*{COVERED}/*\n")
-        flags = [
-            *(SANITIZERS, "-fsanitize=fuzzer-no-link", "-fno-sanitize-recover=all"),
-            # Vulkan's enumerations hold any number, and so do those of a packet's fields.
-            "-fno-sanitize=enum",
-            *("-D_GLIBCXX_ASSERTIONS", "-DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION"),
-            *("-fprofile-instr-generate", "-fcoverage-mapping", f"-fprofile-list={covered}"),
-            "-gline-tables-only",
-        ]
-        output_of(
-            *("meson", "setup", build, ROOT, "-Dtests=enabled", "-Db_lundef=false"),
-            "-Doptimization=1",
-            f"-Dcpp_args={flags}",
-            f"-Dcpp_link_args={[SANITIZERS, '-fprofile-instr-generate']}",
-            env={"CXX": os.environ.get("SCORIA_FUZZ_CXX", f"clang++-{LLVM_VERSION}")},
-            cwd=folder,  # Meson's own checks leave a profile there.
-        )
+    compile_flags = [
+        *("-fsanitize=fuzzer-no-link", "-DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION"),
+        *("-fcoverage-mapping", f"-fprofile-list={covered}"),
+    ]
+    flags = [*sanitizers.ADDRESS, "-fprofile-instr-generate"]
+    build = sanitizers.set_up("fuzz", flags, compile_flags)
     if subprocess.run(["ninja", "-C", build, PROGRAM], stdout=sys.stderr).returncode != 0:
         raise Error("the build failed")
     return build / PROGRAM
 
 
-def passes(*command: Argument, env: dict[str, str] | None = None) -> bool:
-    return subprocess.run(command, env=os.environ | (env or {})).returncode == 0
+def cpu_seconds(process: subprocess.Popen[bytes]) -> float:
+    """Of a child that has not been waited for."""
+    fields = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()
+    user, system = fields[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
 def fuzz(program: Path, target: str, seeds: Path, folder: Path, minutes: float) -> bool:
+    """libFuzzer's own limit is by the clock, which a busy machine would cut short."""
     corpus, findings = folder / "corpus" / target, folder / "findings"
     for needed in (corpus, findings):
         needed.mkdir(parents=True, exist_ok=True)
-    return passes(
+    stop_file = folder / f"{target}.stop"
+    stop_file.unlink(missing_ok=True)
+    command: list[Argument] = [
         *(program, corpus, seeds / target, f"-artifact_prefix={findings}/{target}-"),
-        f"-max_total_time={max(1, round(60 * minutes))}",
         *(f"-timeout={HANG_SECONDS}", f"-max_len={LARGEST_INPUT}", "-len_control=0"),
-        *("-verbosity=0", "-print_final_stats=1"),
-        env={
-            "SCORIA_FUZZ_TARGET": target,
-            "LLVM_PROFILE_FILE": str(folder / f"{target}.profraw"),
-            "UBSAN_OPTIONS": "print_stacktrace=1",
-        },
-    )
+        *(f"-stop_file={stop_file}", "-verbosity=0", "-print_final_stats=1"),
+    ]
+    env = {"SCORIA_FUZZ_TARGET": target, "LLVM_PROFILE_FILE": str(folder / f"{target}.profraw")}
+    used = 0.0
+    with subprocess.Popen(command, env=os.environ | sanitizers.OPTIONS | env) as process:
+        while process.poll() is None:
+            used = cpu_seconds(process)
+            if used >= 60 * minutes:
+                stop_file.touch()
+            time.sleep(1)
+    print(f"{target}: {used / 60:.1f} CPU-minutes", flush=True)
+    return process.returncode == 0
 
 
 def print_coverage(program: Path, targets: list[str], folder: Path) -> None:
@@ -91,9 +90,9 @@ def print_coverage(program: Path, targets: list[str], folder: Path) -> None:
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("target", type=str.lower, choices=(*TARGETS, "all"))
+    parser.add_argument("targets", nargs="+", type=str.lower, choices=(*TARGETS, "all"))
     length = parser.add_mutually_exclusive_group()
-    length.add_argument("--minutes", type=float, default=10, help="for each target (10)")
+    length.add_argument("--minutes", type=float, default=10, help="of CPU for each target (10)")
     length.add_argument(
         "--mutants",
         type=positive,
@@ -110,14 +109,15 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> bool:
     arguments = parse_arguments()
-    targets = list(TARGETS) if arguments.target == "all" else [arguments.target]
+    targets = list(TARGETS) if "all" in arguments.targets else arguments.targets
     folder = cache_folder("fuzz")
     folder.mkdir(parents=True, exist_ok=True)
     seeds = make_seeds(folder)
     if arguments.mutants:
         driver = build_folder() / "tests/fuzz/scoria-fuzz"
         run = (str(arguments.first), str(arguments.mutants), "1", folder / "findings")
-        return all([passes(driver, target, seeds / target, *run) for target in targets])
+        runs = [subprocess.run([driver, target, seeds / target, *run]) for target in targets]
+        return all(done.returncode == 0 for done in runs)
     program = build_fuzzer(folder)
     failed = []
     for target in targets:
