@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 from .command import build, build_folder
 
@@ -22,13 +23,10 @@ def count_cases(output: str, succeeded: bool) -> tuple[int, int]:
     return max(total - failed, 0), failed
 
 
-def main() -> bool:
-    build()
-    log = build_folder() / "meson-logs" / "testlog.json"
+def run_tests(folder: Path, arguments: list[str]) -> bool:
+    log = folder / "meson-logs" / "testlog.json"
     log.unlink(missing_ok=True)
-    done = subprocess.run(
-        ["meson", "test", "-C", build_folder(), "--print-errorlogs", *sys.argv[1:]]
-    )
+    done = subprocess.run(["meson", "test", "-C", folder, "--print-errorlogs", *arguments])
     counts = [
         count_cases(run.get("stdout", "") + run.get("stderr", ""), run["result"] == "OK")
         for run in map(json.loads, log.read_text().splitlines())
@@ -37,3 +35,8 @@ def main() -> bool:
     passed, failed = sum(count[0] for count in counts), sum(count[1] for count in counts)
     print(f"{passed} passed, {failed} failed")
     return done.returncode == 0 and passed > 0
+
+
+def main() -> bool:
+    build()
+    return run_tests(build_folder(), sys.argv[1:])

@@ -1,10 +1,17 @@
 // A table is CSV with bars for commas and padded cells, so one reader takes both.
 #include "statistics.h"
 
+// RapidJSON 1.1.0 adds to the null pointer of an empty stack, only to compare the sum.
+#ifdef __clang__
+#pragma clang attribute push(__attribute__((no_sanitize("pointer-overflow"))), apply_to = function)
+#endif
 #include <rapidjson/document.h>
 #include <rapidjson/error/en.h>
 #include <rapidjson/memorystream.h>
 #include <rapidjson/prettywriter.h>
+#ifdef __clang__
+#pragma clang attribute pop
+#endif
 
 #include <algorithm>
 #include <array>

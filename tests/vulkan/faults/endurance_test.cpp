@@ -1,6 +1,6 @@
 // Many threads, and many rounds. SCORIA_TEST_ROUNDS says how many rounds.
+#include <barrier>
 #include <future>
-#include <latch>
 
 #include "util/text.h"
 #include "vulkan/cached_pipelines.h"
@@ -18,6 +18,24 @@ class Worker {
  public:
   Worker(const Device& device, VkPipelineCache cache, std::mutex& queue_mutex)
       : device_(device), cache_(cache), queue_mutex_(queue_mutex) {}
+
+  // What a thread does first after a barrier. Later in a round, the driver's other locks would have
+  // put most accesses in order, and hidden a lock that is missing.
+  void open_round(uint32_t number, uint32_t turn) const {
+    switch (turn % 4) {
+      case 0:
+        pipelines_.create(cache_, {.constant = {1, number}});
+        break;
+      case 1:
+        data_of(device_, cache_);
+        break;
+      case 2:
+        check(vkMergePipelineCaches(device_, own_cache_, 1, &cache_), "vkMergePipelineCaches");
+        break;
+      default:
+        const Buffer allocated(device_, Words(1));
+    }
+  }
 
   // All threads want the pipeline of that number at about the same time.
   void run_round(uint32_t number) const {
@@ -42,7 +60,6 @@ class Worker {
     if (data.read() != Words(kScaleWorkgroupSize, number * 10 + 2) || copied.read()[1] != 0) {
       throw std::logic_error("wrong results");
     }
-    if (number % 8 == 0) data_of(device_, cache_);
   }
 
  private:
@@ -62,6 +79,7 @@ class Worker {
   VkPipelineCache cache_;
   std::mutex& queue_mutex_;
   Pipelines pipelines_{device_};
+  Owned<VkPipelineCache> own_cache_ = create_cache(device_);
 };
 
 TEST_CASE("eight threads create pipelines, share a cache and submit", "[threads]") {
@@ -71,15 +89,21 @@ TEST_CASE("eight threads create pipelines, share a cache and submit", "[threads]
   const Device device(host.instance.chosen_device(), scenario_options());
   const Owned<VkPipelineCache> cache = create_cache(device);
   std::mutex queue_mutex;
-  std::latch start(kThreads);
+  std::barrier<> together(kThreads);
+  const auto work = [&](uint32_t thread) {
+    // Also when it throws, so that the others do not wait for it.
+    const std::shared_ptr<void> leaves(nullptr, [&](void*) { together.arrive_and_drop(); });
+    together.arrive_and_wait();
+    const Worker worker(device, cache, queue_mutex);
+    for (uint32_t number = 0; number < count; ++number) {
+      together.arrive_and_wait();
+      worker.open_round(number, number + thread);
+      together.arrive_and_wait();
+      worker.run_round(number);
+    }
+  };
   std::vector<std::future<void>> threads(kThreads);
-  for (std::future<void>& thread : threads) {
-    thread = std::async(std::launch::async, [&] {
-      start.arrive_and_wait();
-      const Worker worker(device, cache, queue_mutex);
-      for (uint32_t number = 0; number < count; ++number) worker.run_round(number);
-    });
-  }
+  for (uint32_t i = 0; i < kThreads; ++i) threads[i] = std::async(std::launch::async, work, i);
   for (std::future<void>& thread : threads) thread.get();
   const Owned<VkPipelineCache> loaded = create_cache(device, data_of(device, cache));
   CHECK(Pipelines(device).count_hits(loaded, count) == count);

@@ -101,3 +101,10 @@ VkPhysicalDevice Instance::chosen_device() const {
 }
 
 }  // namespace scoria::test
+
+// Drivers and layers stay loaded, or all that their globals point to would count as a leak.
+#ifdef __clang__
+#if __has_feature(address_sanitizer)
+extern "C" [[gnu::visibility("default")]] int dlclose(void* /*library*/) { return 0; }
+#endif
+#endif
