@@ -73,7 +73,7 @@ def fuzz(program: Path, target: str, seeds: Path, folder: Path, minutes: float) 
         while process.poll() is None:
             used = cpu_seconds(process)
             if used >= 60 * minutes:
-                stop_file.touch()
+                stop_file.write_text("stop")  # libFuzzer takes no notice of an empty file.
             time.sleep(1)
     print(f"{target}: {used / 60:.1f} CPU-minutes", flush=True)
     return process.returncode == 0
