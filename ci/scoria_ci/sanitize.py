@@ -11,7 +11,7 @@ from . import sanitizers
 from .command import ROOT, output_of
 from .test import run_tests
 
-USUAL_TESTS = {"address": [], "thread": ["--suite", "threads"]}
+USUAL_TESTS: dict[str, list[str]] = {"address": [], "thread": ["--suite", "threads"]}
 
 
 def flags_for(sanitizer: str) -> list[str]:
@@ -42,5 +42,5 @@ def main() -> bool:
     build = sanitizers.set_up(arguments.sanitizer, flags_for(arguments.sanitizer))
     os.environ.update(sanitizers.OPTIONS, ASAN_OPTIONS=address_options(build))
     os.environ["LSAN_OPTIONS"] = f"suppressions='{ROOT}/ci/expected/leaks.txt':print_suppressions=0"
-    tests: list[str] = arguments.others or USUAL_TESTS[arguments.sanitizer]
+    tests = arguments.others or USUAL_TESTS[arguments.sanitizer]
     return run_tests(build, ["--timeout-multiplier=10", *tests])
